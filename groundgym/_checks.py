@@ -3,6 +3,7 @@
 import importlib
 import math
 import re
+import reprlib
 from collections.abc import Collection
 from numbers import Integral
 from types import ModuleType
@@ -10,12 +11,20 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0*)?\s*")
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 2, 120, 120
+
+
+def brief(value: object) -> str:
+    """`repr` for an error message. It stays short, though YAML aliases can make a value vast."""
+    return _BRIEF.repr(value)
 
 
 def check_choice(name: str, value: T, choices: Collection[T]) -> T:
     """Return `value`, or raise a ValueError that lists the valid choices."""
     if value not in list(choices):  # A list, so that an unhashable value is a ValueError too.
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{name} must be one of {listed}, not {brief(value)}")
     return value
 
 
@@ -26,7 +35,7 @@ def check_int(name: str, value: object, low: int, high: int | None = None) -> in
         if number >= low and (high is None or number <= high):
             return number
     span = f"of at least {low}" if high is None else f"from {low} to {high}"
-    raise ValueError(f"{name} must be an integer {span}, not {value!r}")
+    raise ValueError(f"{name} must be an integer {span}, not {brief(value)}")
 
 
 def check_number(name: str, value: Any) -> float:
@@ -36,7 +45,7 @@ def check_number(name: str, value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
-        raise ValueError(f"{name} must be a finite number, not {value!r}")
+        raise ValueError(f"{name} must be a finite number, not {brief(value)}")
     return number
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,17 +26,20 @@ class Problem(Question):
     cameras: tuple[Camera, ...] = field(default=(), repr=False)
     depth: NDArray[np.float32] | None = field(default=None, repr=False)  # (H, W), on request.
 
-    def score(self, reply: str, *, format_weight: float = 0.0) -> Score:
+    def truth(self) -> dict[str, Any]:
+        """JSON-ready keyword arguments: `score(reply, **problem.truth())`."""
+        return {
+            "answer": self.answer,
+            "answer_type": self.answer_type,
+            "options": list(self.options),
+            "convention": self.convention,
+            "image_size": [self.images.shape[2], self.images.shape[1]],
+            "question": self.question,
+        }
+
+    def score(self, reply: str, *, format_weight: float = 0.0, strict: bool = False) -> Score:
         """Score a model's reply."""
-        return score(
-            reply,
-            answer=self.answer,
-            answer_type=self.answer_type,
-            options=self.options,
-            format_weight=format_weight,
-            convention=self.convention,
-            image_size=(self.images.shape[2], self.images.shape[1]),
-        )
+        return score(reply, **self.truth(), format_weight=format_weight, strict=strict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,6 +55,8 @@ def score(
     format_weight: float = 0.0,
     convention: str = "unit",
     image_size: Sequence[int] | None = None,
+    question: str = "",
+    strict: bool = False,
 ) -> Score:
     """Score a model's reply. A bad reply scores 0; any other bad argument raises ValueError.
 

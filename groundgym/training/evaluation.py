@@ -13,7 +13,7 @@ from groundgym._checks import check_int
 from groundgym._executor import IN_PROCESS, Executor
 from groundgym.envs import Problem
 from groundgym.rewards import score as score_reply
-from groundgym.training.columns import aligned
+from groundgym._terminal import aligned
 from groundgym.training.policies import Policy, Prompt, RequestError
 from groundgym.training.problem_set import Fetch, ProblemSet, truth_of
 from groundgym.training.results import Result, ResultsFile, digest

@@ -47,6 +47,8 @@ class Question:
     options: tuple[str, ...] = ()
     convention: str = "unit"  # How a reply writes its points.
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    revision: int = 1  # Of the task that posed it.
+    split: str | None = None  # None where a dataset does not say.
     prompt: str = ""  # By default the question and how to answer, which pointing questions say.
 
     def __post_init__(self) -> None:

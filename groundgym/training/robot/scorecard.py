@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from groundgym.sim_bridge.tasks import SAVED_EPISODES, SUITES
-from groundgym.training.columns import aligned
+from groundgym._terminal import aligned
 
 Record = Mapping[str, Any]
 
