@@ -108,8 +108,9 @@ class ProblemGenerator:
                 draft = drafts[seed]
                 if question := draft.confirm(views):
                     name, _ = waiting.pop(seed)
+                    origin = {"revision": TASKS[self.task_of(seed)].revision, "split": self.split}
                     done[seed] = Problem(
-                        **vars(question),
+                        **vars(question) | origin,
                         id=name,
                         scene_id=name,
                         images=views.rgb,

@@ -1,12 +1,14 @@
 """A question with its pictures, and where an environment gets them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from groundgym import rewards
+from groundgym.envs.chat import Message, chat
 from groundgym.envs.questions.base import ExportableScene, Question
 from groundgym.rewards import Score, score
 from groundgym.scenes.camera import Camera
@@ -25,6 +27,21 @@ class Problem(Question):
     scene: ExportableScene | None = field(default=None, repr=False)
     cameras: tuple[Camera, ...] = field(default=(), repr=False)
     depth: NDArray[np.float32] | None = field(default=None, repr=False)  # (H, W), on request.
+
+    def asked(self, *, suffix: str | None = None, in_block: bool = False) -> "Problem":
+        """The same problem under another prompt.
+
+        `suffix` takes the place of the line on how to answer. `in_block` adds a request for an
+        `<answer>` block, unless the prompt has one.
+        """
+        prompt = self.prompt if suffix is None else f"{self.question}\n{suffix}".rstrip()
+        if in_block and "<answer>" not in prompt:
+            prompt = f"{prompt}\n{rewards.FORMAT_INSTRUCTION}"
+        return replace(self, prompt=prompt)
+
+    def messages(self) -> list[Message]:
+        """The prompt as chat messages, with its pictures."""
+        return chat(self.prompt, self.images)
 
     def truth(self) -> dict[str, Any]:
         """JSON-ready keyword arguments: `score(reply, **problem.truth())`."""

@@ -107,6 +107,7 @@ def judge(problem: Problem, reply: str, format_weight: float) -> tuple[float, di
         "parsed": result.parsed,
         "is_success": bool(result.is_success),
         "task": problem.task,
+        "revision": problem.revision,
         "accuracy": float(result.accuracy),
         "format": float(result.format),
     }

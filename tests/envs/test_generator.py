@@ -22,8 +22,8 @@ def test_a_batch_equals_single_resets_of_the_drawn_tasks():
     assert mix.generate([]) == []
 
 
-def test_seeds_give_what_version_0_gave():
-    # If this fails on purpose, raise the `version` of the types that changed.
+def test_seeds_give_what_revision_1_gave():
+    # If this fails on purpose, raise the `revision` of the types that changed.
     digest = hashlib.sha256()
     for task in SCENE_BENCH_TASKS:
         for problem in ProblemGenerator(task, **SIZE).generate([0, 1]):
@@ -32,7 +32,7 @@ def test_seeds_give_what_version_0_gave():
     assert digest.hexdigest()[:12] == "5d9e38076b97"
 
 
-def test_seeds_of_the_other_tasks_and_of_walks_give_what_version_0_gave():
+def test_seeds_of_the_other_tasks_and_of_walks_give_what_revision_1_gave():
     generators = [ProblemGenerator(task, **SIZE) for task in TASKS if task not in SCENE_BENCH_TASKS]
     generators += [
         ProblemGenerator(task, scene="room", **SIZE) for task in TASKS if "video" in task

@@ -85,12 +85,12 @@ class QuestionType(ABC):
     answer_type: str
     summary: str
     modality = "image"  # A "video" has VIDEO_FRAMES cameras.
-    version = 0  # Raise it with any change to what a seed gives.
+    revision = 1  # Raise it with any change to what a seed gives.
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
 
     @property
     def env_id(self) -> str:
-        return f"Spatial{self.name.title().replace('_', '')}-v{self.version}"
+        return f"Spatial{self.name.title().replace('_', '')}-v0"
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
         """Every answer, each as likely as the next. Empty for distances and points."""
