@@ -6,14 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from groundgym._checks import check_choice
+from groundgym._checks import brief, check_choice
 from groundgym.rewards import reading
 from groundgym.rewards.conventions import CONVENTIONS, format_points
 from groundgym.rewards.points import decode_truth, given_points, share_in_mask
 from groundgym.rewards.reading.choices import option_letters
 
+FORMAT_INSTRUCTION = "End your reply with only the final answer inside <answer></answer> tags."
+"""The sentence that asks for the format that `format_weight` rewards and `strict` reads."""
 ANSWER_TYPES = ("count", "yesno", "choice", "numeric", "points")
 _TOLERANCES = [Fraction(step, 20) for step in range(1, 11)]
 _DECIMAL = re.compile(r"(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?")
@@ -69,7 +71,8 @@ def score(
     check_choice("convention", convention, CONVENTIONS)
     if not (isinstance(format_weight, Real) and 0 <= format_weight < math.inf):
         raise ValueError(f"format_weight must be a number of at least 0, not {format_weight!r}")
-    truth = str(answer).strip()
+    options = _checked_options(options) if answer_type == "choice" else ()
+    truth = clean_answer(answer, answer_type, options)
     if answer_type == "count":
         verdict = _judge_count(reply, truth)
     elif answer_type == "numeric":
@@ -77,7 +80,7 @@ def score(
     elif answer_type == "yesno":
         verdict = _judge_yes_no(reply, truth)
     elif answer_type == "choice":
-        verdict = _judge_choice(reply, truth, _checked_options(options))
+        verdict = _judge_choice(reply, truth, options)
     else:
         verdict = _judge_points(reply, truth, convention, image_size)
     in_format = float(reading.ends_in_answer_block(reply))
@@ -88,6 +91,37 @@ def score(
         mra=verdict.mra,
         parsed=verdict.parsed,
     )
+
+
+def clean_answer(answer: object, answer_type: str, options: Sequence[str] | None = ()) -> str:
+    """A truth as people spell it ("Yes.", " B) ", "3.", "150 cm") in its plain form.
+
+    Raises ValueError unless it is one answer of its type and nothing else.
+    """
+    check_choice("answer_type", answer_type, ANSWER_TYPES)
+    text = str(answer).strip()
+    if answer_type == "points":
+        return text
+    texts = _checked_options(options) if answer_type == "choice" else ()
+    if answer_type in ("count", "numeric") and _DECIMAL.fullmatch(text):
+        value: Any = Fraction(text)
+        if answer_type == "numeric":
+            return text.removesuffix(".")
+    else:
+        value = reading.read_truth(text, answer_type, texts)
+    if answer_type == "count" and value is not None and value >= 0 and value.denominator == 1:
+        return str(value)
+    if answer_type == "numeric" and value is not None and value >= 0:
+        return _written(value)
+    if isinstance(value, str):
+        return value
+    expected = {
+        "count": "a whole number of at least 0",
+        "numeric": "a number of at least 0",
+        "yesno": "one of yes, no",
+        "choice": f"one of {', '.join(option_letters(texts))}",
+    }
+    raise ValueError(f"a {answer_type} answer must be {expected[answer_type]}, not {brief(text)}")
 
 
 def _mean_relative_accuracy(prediction: Fraction | None, truth: Fraction) -> float:

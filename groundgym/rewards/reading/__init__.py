@@ -9,6 +9,7 @@ from groundgym.rewards.reading.counts import Counts
 from groundgym.rewards.reading.lengths import Lengths
 from groundgym.rewards.reading.marks import ends_in_answer_block
 from groundgym.rewards.reading.reader import read_answer
+from groundgym.rewards.reading.text import plain_text
 from groundgym.rewards.reading.yes_no import YesNo
 
 __all__ = ["ends_in_answer_block", "read_choice", "read_count", "read_length_m", "read_yes_no"]
@@ -38,3 +39,12 @@ def read_choice(reply: object, options: Sequence[str]) -> str | None:
     if type(reply) is str and len(reply) == 1 and 0 <= ord(reply) - ord("A") < len(options):
         return reply
     return read_answer(reply, _choices(tuple(options)))
+
+
+def read_truth(text: str, answer_type: str, options: Sequence[str]) -> Fraction | str | None:
+    """The value of a text that is one answer and nothing else."""
+    vocabulary = {"count": Counts(), "numeric": Lengths(), "yesno": YesNo()}.get(answer_type)
+    vocabulary = vocabulary or _choices(tuple(options))
+    found = vocabulary.pattern.fullmatch(plain_text(text).strip(" .!:()[]\"'"))
+    value = found and (mention := vocabulary.interpret(found)) and mention.value
+    return getattr(value, "metres", value)
