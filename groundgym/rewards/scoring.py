@@ -118,8 +118,8 @@ def clean_answer(answer: object, answer_type: str, options: Sequence[str] | None
     expected = {
         "count": "a whole number of at least 0",
         "numeric": "a number of at least 0",
-        "yesno": "one of yes, no",
-        "choice": f"one of {', '.join(option_letters(texts))}",
+        "yesno": "one of 'yes', 'no'",
+        "choice": f"one of {', '.join(map(repr, option_letters(texts)))}",
     }
     raise ValueError(f"a {answer_type} answer must be {expected[answer_type]}, not {brief(text)}")
 

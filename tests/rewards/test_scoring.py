@@ -89,7 +89,7 @@ def test_a_reply_that_is_not_text_scores_0(answer_type):
     ("arguments", "message"),
     [
         ({"answer_type": "number"}, "answer_type must be one of 'count', 'yesno'"),
-        ({"answer": "three"}, "whole number"),
+        ({"answer": "3 or 4"}, "whole number"),
         ({"answer": "2.5"}, "whole number"),
         ({"answer": None}, "whole number"),
         ({"answer": "nan", "answer_type": "numeric"}, "must be a number"),

@@ -45,6 +45,10 @@ def read_truth(text: str, answer_type: str, options: Sequence[str]) -> Fraction 
     """The value of a text that is one answer and nothing else."""
     vocabulary = {"count": Counts(), "numeric": Lengths(), "yesno": YesNo()}.get(answer_type)
     vocabulary = vocabulary or _choices(tuple(options))
-    found = vocabulary.pattern.fullmatch(plain_text(text).strip(" .!:()[]\"'"))
+    text = plain_text(text).lstrip(" ([\"'").rstrip(" .!:)]\"'")
+    # A table writes "None" for a missing value, and a number may be an option's index.
+    if text.lower() == "none" or (answer_type == "choice" and text.isdigit()):
+        return None
+    found = vocabulary.pattern.fullmatch(text)
     value = found and (mention := vocabulary.interpret(found)) and mention.value
     return getattr(value, "metres", value)
