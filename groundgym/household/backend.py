@@ -105,6 +105,7 @@ class MujocoEpisode:
 
 class MujocoBackend:
     name = "mujoco"
+    episode_bank = "embedded-1"
     tasks = tuple(TASKS)
 
     def start(self, spec: EpisodeSpec) -> MujocoEpisode:

@@ -15,6 +15,7 @@ from groundgym.sim_bridge.tasks import SAVED_EPISODES, TASKS
 SUCCESS = "success"
 NO_PROGRESS = "no_new_net_progress_timeout"
 CLIENT_CLOSED = "client_closed"
+MAX_ROWS = "max_rows"  # The environment's own limit, of which a worker knows nothing.
 # Closed early, where the benchmark then gives no score: the total is the running one.
 INCOMPLETE = "incomplete"
 
@@ -133,6 +134,10 @@ class Backend(Protocol):
     @property
     def name(self) -> str:
         """What results call this simulator."""
+
+    @property
+    def episode_bank(self) -> str:
+        """The version of its saved episodes."""
 
     @property
     def tasks(self) -> Collection[str]:

@@ -19,6 +19,7 @@ from groundgym.sim_bridge.backend import EpisodeSpec, Observation, SimulatorErro
 from groundgym.sim_bridge.launcher import WorkerProcess
 from groundgym.sim_bridge.robot import ACTION_NAMES, JOINT_NAMES
 from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
+from groundgym.sim_bridge.tasks import revision_of
 
 _TIMEOUT_S = 120.0
 _ISAAC_TIMEOUT_S = 2400.0  # A reset is three slow stages, each with ten minutes of its own.
@@ -62,7 +63,7 @@ class WorkerClient:
         self._channel = _open_channel(self._address, tls)
         self._stub = simulator_pb2_grpc.SimulatorStub(self._channel)
         try:
-            self.backend = self._describe().backend
+            self._describe()
         except BaseException:
             self.close()
             raise
@@ -76,6 +77,14 @@ class WorkerClient:
 
     def reset(self, spec: EpisodeSpec) -> State:
         """Start an episode, once the last one is closed."""
+        # Asked each time, since a shared worker may have been replaced between episodes.
+        description, ours = self._describe(), revision_of(spec.task)
+        theirs = description.revisions.get(spec.task)
+        if spec.task in description.tasks and theirs != ours:
+            raise ValueError(
+                f"{self._name} has {f'revision {theirs}' if theirs else 'no revision'} of "
+                f"{spec.task}, not revision {ours}: run the same groundgym at both ends"
+            )
         reply = self._call(self._stub.Reset, wire.encode_spec(spec))
         self._episode_id = reply.episode_id
         return _read_state(reply.state)
@@ -121,6 +130,7 @@ class WorkerClient:
         robot = (tuple(description.action_names), tuple(description.joint_names))
         if robot != (ACTION_NAMES, JOINT_NAMES):
             raise SimulatorError(f"{self._name} drives another robot")
+        self.backend, self.episode_bank = description.backend, description.episode_bank
         return description
 
     def _call(self, method: Callable[..., Any], request: Any, *, replayable: bool = False) -> Any:

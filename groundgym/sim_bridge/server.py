@@ -15,6 +15,7 @@ from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import Backend
 from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
 from groundgym.sim_bridge.sessions import Sessions, UnknownEpisodeError, WorkerFullError
+from groundgym.sim_bridge.tasks import revision_of
 
 _MAX_REQUEST_BYTES = 1 << 20  # The longest chunk takes a tenth of this.
 _MAX_DETAIL_LENGTH = 2000  # gRPC drops a status that is much longer.
@@ -37,6 +38,8 @@ class _Servicer(simulator_pb2_grpc.SimulatorServicer):
             return pb.Description(
                 backend=self._backend.name,
                 tasks=list(self._backend.tasks),
+                revisions={task: revision_of(task) for task in self._backend.tasks},
+                episode_bank=self._backend.episode_bank,
                 action_names=robot.ACTION_NAMES,
                 action_low=robot.ACTION_LOW.tolist(),
                 action_high=robot.ACTION_HIGH.tolist(),

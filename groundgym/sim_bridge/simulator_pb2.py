@@ -14,13 +14,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$groundgym/sim_bridge/simulator.proto\x12\x16groundgym.simulator.v1\"\x11\n\x0f\x44\x65scribeRequest\"\xad\x01\n\x0b\x44\x65scription\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\r\n\x05tasks\x18\x02 \x03(\t\x12\x14\n\x0c\x61\x63tion_names\x18\x03 \x03(\t\x12\x12\n\naction_low\x18\x04 \x03(\x01\x12\x13\n\x0b\x61\x63tion_high\x18\x05 \x03(\x01\x12\x13\n\x0bjoint_names\x18\x06 \x03(\t\x12\x12\n\ncontrol_hz\x18\x07 \x01(\r\x12\x16\n\x0emax_chunk_rows\x18\x08 \x01(\r\"5\n\x06\x43\x61mera\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\r\x12\x0e\n\x06height\x18\x03 \x01(\r\"\x9f\x01\n\x0cResetRequest\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x11\n\x07\x65pisode\x18\x02 \x01(\rH\x00\x12\x0e\n\x04seed\x18\x03 \x01(\x04H\x00\x12/\n\x07\x63\x61meras\x18\x04 \x03(\x0b\x32\x1e.groundgym.simulator.v1.Camera\x12\x10\n\x08with_map\x18\x05 \x01(\x08\x12\x12\n\nprivileged\x18\x06 \x01(\x08\x42\x07\n\x05start\"N\n\nResetReply\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12,\n\x05state\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.State\"]\n\x0bStepRequest\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rexpected_step\x18\x03 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x04 \x03(\x01\"S\n\tStepReply\x12\x18\n\x10\x61\x63tions_executed\x18\x01 \x01(\r\x12,\n\x05state\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.State\"$\n\x0e\x45pisodeRequest\x12\x12\n\nepisode_id\x18\x01 \x01(\t\"}\n\x05State\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12\x38\n\x0bobservation\x18\x02 \x01(\x0b\x32#.groundgym.simulator.v1.Observation\x12,\n\x05score\x18\x03 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Score\"\xdd\x03\n\x0bObservation\x12\x0e\n\x06time_s\x18\x01 \x01(\x01\x12\x13\n\x0binstruction\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x03 \x01(\t\x12\x0e\n\x06joints\x18\x04 \x03(\x01\x12/\n\x04\x62\x61se\x18\x05 \x01(\x0b\x32!.groundgym.simulator.v1.BaseState\x12?\n\x06images\x18\x06 \x03(\x0b\x32/.groundgym.simulator.v1.Observation.ImagesEntry\x12-\n\x03map\x18\x07 \x01(\x0b\x32 .groundgym.simulator.v1.FloorMap\x12G\n\nprivileged\x18\x08 \x03(\x0b\x32\x33.groundgym.simulator.v1.Observation.PrivilegedEntry\x1aL\n\x0bImagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Image:\x02\x38\x01\x1aP\n\x0fPrivilegedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Array:\x02\x38\x01\"\x87\x01\n\tBaseState\x12\x12\n\nposition_m\x18\x01 \x03(\x01\x12\x18\n\x10orientation_xyzw\x18\x02 \x03(\x01\x12\x1b\n\x13linear_velocity_m_s\x18\x03 \x03(\x01\x12\x1e\n\x16\x61ngular_velocity_rad_s\x18\x04 \x03(\x01\x12\x0f\n\x07yaw_rad\x18\x05 \x01(\x01\"3\n\x05Image\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0b\n\x03rgb\x18\x03 \x01(\x0c\"\x95\x01\n\x08\x46loorMap\x12,\n\x05image\x18\x01 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Image\x12\x12\n\norigin_x_m\x18\x02 \x01(\x01\x12\x12\n\norigin_y_m\x18\x03 \x01(\x01\x12\x18\n\x10metres_per_pixel\x18\x04 \x01(\x01\x12\x19\n\x11\x65xplored_fraction\x18\x05 \x01(\x01\"&\n\x05\x41rray\x12\r\n\x05shape\x18\x01 \x03(\r\x12\x0e\n\x06values\x18\x02 \x03(\x01\"\x83\x01\n\x05Score\x12\r\n\x05total\x18\x01 \x01(\x01\x12\x0f\n\x07maximum\x18\x02 \x01(\x01\x12\x0f\n\x07success\x18\x03 \x01(\x08\x12\x1a\n\x12termination_reason\x18\x04 \x01(\t\x12-\n\x06stages\x18\x05 \x03(\x0b\x32\x1d.groundgym.simulator.v1.Stage\"6\n\x05Stage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06points\x18\x02 \x01(\x01\x12\x0f\n\x07maximum\x18\x03 \x01(\x01\x32\xaa\x03\n\tSimulator\x12X\n\x08\x44\x65scribe\x12\'.groundgym.simulator.v1.DescribeRequest\x1a#.groundgym.simulator.v1.Description\x12Q\n\x05Reset\x12$.groundgym.simulator.v1.ResetRequest\x1a\".groundgym.simulator.v1.ResetReply\x12N\n\x04Step\x12#.groundgym.simulator.v1.StepRequest\x1a!.groundgym.simulator.v1.StepReply\x12P\n\x07Observe\x12&.groundgym.simulator.v1.EpisodeRequest\x1a\x1d.groundgym.simulator.v1.State\x12N\n\x05\x43lose\x12&.groundgym.simulator.v1.EpisodeRequest\x1a\x1d.groundgym.simulator.v1.Scoreb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$groundgym/sim_bridge/simulator.proto\x12\x16groundgym.simulator.v1\"\x11\n\x0f\x44\x65scribeRequest\"\xbc\x02\n\x0b\x44\x65scription\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\r\n\x05tasks\x18\x02 \x03(\t\x12\x14\n\x0c\x61\x63tion_names\x18\x03 \x03(\t\x12\x12\n\naction_low\x18\x04 \x03(\x01\x12\x13\n\x0b\x61\x63tion_high\x18\x05 \x03(\x01\x12\x13\n\x0bjoint_names\x18\x06 \x03(\t\x12\x12\n\ncontrol_hz\x18\x07 \x01(\r\x12\x16\n\x0emax_chunk_rows\x18\x08 \x01(\r\x12\x45\n\trevisions\x18\t \x03(\x0b\x32\x32.groundgym.simulator.v1.Description.RevisionsEntry\x12\x14\n\x0c\x65pisode_bank\x18\n \x01(\t\x1a\x30\n\x0eRevisionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"5\n\x06\x43\x61mera\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\r\x12\x0e\n\x06height\x18\x03 \x01(\r\"\x9f\x01\n\x0cResetRequest\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x11\n\x07\x65pisode\x18\x02 \x01(\rH\x00\x12\x0e\n\x04seed\x18\x03 \x01(\x04H\x00\x12/\n\x07\x63\x61meras\x18\x04 \x03(\x0b\x32\x1e.groundgym.simulator.v1.Camera\x12\x10\n\x08with_map\x18\x05 \x01(\x08\x12\x12\n\nprivileged\x18\x06 \x01(\x08\x42\x07\n\x05start\"N\n\nResetReply\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12,\n\x05state\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.State\"]\n\x0bStepRequest\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rexpected_step\x18\x03 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x04 \x03(\x01\"S\n\tStepReply\x12\x18\n\x10\x61\x63tions_executed\x18\x01 \x01(\r\x12,\n\x05state\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.State\"$\n\x0e\x45pisodeRequest\x12\x12\n\nepisode_id\x18\x01 \x01(\t\"}\n\x05State\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12\x38\n\x0bobservation\x18\x02 \x01(\x0b\x32#.groundgym.simulator.v1.Observation\x12,\n\x05score\x18\x03 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Score\"\xdd\x03\n\x0bObservation\x12\x0e\n\x06time_s\x18\x01 \x01(\x01\x12\x13\n\x0binstruction\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x03 \x01(\t\x12\x0e\n\x06joints\x18\x04 \x03(\x01\x12/\n\x04\x62\x61se\x18\x05 \x01(\x0b\x32!.groundgym.simulator.v1.BaseState\x12?\n\x06images\x18\x06 \x03(\x0b\x32/.groundgym.simulator.v1.Observation.ImagesEntry\x12-\n\x03map\x18\x07 \x01(\x0b\x32 .groundgym.simulator.v1.FloorMap\x12G\n\nprivileged\x18\x08 \x03(\x0b\x32\x33.groundgym.simulator.v1.Observation.PrivilegedEntry\x1aL\n\x0bImagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Image:\x02\x38\x01\x1aP\n\x0fPrivilegedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12,\n\x05value\x18\x02 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Array:\x02\x38\x01\"\x87\x01\n\tBaseState\x12\x12\n\nposition_m\x18\x01 \x03(\x01\x12\x18\n\x10orientation_xyzw\x18\x02 \x03(\x01\x12\x1b\n\x13linear_velocity_m_s\x18\x03 \x03(\x01\x12\x1e\n\x16\x61ngular_velocity_rad_s\x18\x04 \x03(\x01\x12\x0f\n\x07yaw_rad\x18\x05 \x01(\x01\"3\n\x05Image\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0b\n\x03rgb\x18\x03 \x01(\x0c\"\x95\x01\n\x08\x46loorMap\x12,\n\x05image\x18\x01 \x01(\x0b\x32\x1d.groundgym.simulator.v1.Image\x12\x12\n\norigin_x_m\x18\x02 \x01(\x01\x12\x12\n\norigin_y_m\x18\x03 \x01(\x01\x12\x18\n\x10metres_per_pixel\x18\x04 \x01(\x01\x12\x19\n\x11\x65xplored_fraction\x18\x05 \x01(\x01\"&\n\x05\x41rray\x12\r\n\x05shape\x18\x01 \x03(\r\x12\x0e\n\x06values\x18\x02 \x03(\x01\"\x83\x01\n\x05Score\x12\r\n\x05total\x18\x01 \x01(\x01\x12\x0f\n\x07maximum\x18\x02 \x01(\x01\x12\x0f\n\x07success\x18\x03 \x01(\x08\x12\x1a\n\x12termination_reason\x18\x04 \x01(\t\x12-\n\x06stages\x18\x05 \x03(\x0b\x32\x1d.groundgym.simulator.v1.Stage\"6\n\x05Stage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06points\x18\x02 \x01(\x01\x12\x0f\n\x07maximum\x18\x03 \x01(\x01\x32\xaa\x03\n\tSimulator\x12X\n\x08\x44\x65scribe\x12\'.groundgym.simulator.v1.DescribeRequest\x1a#.groundgym.simulator.v1.Description\x12Q\n\x05Reset\x12$.groundgym.simulator.v1.ResetRequest\x1a\".groundgym.simulator.v1.ResetReply\x12N\n\x04Step\x12#.groundgym.simulator.v1.StepRequest\x1a!.groundgym.simulator.v1.StepReply\x12P\n\x07Observe\x12&.groundgym.simulator.v1.EpisodeRequest\x1a\x1d.groundgym.simulator.v1.State\x12N\n\x05\x43lose\x12&.groundgym.simulator.v1.EpisodeRequest\x1a\x1d.groundgym.simulator.v1.Scoreb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'groundgym.sim_bridge.simulator_pb2', _globals)
 if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
+  _globals['_DESCRIPTION_REVISIONSENTRY']._options = None
+  _globals['_DESCRIPTION_REVISIONSENTRY']._serialized_options = b'8\001'
   _globals['_OBSERVATION_IMAGESENTRY']._options = None
   _globals['_OBSERVATION_IMAGESENTRY']._serialized_options = b'8\001'
   _globals['_OBSERVATION_PRIVILEGEDENTRY']._options = None
@@ -28,39 +30,41 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_DESCRIBEREQUEST']._serialized_start=64
   _globals['_DESCRIBEREQUEST']._serialized_end=81
   _globals['_DESCRIPTION']._serialized_start=84
-  _globals['_DESCRIPTION']._serialized_end=257
-  _globals['_CAMERA']._serialized_start=259
-  _globals['_CAMERA']._serialized_end=312
-  _globals['_RESETREQUEST']._serialized_start=315
-  _globals['_RESETREQUEST']._serialized_end=474
-  _globals['_RESETREPLY']._serialized_start=476
-  _globals['_RESETREPLY']._serialized_end=554
-  _globals['_STEPREQUEST']._serialized_start=556
-  _globals['_STEPREQUEST']._serialized_end=649
-  _globals['_STEPREPLY']._serialized_start=651
-  _globals['_STEPREPLY']._serialized_end=734
-  _globals['_EPISODEREQUEST']._serialized_start=736
-  _globals['_EPISODEREQUEST']._serialized_end=772
-  _globals['_STATE']._serialized_start=774
-  _globals['_STATE']._serialized_end=899
-  _globals['_OBSERVATION']._serialized_start=902
-  _globals['_OBSERVATION']._serialized_end=1379
-  _globals['_OBSERVATION_IMAGESENTRY']._serialized_start=1221
-  _globals['_OBSERVATION_IMAGESENTRY']._serialized_end=1297
-  _globals['_OBSERVATION_PRIVILEGEDENTRY']._serialized_start=1299
-  _globals['_OBSERVATION_PRIVILEGEDENTRY']._serialized_end=1379
-  _globals['_BASESTATE']._serialized_start=1382
-  _globals['_BASESTATE']._serialized_end=1517
-  _globals['_IMAGE']._serialized_start=1519
-  _globals['_IMAGE']._serialized_end=1570
-  _globals['_FLOORMAP']._serialized_start=1573
-  _globals['_FLOORMAP']._serialized_end=1722
-  _globals['_ARRAY']._serialized_start=1724
-  _globals['_ARRAY']._serialized_end=1762
-  _globals['_SCORE']._serialized_start=1765
-  _globals['_SCORE']._serialized_end=1896
-  _globals['_STAGE']._serialized_start=1898
-  _globals['_STAGE']._serialized_end=1952
-  _globals['_SIMULATOR']._serialized_start=1955
-  _globals['_SIMULATOR']._serialized_end=2381
+  _globals['_DESCRIPTION']._serialized_end=400
+  _globals['_DESCRIPTION_REVISIONSENTRY']._serialized_start=352
+  _globals['_DESCRIPTION_REVISIONSENTRY']._serialized_end=400
+  _globals['_CAMERA']._serialized_start=402
+  _globals['_CAMERA']._serialized_end=455
+  _globals['_RESETREQUEST']._serialized_start=458
+  _globals['_RESETREQUEST']._serialized_end=617
+  _globals['_RESETREPLY']._serialized_start=619
+  _globals['_RESETREPLY']._serialized_end=697
+  _globals['_STEPREQUEST']._serialized_start=699
+  _globals['_STEPREQUEST']._serialized_end=792
+  _globals['_STEPREPLY']._serialized_start=794
+  _globals['_STEPREPLY']._serialized_end=877
+  _globals['_EPISODEREQUEST']._serialized_start=879
+  _globals['_EPISODEREQUEST']._serialized_end=915
+  _globals['_STATE']._serialized_start=917
+  _globals['_STATE']._serialized_end=1042
+  _globals['_OBSERVATION']._serialized_start=1045
+  _globals['_OBSERVATION']._serialized_end=1522
+  _globals['_OBSERVATION_IMAGESENTRY']._serialized_start=1364
+  _globals['_OBSERVATION_IMAGESENTRY']._serialized_end=1440
+  _globals['_OBSERVATION_PRIVILEGEDENTRY']._serialized_start=1442
+  _globals['_OBSERVATION_PRIVILEGEDENTRY']._serialized_end=1522
+  _globals['_BASESTATE']._serialized_start=1525
+  _globals['_BASESTATE']._serialized_end=1660
+  _globals['_IMAGE']._serialized_start=1662
+  _globals['_IMAGE']._serialized_end=1713
+  _globals['_FLOORMAP']._serialized_start=1716
+  _globals['_FLOORMAP']._serialized_end=1865
+  _globals['_ARRAY']._serialized_start=1867
+  _globals['_ARRAY']._serialized_end=1905
+  _globals['_SCORE']._serialized_start=1908
+  _globals['_SCORE']._serialized_end=2039
+  _globals['_STAGE']._serialized_start=2041
+  _globals['_STAGE']._serialized_end=2095
+  _globals['_SIMULATOR']._serialized_start=2098
+  _globals['_SIMULATOR']._serialized_end=2524
 # @@protoc_insertion_point(module_scope)

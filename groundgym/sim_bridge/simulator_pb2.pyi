@@ -10,7 +10,14 @@ class DescribeRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ("backend", "tasks", "action_names", "action_low", "action_high", "joint_names", "control_hz", "max_chunk_rows")
+    __slots__ = ("backend", "tasks", "action_names", "action_low", "action_high", "joint_names", "control_hz", "max_chunk_rows", "revisions", "episode_bank")
+    class RevisionsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     TASKS_FIELD_NUMBER: _ClassVar[int]
     ACTION_NAMES_FIELD_NUMBER: _ClassVar[int]
@@ -19,6 +26,8 @@ class Description(_message.Message):
     JOINT_NAMES_FIELD_NUMBER: _ClassVar[int]
     CONTROL_HZ_FIELD_NUMBER: _ClassVar[int]
     MAX_CHUNK_ROWS_FIELD_NUMBER: _ClassVar[int]
+    REVISIONS_FIELD_NUMBER: _ClassVar[int]
+    EPISODE_BANK_FIELD_NUMBER: _ClassVar[int]
     backend: str
     tasks: _containers.RepeatedScalarFieldContainer[str]
     action_names: _containers.RepeatedScalarFieldContainer[str]
@@ -27,7 +36,9 @@ class Description(_message.Message):
     joint_names: _containers.RepeatedScalarFieldContainer[str]
     control_hz: int
     max_chunk_rows: int
-    def __init__(self, backend: _Optional[str] = ..., tasks: _Optional[_Iterable[str]] = ..., action_names: _Optional[_Iterable[str]] = ..., action_low: _Optional[_Iterable[float]] = ..., action_high: _Optional[_Iterable[float]] = ..., joint_names: _Optional[_Iterable[str]] = ..., control_hz: _Optional[int] = ..., max_chunk_rows: _Optional[int] = ...) -> None: ...
+    revisions: _containers.ScalarMap[str, int]
+    episode_bank: str
+    def __init__(self, backend: _Optional[str] = ..., tasks: _Optional[_Iterable[str]] = ..., action_names: _Optional[_Iterable[str]] = ..., action_low: _Optional[_Iterable[float]] = ..., action_high: _Optional[_Iterable[float]] = ..., joint_names: _Optional[_Iterable[str]] = ..., control_hz: _Optional[int] = ..., max_chunk_rows: _Optional[int] = ..., revisions: _Optional[_Mapping[str, int]] = ..., episode_bank: _Optional[str] = ...) -> None: ...
 
 class Camera(_message.Message):
     __slots__ = ("name", "width", "height")

@@ -4,28 +4,32 @@ SAVED_EPISODES = 30
 
 _OPEN_ENDED = ("prepare_dinner", "host_guests", "prepare_to_leave", "tidy_room")
 
+_MANIPULATION = (
+    "prepare_coffee",
+    "bake_bread",
+    "stock_wooden_tray",
+    "retrieve_from_drawer",
+    "sofa_to_drawer",
+    "hang_cap",
+    "clear_table_trash",
+    "fridge_to_heated_box",
+    "clear_tablecloth",
+    "pack_object",
+    "prepare_cutlery",
+    "carry_meal_tray",
+    "sofa_to_coffee_table",
+    "table_to_storage_basket",
+    "microwave_heat_take",
+    "wipe_table",
+    "spread_tablecloth",
+    "collect_tablecloth",
+)
+_LONG = tuple(f"long_task_{number}" for number in range(15, 23))
+
+# Tasks that are launched and scored alike. The first long task runs as `stock_wooden_tray` does.
 _FAMILIES = {
-    "short": (
-        "prepare_coffee",
-        "bake_bread",
-        "stock_wooden_tray",
-        "retrieve_from_drawer",
-        "sofa_to_drawer",
-        "hang_cap",
-        "clear_table_trash",
-        "fridge_to_heated_box",
-        "clear_tablecloth",
-        "pack_object",
-        "prepare_cutlery",
-        "carry_meal_tray",
-        "sofa_to_coffee_table",
-        "table_to_storage_basket",
-        "microwave_heat_take",
-        "wipe_table",
-        "spread_tablecloth",
-        "collect_tablecloth",
-    ),
-    "long": tuple(f"long_task_{number}" for number in range(15, 23)),
+    "short": (*_MANIPULATION, _LONG[0]),
+    "long": _LONG[1:],
     "open_ended": _OPEN_ENDED,
     "discovery": tuple(f"task_discovery--{task}" for task in _OPEN_ENDED),
     "context": ("select_drink", "select_snack", "select_trash", "select_sofa"),
@@ -49,16 +53,24 @@ _FAMILIES = {
 # Each task group's family.
 TASKS = {task: family for family, tasks in _FAMILIES.items() for task in tasks}
 
-# The benchmark's dimensions, in its leaderboard's order, and then its long tasks.
+# The benchmark's dimensions, in its paper's order, and then its long tasks.
 SUITES = {
-    "manipulation": _FAMILIES["short"],
+    "manipulation": _MANIPULATION,
     "discovery": _FAMILIES["discovery"],
     "reasoning": _FAMILIES["context"],
     "recovery": _FAMILIES["recovery"],
     "robustness": _FAMILIES["robustness"],
     "openend": _FAMILIES["open_ended"],
-    "long": _FAMILIES["long"],
+    "long": _LONG,
 }
 
 # The base may not move in these.
 CLOTH_TASKS = ("spread_tablecloth", "collect_tablecloth", "long_task_18")
+
+# The tasks whose episodes or scoring have changed since the first release.
+_REVISIONS: dict[str, int] = {}
+
+
+def revision_of(task: str) -> int:
+    """Names what a task's episodes and seeds give. Scores of two revisions do not compare."""
+    return _REVISIONS.get(task, 1)

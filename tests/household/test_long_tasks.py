@@ -14,7 +14,7 @@ from groundgym.household.tasks import draw_task, long
 from groundgym.household.tasks.cloth.spread_tablecloth import spread
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M
 from groundgym.sim_bridge.backend import EpisodeSpec
-from groundgym.sim_bridge.tasks import TASKS
+from groundgym.sim_bridge.tasks import SUITES
 from tests.household.rig import Rig
 
 
@@ -23,7 +23,7 @@ def maxima(task):
 
 
 def test_all_eight_are_on_offer():
-    assert list(long.TASKS) == [task for task, family in TASKS.items() if family == "long"]
+    assert list(long.TASKS) == list(SUITES["long"])
 
 
 @pytest.mark.parametrize("task", long.TASKS)

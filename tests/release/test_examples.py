@@ -46,7 +46,7 @@ def test_evaluate_policy_scores_a_guesser_near_chance(run):
 
 
 def test_the_vla_rollout_runs_without_a_model(run):
-    assert "after 30 rows: client_closed" in run("vla_rollout.py", "--max-rows", "30")
+    assert "after 30 rows: max_rows" in run("vla_rollout.py", "--max-rows", "30")
 
 
 def test_the_vla_rollout_asks_a_server_again_within_each_chunk(run):

@@ -16,9 +16,9 @@ from groundgym.envs.household import observations
 from groundgym.envs.household.connection import WorkerOptions
 from groundgym.sim_bridge import robot
 from groundgym.sim_bridge.actions import as_chunk, check_chunk, project_chunk, restore_limits
-from groundgym.sim_bridge.backend import EpisodeSpec, TaskScore
+from groundgym.sim_bridge.backend import CLIENT_CLOSED, MAX_ROWS, EpisodeSpec, TaskScore
 from groundgym.sim_bridge.images import letterbox
-from groundgym.sim_bridge.tasks import CLOTH_TASKS
+from groundgym.sim_bridge.tasks import CLOTH_TASKS, revision_of
 
 if TYPE_CHECKING:
     from groundgym.sim_bridge.client import State, WorkerClient
@@ -152,9 +152,11 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        for key in options or {}:
-            check_choice("a reset option", key, ["episode"])
-        spec = replace(self._episode_spec, **(options or {}))
+        options = options or {}
+        for key in options:  # LeRobot sends its own, which every reset here fulfils.
+            check_choice("a reset option", key, ["episode", "lerobot_new_rollout"])
+        spec = self._episode_spec
+        spec = replace(spec, episode=options.get("episode", spec.episode))
         super().reset(seed=seed)
         spec = replace(spec, seed=int(self.np_random.integers(2**63)))
 
@@ -179,7 +181,10 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             self._state = client.step(chunk, before)
         self._running = not self.task_score.termination_reason
         cut_short = self._running and self.rows_executed == self._max_rows
-        score = self.end_episode() if cut_short else self.task_score
+        if cut_short and self.end_episode().termination_reason == CLIENT_CLOSED:
+            score = replace(self.task_score, termination_reason=MAX_ROWS)
+            self._state = replace(self._latest(), score=score)
+        score = self.task_score
 
         executed = self.rows_executed - before
         reward, self._paid = score.total - self._paid, score.total
@@ -260,4 +265,6 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             "actions_executed": actions_executed,
             "projected": projected,
             "backend": client.backend,
+            "revision": revision_of(self.task),
+            "episode_bank": client.episode_bank,
         }

@@ -22,7 +22,7 @@ from groundgym.sim_bridge.backend import (
 )
 from groundgym.sim_bridge.images import letterbox
 from groundgym.sim_bridge.isaac.config import SPECIAL_TASKS, IsaacConfig
-from groundgym.sim_bridge.isaac.host import require_licence
+from groundgym.sim_bridge.isaac.host import bank_version, require_licence
 from groundgym.sim_bridge.isaac.jsonl import JsonLinesProcess
 from groundgym.sim_bridge.isaac.launch import Run
 from groundgym.sim_bridge.isaac.scores import final_score, running_score
@@ -42,6 +42,7 @@ class IsaacBackend:
     def __init__(self, config: IsaacConfig) -> None:
         require_licence()
         self._config = config
+        self.episode_bank = bank_version(config)
         self._live: weakref.WeakSet[IsaacEpisode] = weakref.WeakSet()
 
     def __enter__(self) -> Self:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from groundgym._checks import import_extra
+from groundgym._files import read_object
 from groundgym.sim_bridge.backend import SimulatorError
 from groundgym.sim_bridge.isaac.config import SPECIAL_TASKS, IsaacConfig, load_config
 
@@ -33,6 +34,14 @@ def require_licence() -> None:
             "Isaac Sim is under NVIDIA's Omniverse licence: "
             f"if you have read and accept it, set {_LICENCE_VARIABLE}=YES"
         )
+
+
+def bank_version(config: IsaacConfig) -> str:
+    """The saved episodes' version, from the receipt that upstream's download leaves."""
+    receipt = config.release.with_name("installation.json")
+    if not isinstance(version := read_object(receipt).get("version"), str) or not version:
+        raise ValueError(f"{receipt} names no version: download the saved episodes again")
+    return version
 
 
 def image_id(image: str) -> str:
@@ -70,6 +79,7 @@ def check_host(config_path: Path | None) -> Iterator[Finding]:
     yield _finding("upstream's package", lambda: _require_upstream(config))
     yield _finding("upstream's Runtime", (config.runtime / "runtime.json").stat)
     yield _finding("the saved episodes", config.release.stat)
+    yield _finding("the saved episodes' version", lambda: bank_version(config))
     yield _finding("the folder of GPU locks", config.lock_root.stat)
     for task, command in config.commands.items():
         yield _finding(f"the command for {task}", partial(_require_program, command[0]))

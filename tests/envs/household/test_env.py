@@ -8,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 from groundgym.household import make_expert
-from groundgym.sim_bridge import TASKS
+from groundgym.sim_bridge import TASKS, tasks
 from groundgym.sim_bridge.robot import ACTION_HIGH, READY_ACTION
 from tests.sim_bridge.workers import still
 
@@ -21,6 +21,8 @@ INFO_TYPES = {
     "actions_executed": int,
     "projected": bool,
     "backend": str,
+    "revision": int,
+    "episode_bank": str,
 }
 
 
@@ -117,6 +119,24 @@ def test_seeds_draw_training_episodes_and_leave_saved_ones_alone(make):
         training.reset(options={"task": "hang_cap"})
 
 
+def test_lerobots_reset_option_starts_an_episode_as_usual(make):
+    env = make()
+    assert data_equivalence(env.reset(options={"lerobot_new_rollout": True}), env.reset())
+
+
+def test_the_infos_name_the_revision_and_the_bank(make):
+    env = make()
+    for info in (env.reset()[1], env.step(still(1))[4]):
+        assert (info["revision"], info["episode_bank"]) == (1, "embedded-1")
+
+
+def test_a_worker_with_another_revision_is_refused(make, monkeypatch):
+    monkeypatch.setitem(tasks._REVISIONS, "hang_cap", 99)
+    with pytest.raises(ValueError, match="has revision 1 of hang_cap, not revision 99"):
+        make("Household-hang_cap-v0").reset()
+    assert make().reset()[1]["revision"] == 1
+
+
 def test_illegal_actions_are_projected_and_reported(make):
     env, lawful = make(), make(strict=True)
     env.reset()
@@ -193,7 +213,7 @@ def test_max_rows_cuts_a_chunk_and_truncates(make):
         env.reset()
         _, _, terminated, truncated, info = env.step(still(9))
         assert (terminated, truncated, info["actions_executed"]) == (False, True, 5)
-        assert info["termination_reason"] == "client_closed"
+        assert info["termination_reason"] == env.task_score.termination_reason == "max_rows"
 
 
 def test_object_state_needs_privileged(make):

@@ -52,7 +52,7 @@ def test_vector_envs_match_single_ones(make, context):
         assert obs["instruction"][1] == expected["instruction"]
         *_, truncated, info = envs.step(actions)
         assert truncated.all()
-        assert list(info["termination_reason"]) == ["client_closed"] * 2
+        assert list(info["termination_reason"]) == ["max_rows"] * 2
         assert list(envs.step(actions)[4]["actions_executed"]) == [0, 0]  # The automatic reset.
     finally:
         envs.close()

@@ -54,6 +54,7 @@ def host(tmp_path, monkeypatch):
         (tmp_path / folder).mkdir(parents=True)
     for file in ("Runtime/runtime.json", "release.json"):
         (tmp_path / file).write_text("{}")
+    (tmp_path / "installation.json").write_text('{"version": "0.2.1"}')
     upstream = shlex.join([sys.executable, "-S", str(HERE / "upstream.py")])
     for name, script in {
         "python": f'exec {upstream} python "$@"',

@@ -56,6 +56,7 @@ def test_observations_are_translated(make):
     assert obs["pixels"]["right"][112, 112].tolist() == [0, 0, 200]
     np.testing.assert_allclose(obs["map_bounds_m"], [-1, -0.5, 3, 3.5])
     assert (info["backend"], info["max_score"]) == ("isaac", 21)
+    assert (info["revision"], info["episode_bank"]) == (1, "0.2.1")
 
 
 def test_coffee_pays_as_it_goes_and_the_return_is_the_official_score(make, host):
@@ -72,7 +73,7 @@ def test_coffee_pays_as_it_goes_and_the_return_is_the_official_score(make, host)
     ("task", "options", "rewards", "terminated", "reason"),
     [
         ("hang_cap", {}, [0, 8.5], True, "success"),
-        ("hang_cap", {"max_rows": 6}, [0, 4.5], False, "client_closed"),
+        ("hang_cap", {"max_rows": 6}, [0, 4.5], False, "max_rows"),
         ("long_task_16", {}, [2, 1], False, "no_score_increase_timeout"),
         ("long_task_16", {"max_rows": 6}, [2, 1], False, "incomplete"),
         ("coffee_bag_interference", {}, [0, 4], True, "success"),
