@@ -1,8 +1,8 @@
 """The interface, and the executor that needs no workers."""
 
 from collections.abc import Callable, Generator, Iterable
-from contextlib import AbstractContextManager, ExitStack
-from typing import Generic, Protocol, TypeVar
+from contextlib import AbstractContextManager, ExitStack, closing
+from typing import Any, Generic, Protocol, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,6 +19,7 @@ class Executor(Protocol):
         items: Iterable[Item],
         *,
         if_lost: Callable[[Item, WorkerLostError], Result] | None = None,
+        on_part: Callable[[Any], None] | None = None,
     ) -> Generator[Result, None, None]:
         """The result for each item, in order. An exception is raised in its item's turn.
 
@@ -28,6 +29,9 @@ class Executor(Protocol):
 
         A lost worker's item is done again, so `function` must write nothing. For an item that is
         lost every time, the result is `if_lost`'s, or else a WorkerLostError.
+
+        With `on_part`, `function` is a generator. Each value that it yields goes to `on_part` at
+        once, out of turn, and again if the item is redone. What it returns is the result.
         """
 
 
@@ -53,10 +57,21 @@ class _InProcess:
         items: Iterable[Item],
         *,
         if_lost: Callable[[Item, WorkerLostError], Result] | None = None,
+        on_part: Callable[[Any], None] | None = None,
     ) -> Generator[Result, None, None]:
         with Job(function) as job:
             for item in items:
-                yield job(item)
+                yield _drained(job(item), on_part) if on_part else job(item)
+
+
+def _drained(parts: Any, on_part: Callable[[Any], None]) -> Any:
+    with closing(parts):
+        while True:
+            try:
+                part = next(parts)
+            except StopIteration as end:
+                return end.value
+            on_part(part)
 
 
 IN_PROCESS: Executor = _InProcess()

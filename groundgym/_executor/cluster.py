@@ -81,7 +81,7 @@ class _Actor:
         self._ray, self._handle = ray, handle
         self.reply = handle.greet.remote()
 
-    def send(self, function: bytes | None, item: bytes) -> None:
+    def send(self, function: bytes | None, item: bytes | None) -> None:
         self.reply = self._handle.answer.remote(function, item)
 
     def receive(self) -> bytes:

@@ -28,8 +28,8 @@ _log = logging.getLogger(__name__)
 class Worker(Protocol):
     """The way to one Runner. Its first message, which comes unasked, is the greeting."""
 
-    def send(self, function: bytes | None, item: bytes) -> None:
-        """Start an item. A loss shows only in `receive`."""
+    def send(self, function: bytes | None, item: bytes | None) -> None:
+        """Start an item, or with None ask for its next part. A loss shows only in `receive`."""
 
     def receive(self) -> bytes:
         """The message that is due, or a WorkerLostError."""
@@ -65,17 +65,19 @@ class Pool(ExitStack, Generic[W]):
         items: Iterable[Item],
         *,
         if_lost: Callable[[Item, WorkerLostError], Result] | None = None,
+        on_part: Callable[[Any], None] | None = None,
     ) -> Generator[Result, None, None]:
         # A traceback can keep an abandoned generator, and so its workers, alive.
-        return self.enter_context(closing(self._map(function, items, if_lost)))
+        crew = _Crew(self, pickle.dumps(function), on_part)
+        return self.enter_context(closing(self._map(crew, items, if_lost)))
 
     def _map(
         self,
-        function: Callable[[Item], Result],
+        crew: "_Crew[W]",
         items: Iterable[Item],
         if_lost: Callable[[Item, WorkerLostError], Result] | None,
     ) -> Generator[Result, None, None]:
-        crew, numbered = _Crew(self, pickle.dumps(function)), enumerate(items)
+        numbered = enumerate(items)
         try:
             for turn in itertools.count():
                 room = ITEMS_AHEAD_PER_WORKER * self.size - len(crew.items)
@@ -109,9 +111,11 @@ class _Hand(Generic[W]):
 class _Crew(Generic[W]):
     """The workers of one `map`, and the items whose results have not been taken."""
 
-    def __init__(self, pool: Pool[W], function: bytes) -> None:
+    def __init__(
+        self, pool: Pool[W], function: bytes, on_part: Callable[[Any], None] | None
+    ) -> None:
         self.items: dict[int, Any] = {}
-        self._pool, self._function = pool, function
+        self._pool, self._function, self._on_part = pool, function, on_part
         self._hands: dict[int, _Hand[W]] = {}
         self._waiting: list[int] = []  # A heap, so that a lost item goes first.
         self._outcomes: dict[int, Outcome] = {}
@@ -173,7 +177,12 @@ class _Crew(Generic[W]):
     def _hear(self, slot: int, message: bytes) -> None:
         hand = self._hands[slot]
         if hand.number is not None:
-            self._outcomes[hand.number] = pickle.loads(message)
+            outcome = pickle.loads(message)
+            if outcome.is_part and self._on_part:
+                self._on_part(outcome.result)
+                hand.worker.send(None, None)
+                return
+            self._outcomes[hand.number] = outcome
             self._losses.pop(hand.number, None)
             hand.number = None
         elif (version := message.decode()) == __version__:

@@ -24,7 +24,7 @@ class _Process:
         with far_end:
             self.process.start()
 
-    def send(self, function: bytes | None, item: bytes) -> None:
+    def send(self, function: bytes | None, item: bytes | None) -> None:
         with suppress(OSError):
             self.pipe.send((function, item))
 

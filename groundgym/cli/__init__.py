@@ -2,12 +2,16 @@
 
 import argparse
 import importlib
+import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 from groundgym import __version__
+from groundgym._output import Terminated, unwinding_on_sigterm
+from groundgym._terminal import inert
 
 __all__ = ["main"]
 
@@ -45,9 +49,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             subparser.set_defaults(run=module.run)
     args = parser.parse_args(arguments)
     try:
-        return args.run(args) or 0
-    except KeyboardInterrupt:
-        return 130
+        with unwinding_on_sigterm(), _progress_notes():
+            return args.run(args) or 0
+    except KeyboardInterrupt as interrupt:
+        return 143 if isinstance(interrupt, Terminated) else 130
     except BrokenPipeError:
         # The reader has gone, as after `| head`. Python would complain again on its last flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -55,5 +60,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, OSError, ImportError, RuntimeError) as error:
         if os.environ.get("GROUNDGYM_DEBUG"):
             raise
-        print(f"groundgym {args.command}: error: {' '.join(str(error).split())}", file=sys.stderr)
+        cause = inert(" ".join(str(error).split()))
+        print(f"groundgym {args.command}: error: {cause}", file=sys.stderr)
         return 1
+
+
+@contextmanager
+def _progress_notes() -> Iterator[None]:
+    """Show what the library logs, such as that a run is resumed."""
+    logger, handler = logging.getLogger("groundgym"), logging.StreamHandler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

@@ -2,55 +2,40 @@
 
 import argparse
 import json
+from dataclasses import fields
 from typing import Any
 
-from groundgym.training import Policy, load_policy
+from groundgym.training.policies import ModelSettings
+
+_OPTIONS = [field.name for field in fields(ModelSettings) if field.name not in ("model", "seed")]
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `policy_from` reads. The model's name is the command's own."""
+    """Add the options that `model_settings` reads. The model's name is the command's own."""
     group = parser.add_argument_group("model options")
-    group.add_argument(
-        "--max-new-tokens", type=int, default=256, help="the longest reply (default: 256)"
-    )
-    group.add_argument(
-        "--batch-size",
-        type=int,
-        default=8,
-        help="prompts in a forward pass, or requests in flight (default: 8)",
-    )
-    group.add_argument("--device-map", default="auto", help="hf: where the weights go")
-    group.add_argument(
-        "--processor-options",
-        type=_json_object,
-        default={},
-        metavar="JSON",
-        help="hf: arguments for the processor, such as '{\"max_pixels\": 200704}'",
-    )
-    group.add_argument(
-        "--timeout",
-        type=float,
-        default=120.0,
-        metavar="SECONDS",
-        help="openai: how long to wait on each attempt (default: 120)",
-    )
-    group.add_argument(
-        "--retries", type=int, default=4, help="openai: further attempts after a fault (default: 4)"
-    )
+
+    def add(flag: str, summary: str, name: str = "", **options: Any) -> None:
+        name = name or flag.removeprefix("--").replace("-", "_")
+        if (default := getattr(ModelSettings, name, None)) is not None:
+            summary += f" (default: {default})"
+        group.add_argument(flag, dest=name, help=summary, **options)
+
+    json_object: dict[str, Any] = {"type": _json_object, "metavar": "JSON"}
+    add("--system", "a system prompt", metavar="TEXT")
+    add("--max-new-tokens", "the longest reply, with its reasoning", type=int, metavar="N")
+    add("--temperature", "default: 0, or the model's own for several samples", type=float)
+    add("--extra-body", "further request fields (openai) or generate options (hf)", **json_object)
+    add("--batch-size", "prompts in a forward pass, or requests in flight", type=int, metavar="N")
+    add("--device-map", "hf: where the weights go")
+    add("--processor-options", "hf: such as '{\"max_pixels\": 200704}'", **json_object)
+    add("--timeout", "openai: seconds for each attempt", "timeout_s", type=float, metavar="S")
+    add("--retries", "openai: further attempts after a fault", type=int, metavar="N")
 
 
-def policy_from(args: argparse.Namespace, model: str, *, seed: int = 0) -> Policy:
-    """Load `model` with the parsed options."""
-    return load_policy(
-        model,
-        max_new_tokens=args.max_new_tokens,
-        batch_size=args.batch_size,
-        seed=seed,
-        device_map=args.device_map,
-        processor_options=args.processor_options,
-        timeout_s=args.timeout,
-        retries=args.retries,
-    )
+def model_settings(args: argparse.Namespace, model: str, *, seed: int = 0) -> ModelSettings:
+    """`model` with the parsed options."""
+    given = {name: value for name in _OPTIONS if (value := getattr(args, name)) is not None}
+    return ModelSettings(model, seed=seed, **given)
 
 
 def _json_object(text: str) -> dict[str, Any]:

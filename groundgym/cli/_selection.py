@@ -1,7 +1,9 @@
 """Which problems `eval` and `export` work on."""
 
 import argparse
+from collections.abc import Iterable
 
+from groundgym._checks import check_int
 from groundgym.cli._sources import (
     add_problem_options,
     add_task_options,
@@ -12,7 +14,8 @@ from groundgym.cli._sources import (
     spatial_specs,
     split_names,
 )
-from groundgym.envs import ProblemGenerator, RoboSpatialDataset, SceneBenchDataset
+from groundgym.envs import TASKS, ProblemGenerator, Question, RoboSpatialDataset, SceneBenchDataset
+from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.envs.scene_bench import HUB_ID
 from groundgym.training.problem_set import ProblemSet, select_problems
 
@@ -34,7 +37,7 @@ def add_selection_options(parser: argparse.ArgumentParser, *, split: str, max_fr
         type=int,
         default=max_frames,
         metavar="N",
-        help="thin each video evenly to N frames (default: %(default)s)",
+        help="thin Scene Bench's own videos evenly to N frames (default: %(default)s)",
     )
     add("--seed", type=int, default=0, help="which problems an id gives (default: 0)")
     add_problem_options(parser)
@@ -55,9 +58,11 @@ def selected_problems(args: argparse.Namespace, *, split: str) -> ProblemSet:
     source: ProblemGenerator | SceneBenchDataset | RoboSpatialDataset
     if name == _ROBOSPATIAL_ID:
         own = {key: options.pop(key) for key in ("category", "convention") if key in options}
+        wanted = options.pop("split", None)
         refuse(options | given(args, "config"), f"with {name}")
         source = RoboSpatialDataset(data, **own) if data else RoboSpatialDataset(**own)
     elif name is None:
+        wanted = options.pop("split", None)
         refuse(options, "with a frozen set")
         source = SceneBenchDataset(data, max_frames=args.max_frames, **given(args, "config"))
     else:
@@ -67,7 +72,27 @@ def selected_problems(args: argparse.Namespace, *, split: str) -> ProblemSet:
         source = generator_of(name, {"split": split} | options)
         if per_type is None and args.limit is None:
             per_type = _DEFAULT_PER_TYPE
-    problems = select_problems(
-        source, types=types, per_type=per_type, limit=args.limit, seed=args.seed
-    )
-    return problems.thinned(args.max_frames)
+    if isinstance(source, ProblemGenerator):
+        _require_whole_videos(types or source.tasks, args.max_frames)
+    else:
+        _require_split(source.questions, wanted, default=split)
+    return select_problems(source, types=types, per_type=per_type, limit=args.limit, seed=args.seed)
+
+
+def _require_whole_videos(tasks: Iterable[str], max_frames: int) -> None:
+    videos = [task for task in tasks if task in TASKS and TASKS[task].modality == "video"]
+    if check_int("max_frames", max_frames, 1) < VIDEO_FRAMES and videos:
+        raise ValueError(
+            f"{videos[0]} needs all {VIDEO_FRAMES} of its frames, so --max-frames {max_frames} "
+            "would make it unanswerable: leave the videos out with --types"
+        )
+
+
+def _require_split(questions: Iterable[Question], wanted: str | None, *, default: str) -> None:
+    """Testing on training problems, or training on test ones, has to be asked for by name."""
+    if others := {question.split for question in questions} - {None, wanted or default}:
+        held = min(map(str, others))
+        raise ValueError(
+            f"the data holds {held} problems, not {wanted or default} ones: "
+            f"pass --split {held} if you mean to use them"
+        )

@@ -1,6 +1,7 @@
 """A fixed list of problems, from seeds or from a dataset, that loads a few at a time."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +28,7 @@ Fetch = Callable[[Sequence[int]], list[Problem]]
 Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset
 SeenSize = Callable[[tuple[int, int]], tuple[int, int]]
 TRUTH_KEYS = ("answer", "answer_type", "options", "convention", "image_size")
-MAX_PROBLEMS = 10_000_000
+MAX_PROBLEMS = 1_000_000
 _SEEDS_PER_BLOCK = 1 << 32
 _CHUNK = 16
 _BLIND_SAMPLE = 400
@@ -44,6 +45,7 @@ class ProblemSet:
     keys: Sequence[int]
     fetch: Fetch  # Workers get a pickled copy.
     blind: Callable[[str], float]
+    is_upstream: bool = False  # Made by Scene Bench's own generator, and so has published scores.
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -61,17 +63,13 @@ class ProblemSet:
         for results in executor.map(partial(_apply, function, self.fetch), self.batches(_CHUNK)):
             yield from results
 
-    def with_suffix(self, suffix: str | None) -> "ProblemSet":
-        """The same problems with `suffix` in place of their answer-format instruction."""
-        return self._changed(partial(with_suffix, suffix=suffix))
+    def with_suffix(self, suffix: str | None, in_block: bool = False) -> "ProblemSet":
+        """The same problems, asked as `Problem.asked` words them."""
+        return self._changed(partial(Problem.asked, suffix=suffix, in_block=in_block))
 
     def blanked(self) -> "ProblemSet":
         """The same problems with plain grey pictures."""
         return self._changed(_blank)
-
-    def thinned(self, max_frames: int) -> "ProblemSet":
-        """The same problems with at most `max_frames` evenly spaced frames."""
-        return self._changed(partial(_thin, check_int("max_frames", max_frames, 1)))
 
     def _changed(self, change: Callable[[Problem], Problem]) -> "ProblemSet":
         return replace(self, fetch=partial(_apply, change, self.fetch))
@@ -83,13 +81,6 @@ def _apply(function: Callable[[Problem], T], fetch: Fetch, keys: Sequence[int]) 
 
 def _blank(problem: Problem) -> Problem:
     return replace(problem, images=np.full_like(problem.images, _GREY))
-
-
-def _thin(max_frames: int, problem: Problem) -> Problem:
-    if len(problem.images) <= max_frames:
-        return problem
-    kept = np.linspace(0, len(problem.images) - 1, max_frames).round().astype(int)
-    return replace(problem, images=problem.images[kept])
 
 
 def with_suffix(problem: Problem, suffix: str | None) -> Problem:
@@ -129,7 +120,7 @@ def select_problems(
     """The source's first problems of the given types: `per_type` of each, `limit` in all."""
     for name, bound in (("per_type", per_type), ("limit", limit)):
         if bound is not None:
-            check_int(name, bound, 1, MAX_PROBLEMS)
+            check_int(name, bound, 1)
     stream: Iterable[tuple[int, str]]
     if isinstance(source, ProblemGenerator):
         if per_type is None and limit is None:
@@ -140,6 +131,12 @@ def select_problems(
         tasks = list(dict.fromkeys(source.task_names))
         stream = enumerate(source.task_names)
     unfilled = {check_choice("a type", task, tasks) for task in types or tasks}
+    total = min(limit or math.inf, (per_type or math.inf) * len(unfilled))
+    if isinstance(source, ProblemGenerator) and total > MAX_PROBLEMS:
+        raise ValueError(
+            f"{total:,} problems are more than one run's limit of {MAX_PROBLEMS:,}: "
+            "ask for fewer, or make several runs with different seeds"
+        )
     keys: list[int] = []
     counts: Counter[str] = Counter()
     for key, task in stream:
@@ -150,7 +147,9 @@ def select_problems(
                 unfilled.remove(task)
         if not unfilled or len(keys) == limit:
             break
-    return ProblemSet(keys, partial(_fetch, source), cache(partial(_blind_score, source)))
+    is_upstream = isinstance(source, SceneBenchDataset) and source.is_upstream
+    blind = cache(partial(_blind_score, source))
+    return ProblemSet(keys, partial(_fetch, source), blind, is_upstream)
 
 
 def _fetch(source: Source, keys: Sequence[int]) -> list[Problem]:

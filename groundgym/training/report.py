@@ -6,8 +6,8 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,9 @@ from groundgym._files import written_whole
 from groundgym.envs import Problem
 from groundgym.rewards import format_points
 from groundgym.rewards.points import decode_truth
-from groundgym.training.evaluation import COLUMNS, summarize, table_cells
 from groundgym.training.problem_set import ProblemSet
-from groundgym.training.results import Result
+from groundgym.training.results import Result, side_file
+from groundgym.training.summary import Table, summarize, table_cells
 
 _MAX_EDGE_PX = 640
 _OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="groundgym report 1">'
@@ -41,7 +41,7 @@ article header { display: flex; justify-content: space-between; gap: .5rem; font
 article strong { color: var(--tone); white-space: nowrap }
 [data-outcome=correct] { --tone: #1a8a45 } [data-outcome=partial] { --tone: #b07800 }
 [data-outcome=wrong] { --tone: #d63b3b } [data-outcome=unreadable] { --tone: #8a63d2 }
-[data-outcome=error] { --tone: #777 }
+[data-outcome=truncated] { --tone: #c2570c } [data-outcome=error] { --tone: #777 }
 figure { display: grid; gap: 2px; margin: .4rem 0 } figure.video { grid-template-columns: 1fr 1fr }
 img { width: 100% }
 p, pre { white-space: pre-wrap; margin: .4rem 0 }
@@ -60,9 +60,14 @@ addEventListener("pageshow", filter);
 """
 
 
-def check_report_path(path: Path) -> None:
+def check_report_path(path: Path, *, results: Path | None, overwrite: bool) -> None:
     """Refuse a path that holds anything but an earlier report, which a resumed run replaces."""
-    if path.exists():
+    taken = [results, side_file(results, "run"), side_file(results, "summary")] if results else []
+    if path.resolve() in [each.resolve() for each in taken]:
+        raise ValueError(f"the report would replace {path}, which holds the results")
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder: name a file such as report.html")
+    if path.exists() and not overwrite:
         with path.open(encoding="utf-8", errors="replace") as page:
             if page.read(len(_OPENING)) != _OPENING:
                 raise FileExistsError(
@@ -77,17 +82,18 @@ def write_report(path: Path, title: str, problems: ProblemSet, results: Sequence
         scratch.open("w", encoding="utf-8", errors="replace") as page,
     ):
         page.write(_head(title, results, summarize(results, problems.blind)))
-        for problem, result in zip(problems, results, strict=True):
-            page.write(_card(problem, result))
+        for problem, (_, samples) in zip(problems, groupby(results, lambda r: r.id), strict=True):
+            page.writelines(_card(problem, result) for result in samples)
         page.write(f"</main>\n<script>{_SCRIPT}</script>\n</html>\n")
 
 
-def _head(title: str, results: Sequence[Result], table: Mapping[str, Any]) -> str:
+def _head(title: str, results: Sequence[Result], table: Table) -> str:
     # Replies are escaped. The policy is a second guard: it lets only our own script run.
     script = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src "
     policy += f"'sha256-{script}'"
-    rows = "\n".join(_table_row("td", cells) for cells in table_cells(table))
+    headings, *lines = table_cells(table)
+    rows = "\n".join(_table_row("td", cells) for cells in lines)
     return f"""{_OPENING}
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -95,7 +101,7 @@ def _head(title: str, results: Sequence[Result], table: Mapping[str, Any]) -> st
 <title>{escape(title)}</title>
 <style>{_STYLE}</style>
 <h1>{escape(title)}</h1>
-<div class="scores"><table><thead>{_table_row("th", COLUMNS)}</thead>
+<div class="scores"><table><thead>{_table_row("th", headings)}</thead>
 <tbody>{rows}</tbody></table></div>
 <p>Scores are in percent. Blind is what the best constant reply scores.</p>
 <form>
@@ -127,11 +133,13 @@ def _card(problem: Problem, result: Result) -> str:
     truth = problem.answer
     if problem.answer_type == "points":  # The answer itself also carries the mask.
         truth = format_points(decode_truth(truth).points)
+    thought = escape(result.reasoning or "")
+    thought = thought and f"<details><summary>Reasoning</summary><pre>{thought}</pre></details>"
     return f"""<article data-task="{escape(result.type)}" data-outcome="{outcome}">
 <header><span>{escape(result.id)}</span><strong>{verdict}</strong></header>
 <figure class="{"video" if len(problem.images) > 1 else "image"}">{pictures}</figure>
 <p>{escape(problem.prompt)}</p>
-<pre>\n{escape(str(result.error or result.raw))}</pre>
+{thought}<pre>\n{escape(str(result.error or result.raw))}</pre>
 <p>Read as <b>{escape(result.prediction or "nothing")}</b>. Truth: <b>{escape(truth)}</b></p>
 </article>
 """
@@ -141,7 +149,7 @@ def _outcome(result: Result) -> str:
     if result.error is not None:
         return "error"
     if result.prediction is None:
-        return "unreadable"
+        return "truncated" if result.truncated else "unreadable"
     return {0.0: "wrong", 1.0: "correct"}.get(result.scores["acc"], "partial")
 
 

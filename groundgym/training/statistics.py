@@ -1,11 +1,13 @@
 """Intervals and paired tests for scores between 0 and 1."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import NormalDist, fmean, pvariance
 from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
+_DOUBT = 2
 
 
 class Estimate(NamedTuple):
@@ -24,19 +26,40 @@ class PairedTest(NamedTuple):
     p_value: float
 
 
-def estimate(groups: Sequence[Sequence[float]]) -> Estimate:
+def estimate(
+    groups: Sequence[Sequence[float]], scenes: Sequence[Sequence[str]] | None = None
+) -> Estimate:
     """The mean of the groups' means, with Wilson's interval at the effective sample size.
 
-    For one group of 0s and 1s that is Wilson's interval itself. Partial scores vary less than
-    0s and 1s, and so count as a larger sample.
+    For one group of independent 0s and 1s that is Wilson's interval itself. Partial scores vary
+    less, and so count as a larger sample. Scores that share one of `scenes` count as a smaller.
     """
     mean = fmean(map(fmean, groups))
-    variance = sum(pvariance(group) / len(group) for group in groups) / len(groups) ** 2
-    size = mean * (1 - mean) / variance if variance > 1e-12 else sum(map(len, groups))
+    widest = mean * (1 - mean)
+    # A few scores often agree by luck, so each group is given some more of the widest spread.
+    variance = sum(
+        (pvariance(group) * len(group) + _DOUBT * widest) / (len(group) - 1 + _DOUBT) / len(group)
+        for group in groups
+    )
+    size = 1 / sum(1 / len(group) for group in groups)
+    size = len(groups) ** 2 * max(size, widest / variance if widest else 0)
+    size /= _design_effect(groups, scenes) if scenes else 1
     pull = _Z**2 / size
     centre = (mean + pull / 2) / (1 + pull)
     half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
     return Estimate(mean, max(0.0, centre - half), min(1.0, centre + half))
+
+
+def _design_effect(groups: Sequence[Sequence[float]], scenes: Sequence[Sequence[str]]) -> float:
+    """How many times the mean's variance grows because a scene's scores go together."""
+    by_scene: dict[str, list[float]] = defaultdict(list)
+    for group, names in zip(groups, scenes, strict=True):
+        mean = fmean(group)
+        for score, name in zip(group, names, strict=True):
+            by_scene[name].append((score - mean) / len(group))
+    apart = sum(part**2 for parts in by_scene.values() for part in parts)
+    together = sum(sum(parts) ** 2 for parts in by_scene.values())
+    return max(1.0, together / apart) if apart > 1e-18 else 1.0
 
 
 def paired_test(before: Sequence[float], after: Sequence[float]) -> PairedTest:

@@ -1,20 +1,23 @@
 """The interface that every model has: prompts in, replies out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from groundgym.rewards import Reply
+
 
 @dataclass(frozen=True, eq=False)
 class Prompt:
-    """A question and its pictures, each uint8 (H, W, 3) of any size."""
+    """A question and its pictures, each uint8 (H, W, 3) of any size, and any system prompt."""
 
     text: str
     images: Sequence[NDArray[np.uint8]]
+    system: str | None = None
 
 
 class RequestError(RuntimeError):
@@ -29,6 +32,23 @@ class Policy(ABC):
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
     ) -> list[str | RequestError]:
         """One reply for each prompt. A failure is returned in place, so that the rest survive."""
+
+    def stream(
+        self, prompts: Sequence[Prompt], *, deterministic: bool = True
+    ) -> Iterator[tuple[int, Reply | RequestError]]:
+        """Each prompt's index with its reply, as soon as there is one."""
+        replies = self.reply(prompts, deterministic=deterministic)
+        if isinstance(replies, str) or not isinstance(replies, Collection):
+            raise RequestError(f"reply must return a list, not {type(replies).__name__}")
+        if len(replies) != len(prompts):
+            raise RequestError(f"reply returned {len(replies)} replies to {len(prompts)} prompts")
+        for index, reply in enumerate(replies):
+            if isinstance(reply, Reply | RequestError):
+                yield index, reply
+            elif isinstance(reply, str):
+                yield index, Reply(reply)
+            else:
+                yield index, RequestError(f"a reply must be a str, not {type(reply).__name__}")
 
     def predict(
         self,
@@ -53,7 +73,7 @@ class Policy(ABC):
             Prompt(str(text), list(images))
             for text, images in zip(batch["question"], pictures, strict=True)
         ]
-        replies = self.reply(prompts, deterministic=deterministic)
+        replies = _in_order(self.stream(prompts, deterministic=deterministic))
         for reply in replies:
             if isinstance(reply, RequestError):
                 raise reply
@@ -62,6 +82,19 @@ class Policy(ABC):
     def seen_size(self, size: tuple[int, int]) -> tuple[int, int]:
         """The (width, height) that the model sees for a picture of `size`, for pixel answers."""
         return size
+
+
+class StreamingPolicy(Policy):
+    """A model whose replies arrive one by one. Subclasses implement `stream`."""
+
+    def reply(
+        self, prompts: Sequence[Prompt], *, deterministic: bool = True
+    ) -> list[str | RequestError]:
+        return _in_order(self.stream(prompts, deterministic=deterministic))
+
+
+def _in_order(replies: Iterator[tuple[int, Reply | RequestError]]) -> list[str | RequestError]:
+    return [reply for _, reply in sorted(replies, key=lambda pair: pair[0])]
 
 
 def describe(error: BaseException) -> str:

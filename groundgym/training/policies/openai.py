@@ -2,71 +2,145 @@
 
 import base64
 import io
+import json
 import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from multiprocessing.pool import ThreadPool
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from groundgym._checks import import_extra
-from groundgym.training.policies.base import Policy, Prompt, RequestError, describe
+from groundgym._network import is_loopback
+from groundgym.rewards import Reply, split_reasoning
+from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
+
+_OPENAI_URL = "https://api.openai.com/v1"
+_LIMIT_TOO_HIGH = re.compile(r"too large|context (length|window)|max_total_tokens|must be <=", re.I)
+_OUR_FIELDS = ("model", "messages", "stream", "n")
 
 
-class OpenAIPolicy(Policy):
+class OpenAIPolicy(StreamingPolicy):
     """Concurrent chat completions. The client retries 429s, 5xx and timeouts with back-off."""
 
     def __init__(
-        self, model: str, *, max_new_tokens: int, concurrency: int, timeout_s: float, retries: int
+        self,
+        model: str,
+        *,
+        max_new_tokens: int,
+        temperature: float | None,
+        extra_body: Mapping[str, Any],
+        concurrency: int,
+        timeout_s: float,
+        retries: int,
     ) -> None:
         self._openai = import_extra("openai", "openai")
-        key = os.environ.get("OPENAI_API_KEY")
-        if not key and not os.environ.get("OPENAI_BASE_URL"):
+        key, url = os.environ.get("OPENAI_API_KEY"), os.environ.get("OPENAI_BASE_URL")
+        if not key and not url:
             raise ValueError("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server such as vLLM")
-        # Local servers need no key, but the client insists on one.
+        if taken := [name for name in _OUR_FIELDS if name in extra_body]:
+            raise ValueError(f"extra_body cannot set {', '.join(taken)}")
+        self._url = urlsplit(url or _OPENAI_URL)
+        is_local = is_loopback(self._url.hostname)
+        self._is_exposed = self._url.scheme != "https" and not is_local
+        if self._is_exposed and self._url.password:
+            raise ValueError("OPENAI_BASE_URL would send its password in clear: use https://")
         self._client = self._openai.OpenAI(
-            api_key=key or "none", timeout=timeout_s, max_retries=retries
+            # Local servers need no key, but the client insists on one.
+            api_key="none" if self._is_exposed or not key else key,
+            base_url=self._url.geturl(),
+            timeout=timeout_s,
+            max_retries=retries,
+            http_client=self._openai.DefaultHttpxClient(trust_env=not is_local),  # No proxy.
         )
-        self._request = {"model": model, "max_completion_tokens": max_new_tokens}
-        self._concurrency = concurrency
-        self._takes_temperature = True
+        self._model, self._concurrency = model, concurrency
+        self._max_new_tokens, self._temperature = max_new_tokens, temperature
+        self._extra_body = dict(extra_body)
+        self._refused: frozenset[str] = frozenset()  # Fields that this server does not take.
 
-    def reply(
+    def identity(self) -> dict[str, Any]:
+        """The server, and what it says that it serves under the model's name."""
+        place = f"{self._url.scheme}://{self._url.netloc.rpartition('@')[2]}{self._url.path}"
+        try:
+            listing = json.loads(self._client.models.with_raw_response.list().text)
+        except self._openai.APIConnectionError as error:
+            raise ConnectionError(f"no server answers at {place}: {error}") from None
+        except (self._openai.APIStatusError, ValueError):
+            listing = None  # Not every server lists its models.
+        served = {}
+        for entry in _field(listing, "data", list) or ():
+            if _field(entry, "id", str) == self._model:
+                served = {key: entry[key] for key in ("root", "parent", "meta") if entry.get(key)}
+        return {"base_url": place.rstrip("/"), "served": served}
+
+    def stream(
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
-    ) -> list[str | RequestError]:
-        pool = ThreadPoolExecutor(self._concurrency)
-        try:
-            return list(pool.map(lambda prompt: self._ask(prompt, deterministic), prompts))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C sends nothing further.
+    ) -> Iterator[tuple[int, Reply | RequestError]]:
+        # These threads are daemons, so that an interrupted run does not wait for their requests.
+        with ThreadPool(self._concurrency) as pool:
+            yield from pool.imap_unordered(
+                lambda index: (index, self._ask(prompts[index], deterministic)), range(len(prompts))
+            )
 
-    def _ask(self, prompt: Prompt, deterministic: bool) -> str | RequestError:
-        content = [*map(_image_part, prompt.images), {"type": "text", "text": prompt.text}]
+    def _ask(self, prompt: Prompt, deterministic: bool) -> Reply | RequestError:
         try:
-            response = self._complete([{"role": "user", "content": content}], deterministic)
+            return _reply_in(json.loads(self._complete(_messages(prompt), deterministic)))
         except (self._openai.OpenAIError, ValueError) as error:  # ValueError: a body not JSON.
+            if self._is_exposed and getattr(error, "status_code", None) in (401, 403):
+                return RequestError(
+                    f"{self._url.hostname} wants a key, which is never sent in clear beyond this "
+                    "machine: use https://, or an SSH tunnel to localhost"
+                )
             return RequestError(describe(error))
-        # The client does not validate, so a compatible server's response may lack any field.
-        choice = (getattr(response, "choices", None) or [None])[0]
-        message = getattr(choice, "message", None)
-        for text in (getattr(message, "content", None), getattr(message, "refusal", None)):
-            if isinstance(text, str):
-                return text
-        reason = getattr(choice, "finish_reason", None)
-        return RequestError(f"the server sent no message (finish reason: {reason})")
 
-    def _complete(self, messages: list[dict[str, Any]], deterministic: bool) -> Any:
-        create = self._client.chat.completions.create
-        if deterministic and self._takes_temperature:
+    def _complete(self, messages: list[dict[str, Any]], deterministic: bool) -> str:
+        refused = self._refused
+        while True:
+            fields = self._fields(deterministic, refused)
             try:
-                return create(messages=messages, temperature=0, **self._request)
-            except self._openai.BadRequestError as error:
-                if error.param != "temperature":
+                response = self._client.chat.completions.with_raw_response.create(
+                    model=self._model, messages=messages, extra_body=fields | self._extra_body
+                )
+            except (self._openai.BadRequestError, self._openai.UnprocessableEntityError) as error:
+                more = refused | self._to_leave_out(error, fields)
+                if more == refused:
                     raise
-                self._takes_temperature = False  # Reasoning models allow only their default.
-        return create(messages=messages, **self._request)
+                refused = more
+            else:
+                # A limit that was too high for this prompt may suit the next.
+                self._refused |= refused - {"limit"}
+                return response.text
+
+    def _fields(self, deterministic: bool, refused: frozenset[str]) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        if "limit" not in refused:
+            name = "max_tokens" if "max_completion_tokens" in refused else "max_completion_tokens"
+            fields[name] = self._max_new_tokens
+        if self._temperature is not None:
+            fields["temperature"] = self._temperature
+        elif deterministic and "temperature" not in refused:
+            fields["temperature"] = 0
+        return fields
+
+    def _to_leave_out(self, error: Any, fields: Mapping[str, Any]) -> set[str]:
+        said = error.response.text
+        if _LIMIT_TOO_HIGH.search(said):
+            return {"limit"}  # The server's own is lower, and applies.
+        # Reasoning models allow only their own temperature, and older servers only max_tokens.
+        named = {name for name in ("temperature", "max_completion_tokens") if name in said}
+        if not named and error.status_code == 422:
+            named = {"max_completion_tokens"}
+        return named & fields.keys()
+
+
+def _messages(prompt: Prompt) -> list[dict[str, Any]]:
+    parts = [*map(_image_part, prompt.images), {"type": "text", "text": prompt.text}]
+    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
+    return [*system, {"role": "user", "content": parts}]
 
 
 def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
@@ -74,3 +148,37 @@ def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
     Image.fromarray(image).save(png, "PNG")
     url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
     return {"type": "image_url", "image_url": {"url": url}}
+
+
+def _reply_in(response: Any) -> Reply | RequestError:
+    """A compatible server's response may lack any field."""
+    choice = (_field(response, "choices", list) or [None])[0]
+    message, ending = _field(choice, "message", dict) or {}, _field(choice, "finish_reason", str)
+    content = message.get("content")
+    text = _text(content) or _text(message.get("refusal"))
+    thought = _text(message.get("reasoning_content") or message.get("reasoning")) or _text(
+        [_field(part, "thinking") for part in content] if isinstance(content, list) else None
+    )
+    if ending in ("error", "abort") or not (text or thought or content == "" or ending == "length"):
+        return RequestError(f"the server sent no message (finish reason: {ending})")
+    inline, text = split_reasoning(text)
+    return Reply(
+        text,
+        truncated=ending == "length",
+        reasoning=thought or inline,
+        model=_field(response, "model", str),
+    )
+
+
+def _text(content: Any) -> str:
+    """The text in a string, a part or a list of parts."""
+    if isinstance(content, list):
+        return "".join(map(_text, content))
+    if isinstance(content, dict):
+        return _text(content.get("text")) if content.get("type") == "text" else ""
+    return content if isinstance(content, str) else ""
+
+
+def _field(record: Any, name: str, kind: type = object) -> Any:
+    value = record.get(name) if isinstance(record, dict) else None
+    return value if isinstance(value, kind) else None
