@@ -19,7 +19,7 @@ from groundgym._files import write_json, written_whole
 from groundgym._journal import Journal
 from groundgym.envs.dataset_recipes import Recipe, SceneRecord, StagedScenes
 from groundgym.envs.problem import Problem
-from groundgym.envs.scene_bench import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
+from groundgym.envs.scene_bench_files import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
 from groundgym.renderers import Render, render, render_batch
 from groundgym.scenes import Camera
 

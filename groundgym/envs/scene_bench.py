@@ -1,10 +1,9 @@
 """Frozen sets of questions in Spatial Scene Bench's formats."""
 
-import bisect
-import itertools
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, overload
@@ -12,23 +11,24 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym._checks import as_int, as_text, check_choice, check_int, import_extra
-from groundgym._files import DatasetFolder, read_object, read_records, read_rgb
+from groundgym._checks import as_int, as_text, brief, check_choice, check_int
+from groundgym._files import read_rgb
 from groundgym.envs.problem import PictureFormat, Problem
-from groundgym.envs.questions.base import Question
+from groundgym.envs.questions.base import VIDEO_FRAMES, Question
+from groundgym.envs.scene_bench_files import open_stored
 from groundgym.rewards import score
+from groundgym.rewards.conventions import CONVENTIONS, point_instruction
+from groundgym.rewards.scene_bench import INSTRUCTIONS
+from groundgym.rewards.scoring import clean_answer
 from groundgym.scenes.samplers import MAX_FRAMES
 
 HUB_ID = "alithema/spatial-scene-bench"
-QUESTIONS_FILE = "questions.jsonl"
-ABOUT_FILE = "dataset.json"  # Only in the datasets that groundgym writes.
-FORMAT_VERSION = 1
 MAX_QUESTION_LENGTH = 4000
 MAX_VIDEO_PIXELS = 1_000_000_000  # Of the frames that one question keeps.
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-
-Records = list[tuple[str, dict[str, Any]]]  # Each after its place, for error messages.
-Pictures = Callable[[int], Sequence[Path | bytes]]  # Of a record, by its number.
+_SHARED_ID = re.compile(r"scene\d{5,}_q\d{3,}")  # Upstream's, and those of plain `generate`.
+_STAGED_ID = re.compile(r"\w+-(?:easy|medium|hard)-(?P<split>[a-z]+)-\d+")
+# All that tells a version 1 export of our shared scenes from upstream's own.
+_OUR_WORDING = re.compile("floor tile is|Which of these objects|are in this scene")
 
 
 class _Row(NamedTuple):
@@ -45,6 +45,9 @@ class SceneBenchDataset(Sequence[Problem]):
     Pictures are decoded on indexing, and a video is thinned evenly to `max_frames`. `ids`,
     `task_names` and `questions` describe each row at no such cost. `config` chooses the part of a
     Hub set, or of a local copy of one.
+
+    `is_upstream` is true of a set that Scene Bench's own generator made, which is asked with Scene
+    Bench's own instructions.
     """
 
     def __init__(
@@ -52,18 +55,21 @@ class SceneBenchDataset(Sequence[Problem]):
         data: str | os.PathLike[str] = HUB_ID,
         *,
         tasks: str | Iterable[str] | None = None,
-        max_frames: int = 8,
+        max_frames: int = VIDEO_FRAMES,
         config: str = "full",
     ) -> None:
         self.max_frames = check_int("max_frames", max_frames, 1, MAX_FRAMES)
-        records, self._pictures = _open(data, config)
-        rows = [_read_row(number, *record) for number, record in enumerate(records)]
+        records, self._pictures, split = open_stored(data, config)
+        rows = [_read_row(number, *record, split) for number, record in enumerate(records)]
         if not rows:
             raise ValueError(f"{data} holds no questions")
+        self.is_upstream = all(_is_upstreams(row, records[row.number][1]) for row in rows)
+        if self.is_upstream:
+            rows = [row._replace(question=_asked_as_upstream(row.question)) for row in rows]
         first_use: dict[str, int] = {}
         for row in rows:
             if first_use.setdefault(row.id, row.number) != row.number:
-                raise ValueError(f"{row.place}: the id {row.id!r} is used twice")
+                raise ValueError(f"{row.place}: the id {brief(row.id)} is used twice")
         present = list(dict.fromkeys(row.question.task for row in rows))
         wanted = [tasks] if isinstance(tasks, str) else list(tasks or present)
         for task in wanted:
@@ -72,6 +78,9 @@ class SceneBenchDataset(Sequence[Problem]):
         self.ids = [row.id for row in self._rows]
         self.questions = [row.question for row in self._rows]
         self.task_names = [question.task for question in self.questions]
+        videos = (row for row in self._rows if row.question.modality == "video")
+        if self.max_frames < VIDEO_FRAMES and (video := next(videos, None)):
+            self._kept_pictures(video)  # To refuse now, and not partway through a run.
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -84,15 +93,24 @@ class SceneBenchDataset(Sequence[Problem]):
         if isinstance(index, slice):
             return [self[n] for n in range(len(self))[index]]
         row = self._rows[index]
+        images = _read_frames(row, self._kept_pictures(row))
+        return Problem(**vars(row.question), id=row.id, scene_id=row.scene_id, images=images)
+
+    def _kept_pictures(self, row: _Row) -> list[Path | bytes]:
         try:
             sources = self._pictures(row.number)
         except ValueError as error:
             raise ValueError(f"{row.place}: {error}") from None
         if not sources:
             raise ValueError(f"{row.place}: {row.id} has no pictures")
-        kept = np.linspace(0, len(sources) - 1, min(len(sources), self.max_frames)).round()
-        images = _read_frames(row, [sources[int(n)] for n in kept])
-        return Problem(**vars(row.question), id=row.id, scene_id=row.scene_id, images=images)
+        needed = min(len(sources), VIDEO_FRAMES)
+        is_generated = _SHARED_ID.fullmatch(row.id) or _STAGED_ID.fullmatch(row.id)
+        if is_generated and self.max_frames < needed:
+            raise ValueError(
+                f"{row.place}: {row.id} may have no answer in {self.max_frames} of its "
+                f"{len(sources)} frames: raise max_frames to {needed}, or leave out the video types"
+            )
+        return [sources[n] for n in kept_frames(len(sources), self.max_frames)]
 
     @cached_property
     def picture_format(self) -> PictureFormat:
@@ -111,6 +129,11 @@ class SceneBenchDataset(Sequence[Problem]):
         return list(range(start, start + count))
 
 
+def kept_frames(count: int, max_frames: int) -> list[int]:
+    """The numbers of the frames that even thinning keeps."""
+    return np.linspace(0, count - 1, min(count, max_frames)).round().astype(int).tolist()
+
+
 def _read_frames(row: _Row, sources: Sequence[Path | bytes]) -> NDArray[np.uint8]:
     frames: list[NDArray[np.uint8]] = []
     for source in sources:
@@ -126,7 +149,7 @@ def _read_frames(row: _Row, sources: Sequence[Path | bytes]) -> NDArray[np.uint8
     return np.stack(frames)
 
 
-def _read_row(number: int, place: str, record: Mapping[str, Any]) -> _Row:
+def _read_row(number: int, place: str, record: Mapping[str, Any], filed_as: str | None) -> _Row:
     def text(*keys: str) -> str:
         for key in keys:
             if isinstance(value := as_text(record.get(key)), str) and value.strip():
@@ -136,136 +159,59 @@ def _read_row(number: int, place: str, record: Mapping[str, Any]) -> _Row:
     try:
         task, options = text("type", "question_type"), as_text(record.get("options")) or []
         if not isinstance(options, list):
-            raise ValueError(f"options must be a list, not {options!r}")
+            raise ValueError(f"options must be a list, not {brief(options)}")
+        options, words = tuple(map(as_text, options)), text("question")
         is_video = record.get("modality") == "video" or task.startswith("video_")
-        metadata = record.get("metadata")
+        metadata, revision = record.get("metadata"), as_int(record.get("revision"))
+        has_revision = isinstance(revision, int)  # Other sets may mean anything by these names.
         question = Question(
             task=task,
             modality="video" if is_video or len(record.get("images", ())) > 1 else "image",
-            question=text("question"),
-            answer=text("answer"),
+            question=words,
+            prompt=text("prompt") if has_revision and "prompt" in record else "",
+            answer=clean_answer(text("answer"), text("answer_type"), options),
             answer_type=text("answer_type"),
-            options=tuple(map(as_text, options)),
+            options=options,
+            convention=as_text(record.get("convention")) or _convention_asked(words),
             metadata=metadata if isinstance(metadata, dict) else {},
+            revision=revision if has_revision else 1,
+            split=_split(record, text("id"), filed_as),
         )
-        if len(question.question) > MAX_QUESTION_LENGTH:
+        if len(words) > MAX_QUESTION_LENGTH:
             raise ValueError(f"the question is longer than {MAX_QUESTION_LENGTH} characters")
         # A truth that cannot be scored is refused now, and not partway through a run.
         score(
-            "", answer=question.answer, answer_type=question.answer_type, options=question.options
+            "",
+            answer=question.answer,
+            answer_type=question.answer_type,
+            options=options,
+            convention=question.convention,
         )
         return _Row(number, place, text("id"), text("scene_id", "id"), question)
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
 
 
-def _open(data: str | os.PathLike[str], config: str) -> tuple[Records, Pictures]:
-    if not isinstance(data, str | os.PathLike):
-        raise ValueError(f"data must be a path or a Hub id, not {data!r}")
-    path = Path(data).expanduser()
-    for questions in (path / QUESTIONS_FILE, path / "questions.json"):
-        if questions.is_file():
-            return _open_questions(questions)
-    if path.is_file():
-        return _open_parquet(path) if path.suffix.lower() == ".parquet" else _open_questions(path)
-    if path.is_dir():
-        if not any(path.rglob("*.parquet")):
-            raise ValueError(f"{path} holds neither {QUESTIONS_FILE} nor parquet files")
-        return _open_hub_set(str(path), config)
-    meant_as_path = path.suffix in (".parquet", ".jsonl", ".json") or path.parent.is_dir()
-    if isinstance(data, str) and _HUB_ID.fullmatch(data) and not meant_as_path:
-        return _open_hub_set(data, config)
-    raise FileNotFoundError(f"{path}: no such file or folder")
+def _convention_asked(question: str) -> str:
+    """For version 1 exports, which have no column for it."""
+    return next((name for name in CONVENTIONS if point_instruction(name) in question), "unit")
 
 
-def _check_version(path: Path) -> None:
-    try:
-        about = read_object(path)
-    except (OSError, ValueError):  # The name is a common one, so the file may be anyone's.
-        return
-    if "groundgym" in about and as_int(about.get("format_version")) != FORMAT_VERSION:
-        raise ValueError(
-            f"{path}: groundgym {about['groundgym']} wrote format version "
-            f"{about.get('format_version')!r}, and this release reads {FORMAT_VERSION}"
-        )
+def _split(record: Mapping[str, Any], row_id: str, filed_as: str | None) -> str | None:
+    """The id comes before the file's name, as version 1 exports could be filed wrongly."""
+    if staged := _STAGED_ID.fullmatch(row_id):
+        return staged["split"]
+    return next((s for s in (record.get("split"), filed_as) if s in ("train", "test")), None)
 
 
-def _open_questions(path: Path) -> tuple[Records, Pictures]:
-    _check_version(path.with_name(ABOUT_FILE))
-    records, folder, files = read_records(path), DatasetFolder(path.parent), []
-    found: dict[str, Path] = {}  # Many questions share each picture.
-    for place, record in records:
-        names = record.get("images")
-        names = record["images"] = [names] if isinstance(names, str) else names
-        if not (isinstance(names, list) and names and all(isinstance(n, str) for n in names)):
-            raise ValueError(f"{place}: expected a list of paths under 'images'")
-        for name in names:
-            if name not in found:
-                try:
-                    found[name] = folder.path(name)
-                except ValueError as error:
-                    raise ValueError(f"{place}: {error}") from None
-                if not found[name].is_file():
-                    raise ValueError(f"{place}: the picture {name!r} is missing")
-        files.append([found[name] for name in names])
-    return records, files.__getitem__
+def _is_upstreams(row: _Row, record: Mapping[str, Any]) -> bool:
+    question = row.question
+    if not (_SHARED_ID.fullmatch(row.id) and question.answer_type in INSTRUCTIONS):
+        return False
+    if "revision" in record:  # An export keeps the prompt of the set that it came from.
+        return question.prompt == _asked_as_upstream(question).prompt
+    return "objects" not in question.metadata and not _OUR_WORDING.search(question.question)
 
 
-def _open_parquet(path: Path) -> tuple[Records, Pictures]:
-    parquet, arrow = import_extra("pyarrow.parquet", "data"), import_extra("pyarrow", "data")
-    try:
-        with parquet.ParquetFile(path) as file:
-            table = file.read(columns=_text_columns(path, file.schema_arrow.names))
-            sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
-    except arrow.ArrowException as error:
-        raise ValueError(f"{path}: not a readable parquet file: {error}") from None
-    return _records(path, table), _ParquetPictures(path.absolute(), sizes)
-
-
-def _open_hub_set(name: str, config: str) -> tuple[Records, Pictures]:
-    table = import_extra("datasets", "data").load_dataset(name, config, split="test").data
-    records = _records(name, table.select(_text_columns(name, table.column_names)))
-    return records, _TablePictures(table)
-
-
-class _TablePictures:
-    """Embedded pictures in a memory-mapped table."""
-
-    def __init__(self, table: Any) -> None:
-        self._table = table
-
-    def __call__(self, number: int) -> list[bytes]:
-        return _embedded(self._table.column("images")[number])
-
-
-class _ParquetPictures:
-    """Embedded pictures, with one row group in memory at a time."""
-
-    def __init__(self, path: Path, group_sizes: list[int]) -> None:
-        self._path, self._starts = path, [0, *itertools.accumulate(group_sizes)]
-        self._group, self._column = -1, list[Any]()
-
-    def __call__(self, number: int) -> list[bytes]:
-        group = bisect.bisect_right(self._starts, number) - 1
-        if group != self._group:
-            with import_extra("pyarrow.parquet", "data").ParquetFile(self._path) as file:
-                self._group, self._column = group, file.read_row_group(group, ["images"])[0]
-        return _embedded(self._column[number - self._starts[group]])
-
-
-def _text_columns(source: object, names: list[str]) -> list[str]:
-    if "images" not in names:
-        raise ValueError(f"{source} has no 'images' column, only {', '.join(names)}")
-    return [name for name in names if name != "images"]
-
-
-def _records(source: object, table: Any) -> Records:
-    return [(f"{source}, row {n}", record) for n, record in enumerate(table.to_pylist(), 1)]
-
-
-def _embedded(cell: Any) -> list[bytes]:
-    items = cell.as_py() or []
-    pictures: list[Any] = [item.get("bytes") if isinstance(item, dict) else item for item in items]
-    if not all(isinstance(picture, bytes) for picture in pictures):
-        raise ValueError("the 'images' column must hold lists of embedded pictures, not paths")
-    return pictures
+def _asked_as_upstream(question: Question) -> Question:
+    return replace(question, prompt=f"{question.question}\n{INSTRUCTIONS[question.answer_type]}")
