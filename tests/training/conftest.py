@@ -2,6 +2,7 @@ import pytest
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 ONE_TILE = {"do_image_splitting": False, "size": {"longest_edge": 512}}
+END = "<end_of_utterance>"
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +25,23 @@ def tiny_model(tmp_path_factory):
         SMOLVLM, do_image_splitting=False, size=edge, max_image_size=edge, image_seq_len=1
     ).save_pretrained(folder)
     return folder
+
+
+def thinker(processor, *, opens):
+    """Make the delimiters special tokens, and have the template open a think block or not."""
+    delimiters = ["<think>", "</think>", "<answer>", "</answer>"]
+    processor.tokenizer.add_tokens(delimiters, special_tokens=True)
+    if opens:
+        processor.chat_template += "{% if add_generation_prompt %}<think>\n{% endif %}"
+    return processor
+
+
+def script(monkeypatch, model, processor, texts):
+    """Have the model generate these texts, one a row. No small model thinks by itself."""
+    import torch
+
+    tokenizer = processor.tokenizer
+    options = {"add_special_tokens": False, "padding": True, "padding_side": "right"}
+    said = tokenizer(texts, return_tensors="pt", **options)["input_ids"]
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    monkeypatch.setattr(model, "generate", lambda input_ids, **_: torch.cat([input_ids, said], 1))

@@ -7,7 +7,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.evaluation import evaluate_policy
 
 from groundgym.training import Prompt, RequestError, load_policy
-from groundgym.training.policies.hf import seen_size, weights_digest
+from groundgym.training.policies.hf import seen_size
 from tests.training.conftest import ONE_TILE, SMOLVLM
 
 
@@ -126,7 +126,6 @@ def test_a_lora_adapter_loads_on_its_base(tiny_model, tmp_path):
     assert isinstance(plain, str)
     assert isinstance(adapted, str)
     assert plain != adapted
-    assert len({weights_digest(tiny_model), weights_digest(tmp_path), None}) == 3
 
 
 def test_the_seen_size_follows_qwens_resize(smolvlm):

@@ -1,48 +1,81 @@
 """The `hf:<id or folder>` model: a Transformers vision-language model, or a LoRA adapter on one."""
 
-import hashlib
+import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
 from groundgym._checks import import_extra
-from groundgym.training.policies.base import Policy, Prompt, RequestError, describe
+from groundgym._fingerprint import files_digest
+from groundgym.envs.chat import chat
+from groundgym.rewards import Reply
+from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
 from groundgym.training.policies.cpu_tuning import tune_for_cpu
+from groundgym.training.policies.decoding import ReplyDecoder
+
+# What Transformers and PEFT load. A folder may also hold optimiser states, logs and results.
+_MODEL_FILES = (
+    *("*.safetensors", "*model*.bin", "*.index.json", "config.json", "*_config.json"),
+    *("tokenizer.json", "tekken.json", "vocab.*", "merges.txt", "*.model", "*.tiktoken"),
+    *("added_tokens.json", "special_tokens_map.json", "chat_template.*", "*_chat_templates/*"),
+)
 
 
-class HFPolicy(Policy):
-    """Batched generation with a loaded model and its processor."""
+class HFPolicy(StreamingPolicy):
+    """Batched generation with a loaded model and its processor.
 
-    def __init__(self, model: Any, processor: Any, *, max_new_tokens: int, batch_size: int) -> None:
+    A `temperature` always applies, and 0 is greedy. Without one, replies are greedy if they are to
+    be deterministic, and else sampled as the model's own config says. `generation` is further
+    arguments of `generate`.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        processor: Any,
+        *,
+        max_new_tokens: int,
+        batch_size: int,
+        temperature: float | None = None,
+        seed: int = 0,
+        generation: Mapping[str, Any] | None = None,
+    ) -> None:
         self.model = model
         self.processor = processor
-        self._max_new_tokens = max_new_tokens
         self._batch_size = batch_size
+        self._seed, self._batches = seed, 0
+        self._options: dict[str, Any] = {"max_new_tokens": max_new_tokens}
+        if temperature is not None:
+            self._options["do_sample"] = temperature > 0
+        if temperature:
+            self._options["temperature"] = float(temperature)
+        self._options |= generation or {}
+        eos_ids = self._options.get("eos_token_id", model.generation_config.eos_token_id)
+        self._decode = ReplyDecoder(processor, eos_ids)
 
-    def reply(
+    def stream(
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
-    ) -> list[str | RequestError]:
+    ) -> Iterator[tuple[int, Reply | RequestError]]:
         # Batched by their number of pictures, so that no picture is padded to a video's length.
         alike = defaultdict(list)
         for index, prompt in enumerate(prompts):
             alike[len(prompt.images)].append(index)
-        replies: dict[int, str | RequestError] = {}
         for indices in alike.values():
             for start in range(0, len(indices), self._batch_size):
                 batch = indices[start : start + self._batch_size]
-                answers = self._reply_batch([prompts[index] for index in batch], deterministic)
-                replies.update(zip(batch, answers, strict=True))
-        return [replies[index] for index in range(len(prompts))]
+                replies = self._reply_batch([prompts[index] for index in batch], deterministic)
+                yield from zip(batch, replies, strict=True)
 
     def seen_size(self, size: tuple[int, int]) -> tuple[int, int]:
         return seen_size(self.processor, size)
 
     def _reply_batch(
         self, prompts: Sequence[Prompt], deterministic: bool
-    ) -> list[str | RequestError]:
+    ) -> list[Reply | RequestError]:
         try:
             return [*self._generate(prompts, deterministic)]
         except (RuntimeError, ValueError) as error:
@@ -51,28 +84,48 @@ class HFPolicy(Policy):
         # Memory ran out, or one prompt is unusable: asking singly saves the others.
         return [self._reply_batch([prompt], deterministic)[0] for prompt in prompts]
 
-    def _generate(self, prompts: Sequence[Prompt], deterministic: bool) -> list[str]:
+    def _generate(self, prompts: Sequence[Prompt], deterministic: bool) -> list[Reply]:
+        chats = [chat(prompt.text, prompt.images, system=prompt.system) for prompt in prompts]
+        texts = [self.processor.apply_chat_template(c, add_generation_prompt=True) for c in chats]
+        bos = self.processor.tokenizer.bos_token
         inputs = self.processor(
-            text=[self._chat_text(prompt) for prompt in prompts],
+            text=texts,
             images=[[Image.fromarray(image) for image in prompt.images] for prompt in prompts],
             padding=True,
-            add_special_tokens=False,  # The chat template has written them.
+            add_special_tokens=not (bos and texts[0].startswith(bos)),  # Some templates write it.
             return_tensors="pt",
         ).to(self.model.device, self.model.dtype)
-        tokens = self.model.generate(
-            **inputs, max_new_tokens=self._max_new_tokens, do_sample=not deterministic
-        )
-        new_tokens = tokens[:, inputs["input_ids"].shape[1] :]
+        length = inputs["input_ids"].shape[1]
+        options = {"do_sample": not deterministic, **self._options}
+        options["max_new_tokens"] = self._within_context(length, options["max_new_tokens"])
+        with self._seeded(prompts):
+            tokens = self.model.generate(**inputs, **options)
         return [
-            t.strip() for t in self.processor.batch_decode(new_tokens, skip_special_tokens=True)
+            self._decode(*pair) for pair in zip(chats, tokens[:, length:].tolist(), strict=True)
         ]
 
-    def _chat_text(self, prompt: Prompt) -> str:
-        content = [{"type": "image"} for _ in prompt.images]
-        content.append({"type": "text", "text": prompt.text})
-        return self.processor.apply_chat_template(
-            [{"role": "user", "content": content}], add_generation_prompt=True
-        )
+    def _within_context(self, prompt_tokens: int, new_tokens: int) -> int:
+        """Past its context a model goes on, and writes nonsense."""
+        context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
+        if context is None:
+            return new_tokens
+        if prompt_tokens >= context:
+            raise ValueError(
+                f"the prompt takes {prompt_tokens} tokens, and the model's context holds {context}"
+            )
+        return min(new_tokens, context - prompt_tokens)
+
+    @contextmanager
+    def _seeded(self, prompts: Sequence[Prompt]) -> Iterator[None]:
+        """Random numbers of this batch's own, which leave those of a trainer as they were."""
+        import torch
+
+        self._batches += 1
+        # With the prompts, or every worker and every resumed run would draw the same numbers.
+        key = zlib.crc32(repr((self._seed, self._batches, [p.text for p in prompts])).encode())
+        with torch.random.fork_rng(range(torch.accelerator.device_count())):
+            torch.manual_seed(key)
+            yield
 
 
 def seen_size(processor: Any, size: tuple[int, int]) -> tuple[int, int]:
@@ -84,17 +137,18 @@ def seen_size(processor: Any, size: tuple[int, int]) -> tuple[int, int]:
     return int(columns) * images.patch_size, int(rows) * images.patch_size
 
 
-def weights_digest(folder: Path) -> str | None:
-    """A fingerprint of a local model's weights, or None for a Hub id."""
-    files = sorted([*folder.glob("*.safetensors"), *folder.glob("*model*.bin")])
-    hasher = hashlib.sha256()
-    for path in files:
-        size = path.stat().st_size
-        with path.open("rb") as file:
-            for part in range(64):  # Samples, since reading a large model whole takes minutes.
-                file.seek(size * part // 64)
-                hasher.update(file.read(1 << 16))
-    return hasher.hexdigest()[:16] if files else None
+def weights_identity(name: str) -> str | None:
+    """A digest of a folder's model files, or a Hub id's commit. An adapter's has its base's too."""
+    base = _base_of(name)
+    if Path(name).is_dir():
+        own = files_digest(
+            sorted({file for each in _MODEL_FILES for file in Path(name).glob(each)})
+        )
+    else:
+        utils = import_extra("transformers", "hf").utils
+        config = utils.cached_file(name, "config.json" if base == name else "adapter_config.json")
+        own = utils.extract_commit_hash(config, None)
+    return own if base == name else f"{own} on {weights_identity(base)}"
 
 
 def load_model(
@@ -103,21 +157,29 @@ def load_model(
     """A frozen model and its processor. An adapter loads its base."""
     import_extra("torch", "hf")
     transformers = import_extra("transformers", "hf")
-    if name.startswith((".", "/")) and not Path(name).is_dir():
-        raise FileNotFoundError(f"no model folder at {name}")
-    base = name
-    if transformers.utils.find_adapter_config_file(name):
-        peft = import_extra("peft", "hf")
-        base = peft.PeftConfig.from_pretrained(name).base_model_name_or_path
+    base = _base_of(name)
     model = transformers.AutoModelForImageTextToText.from_pretrained(
         base, dtype="auto", device_map=device_map
     )
     tune_for_cpu(model)
     if base != name:
-        model = peft.PeftModel.from_pretrained(model, name)
+        model = import_extra("peft", "hf").PeftModel.from_pretrained(model, name)
     # A trained adapter carries the processor settings that it was trained with, if any.
     own = base == name or transformers.utils.has_file(name, "processor_config.json")
     processor = transformers.AutoProcessor.from_pretrained(
         name if own else base, padding_side="left", **processor_options
     )
     return model.eval().requires_grad_(False), processor
+
+
+def _base_of(name: str) -> str:
+    """The model that an adapter was trained on. Any other model is its own base."""
+    if name.startswith((".", "/")) and not Path(name).is_dir():
+        raise FileNotFoundError(f"no model folder at {name}")
+    if not import_extra("transformers", "hf").utils.find_adapter_config_file(name):
+        return name
+    return import_extra("peft", "hf").PeftConfig.from_pretrained(name).base_model_name_or_path
+
+
+def weights_digest(folder: Path) -> str | None:
+    return weights_identity(str(folder))
