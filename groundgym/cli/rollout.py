@@ -4,39 +4,29 @@ import argparse
 import re
 import sys
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import gymnasium as gym
-
 from groundgym._checks import check_int
+from groundgym._terminal import inert
 from groundgym.cli._workers import Gpus, add_worker_options, open_executor
 from groundgym.sim_bridge.isaac.config import GPU_VARIABLE, load_config
-from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_CHUNK_ROWS
-from groundgym.sim_bridge.tasks import SAVED_EPISODES, SUITES, TASKS
-from groundgym.training.robot import InternVLAAdapter, policies
-from groundgym.training.robot.player import Player
-from groundgym.training.robot.results import RolloutFolder, Trial
-from groundgym.training.robot.rollout import MAX_ERRORS_IN_A_ROW, roll_out
+from groundgym.sim_bridge.tasks import SUITES
+from groundgym.training.robot import RolloutSettings, rollout
+from groundgym.training.robot.results import Trial
+from groundgym.training.robot.runner import MAX_ERRORS_IN_A_ROW
 from groundgym.training.robot.scorecard import format_scorecard
-from groundgym.training.robot.video import VIDEO_FORMATS, VIDEO_IMAGE_SIZE
+from groundgym.training.robot.settings import POLICY_FORMS
+from groundgym.training.robot.video import VIDEO_FORMATS
 
-_POLICIES = "expert, random, recorded:PATH, py:MODULE:FACTORY or an openpi server's ws:// URL"
-_MODEL_PREFIXES = ("py:", "ws://", "wss://")
 _MAX_TRIALS = 100_000
-# What a resumed rollout must share with the one that it continues.
-_SETTINGS = (
-    *("policy", "key", "action_key", "internvla_stats", "chunk_size", "replan_every"),
-    *("max_rows", "strict", "image_size", "map", "backend", "video"),
-)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("tasks", nargs="*", metavar="TASK", help="such as Household-coffee01-v0 or prepare_coffee")
     add("--suite", choices=[*SUITES, "all"], help="a dimension of the benchmark, in place of tasks")
-    add("--policy", required=True, help=_POLICIES)
+    add("--policy", required=True, help=POLICY_FORMS)
     add("--out", type=Path, required=True, metavar="DIR", help="the same folder again resumes")
     add("--video", nargs="?", const="webp", choices=VIDEO_FORMATS, help="animate each episode")
     starts = parser.add_mutually_exclusive_group().add_argument
@@ -65,23 +55,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if bool(args.tasks) == bool(args.suite):
-        raise ValueError("give either tasks or --suite")
-    suites = SUITES if args.suite == "all" else [args.suite]
-    names = args.tasks or [task for suite in suites for task in SUITES[suite]]
-    trials = list(dict.fromkeys(trial for name in names for trial in _trials(name, args)))
-    if args.replan_every is not None:
-        check_int("--replan-every", args.replan_every, 1, MAX_CHUNK_ROWS)
-    folder = RolloutFolder(args.out, {key: getattr(args, key) for key in _SETTINGS})
-    player = Player(
-        load_policy=partial(_load_policy, args),
-        env_options=_env_options(args),
-        replan_every=args.replan_every,
-        video_format=args.video,
-        list_refusals=bool(args.suite),
+    same_names = (
+        *("policy", "out", "tasks", "suite", "video", "chunk_size", "replan_every", "action_key"),
+        *("internvla_stats", "max_rows", "strict", "image_size", "backend", "isaac_config"),
+        *("address", "tls"),
+    )
+    settings = RolloutSettings(
+        **{name: getattr(args, name) for name in same_names},
+        episodes=_numbers("--episodes", args.episodes),
+        seeds=_numbers("--seeds", args.seeds),
+        keys=dict(map(_key_and_source, args.key or [])),
+        policy_timeout_s=args.policy_timeout,
+        with_map=args.map,
+        timeout_s=args.timeout,
     )
     with open_executor(args, _simulator_gpus(args)) as executor:
-        summary = roll_out(player, trials, folder, executor=executor, report=_print_trial)
+        summary = rollout(settings, executor=executor, report=_print_trial)
     _print_summary(summary, args)
     return int(bool(summary["errors"] or summary["not_run"]))
 
@@ -95,11 +84,13 @@ def _simulator_gpus(args: argparse.Namespace) -> Gpus | None:
 
 def _print_summary(summary: dict[str, Any], args: argparse.Namespace) -> None:
     for row in summary["tasks"]:
-        print(
-            f"{row['task']} on {row['backend']}: mean score {row['mean_score']:.2f}, "
-            f"{row['successes']} of {row['episodes']} succeeded"
-            + ("" if row["official"] else " (not a leaderboard score)")
-        )
+        if row["unscored"]:
+            asked = row["episodes"] + row["unscored"]
+            figures = f"no mean, since {row['unscored']} of {asked} episodes have no score"
+        else:
+            figures = f"mean score {row['mean_score']:.2f}, {row['successes']} of {row['episodes']}"
+            figures += " succeeded (not a leaderboard score)"
+        print(inert(f"{row['task']} on {row['backend']}: {figures}"))
     if args.suite and summary["scorecard"]:
         print(f"\n{format_scorecard(summary['scorecard'])}\n")
     print(f"results are in {args.out}")
@@ -112,38 +103,22 @@ def _print_summary(summary: dict[str, Any], args: argparse.Namespace) -> None:
 def _print_trial(trial: Trial, record: dict[str, Any]) -> None:
     if "error" in record:
         kind = f"{record['phase']} error in the {record['source']}"
-        print(f"{trial.name}: {kind}: {record['error']}", file=sys.stderr)
+        print(inert(f"{trial.name}: {kind}: {record['error']}"), file=sys.stderr)
         return
     out_of = "" if record["max_score"] is None else f" of {record['max_score']:g}"
     outcome = f"{record['termination_reason']} after {record['simulated_s']:g} s"
-    print(f"{trial.name}: {record['score']:.2f}{out_of}, {outcome}", flush=True)
+    print(inert(f"{trial.name}: {record['score']:.2f}{out_of}, {outcome}"), flush=True)
 
 
-def _trials(name: str, args: argparse.Namespace) -> list[Trial]:
-    spec = gym.registry.get(name)
-    options: dict[str, Any] = (
-        spec.kwargs if spec and name.startswith("Household-") else {"task": name}
-    )
-    if options["task"] not in TASKS:
-        raise ValueError(f"{name!r} is no household task or id: see `groundgym list`")
-    if "episode" in options:
-        if args.episodes or args.seeds:
-            raise ValueError(f"{name} is one episode: name {options['task']} to choose others")
-        return [Trial(options["task"], options["episode"])]
-    if args.seeds is not None:
-        seeds = _numbers("--seeds", args.seeds, 0, 2**63 - 1)
-        return [Trial(options["task"], seed=seed) for seed in seeds]
-    text = f"1-{SAVED_EPISODES}" if args.episodes is None else args.episodes
-    return [Trial(options["task"], n) for n in _numbers("--episodes", text, 1, SAVED_EPISODES)]
-
-
-def _numbers(flag: str, text: str, low: int, high: int) -> list[int]:
+def _numbers(flag: str, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
     numbers: list[int] = []
     for part in text.split(","):
         if not (match := re.fullmatch(r"\s*([0-9]+)(?:\s*-\s*([0-9]+))?\s*", part)):
             raise ValueError(f"{flag} takes numbers and ranges such as 1-5,9, not {text!r}")
-        first = check_int(flag, int(match[1]), low, high)
-        last = check_int(f"the end of {flag} {part}", int(match[2] or first), first, high)
+        first = int(match[1])
+        last = check_int(f"the end of {flag} {part}", int(match[2] or first), first)
         if len(numbers) + last - first >= _MAX_TRIALS:
             raise ValueError(f"{flag} names more than the limit of {_MAX_TRIALS:,} episodes")
         numbers += range(first, last + 1)
@@ -158,55 +133,8 @@ def _image_size(text: str) -> str | int | list[int]:
     return [int(side) for side in text.split("x")] if "x" in text else int(text)
 
 
-def _load_policy(args: argparse.Namespace) -> policies.RobotPolicy:
-    name = args.policy
-    if name.startswith(_MODEL_PREFIXES):
-        if args.chunk_size is not None:
-            raise ValueError("a model chooses its own chunk size: shorten it with --replan-every")
-        return policies.ModelPolicy(
-            name,
-            keys=dict(map(_key_and_source, args.key or [])),
-            action_key=args.action_key,
-            adapter=InternVLAAdapter(args.internvla_stats) if args.internvla_stats else None,
-            timeout_s=check_int("--policy-timeout", args.policy_timeout, 1),
-        )
-    if args.key or args.internvla_stats or args.replan_every:
-        raise ValueError(
-            "--key, --internvla-stats and --replan-every are for py: and ws:// policies"
-        )
-    if name == "expert":
-        from groundgym.household import make_expert
-
-        return policies.ExpertPolicy(make_expert)
-    if name == "random":
-        return policies.RandomPolicy()
-    if name.startswith("recorded:") and name != "recorded:":
-        return policies.RecordedPolicy(Path(name.removeprefix("recorded:")))
-    raise ValueError(f"--policy must be {_POLICIES}, not {name!r}")
-
-
 def _key_and_source(text: str) -> tuple[str, str]:
     key, _, source = text.partition("=")
     if not key or not source:
         raise ValueError(f"--key takes KEY=SOURCE, such as rgb=pixels.head, not {text!r}")
     return key, source
-
-
-def _env_options(args: argparse.Namespace) -> dict[str, Any]:
-    image_size, sees = args.image_size, args.policy.startswith(_MODEL_PREFIXES)
-    if image_size is None:  # InternVLA pads the native frames, which a square render would crop.
-        image_size = "native" if args.internvla_stats else 224 if sees else VIDEO_IMAGE_SIZE
-    return {
-        "chunk_size": args.chunk_size,
-        "strict": args.strict,
-        "max_rows": args.max_rows,
-        "cameras": tuple(CAMERA_SIZES) if sees or args.video else (),
-        "image_size": image_size,
-        "with_map": args.map,
-        "privileged": args.policy == "expert",
-        "backend": args.backend,
-        "address": args.address,
-        "tls": args.tls,
-        "isaac_config": args.isaac_config,
-        "timeout_s": args.timeout,
-    }

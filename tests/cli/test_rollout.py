@@ -1,7 +1,13 @@
 """`groundgym rollout` on the embedded simulator."""
 
 import json
+import os
+import shutil
+import signal
+import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +16,8 @@ from PIL import Image
 
 from groundgym.cli import main
 from groundgym.sim_bridge.robot import READY_ACTION
+from groundgym.training import robot
+from tests.executor.outputs import written
 from tests.sim_bridge.workers import running_worker, still
 from tests.training.robot.servers import policy_server
 from tests.training.robot.test_internvla import write_stats
@@ -200,7 +208,7 @@ def test_an_interrupted_rollout_does_not_look_finished(rollout, use_policy, tmp_
 def test_another_runs_folder_is_left_alone(rollout, tmp_path, capsys):
     assert rollout(COFFEE, "--policy", "random", "--max-rows", 1) == 0
     assert rollout(COFFEE, "--policy", "random", "--max-rows", 2) == 1
-    assert "holds a rollout with max_rows 1, not 2" in capsys.readouterr().err
+    assert "holds a run with max_rows 1, not 2" in capsys.readouterr().err
     assert rollout(COFFEE, "--policy", "random", out=".") == 1
     assert "holds other files" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [tmp_path / "out"]
@@ -247,3 +255,163 @@ def test_a_bad_recording_is_refused(rollout, tmp_path, capsys, rows, words):
     np.save(tmp_path / "rows.npy", rows)
     assert rollout(COFFEE, "--policy", f"recorded:{tmp_path}/rows.npy") == 1
     assert words in capsys.readouterr().err
+
+
+def test_no_mean_is_given_while_an_episode_has_no_score(rollout, read, use_policy, capsys):
+    replies = iter([still(1), None, still(1), None, still(1)])
+    policy = ["--policy", use_policy(predict=lambda obs: next(replies)), "--max-rows", 1, *SMALL]
+    for episodes in ("1-4", "5"):  # Asking for others does not make the errors go away.
+        assert rollout("prepare_coffee", "--episodes", episodes, *policy) == 1
+        (task,), (dimension,) = read("summary")["tasks"], read("summary")["scorecard"]
+        figures = task["mean_score"], task["mean_share"], dimension["share"]
+        assert (*figures, dimension["success_rate"]) == (None,) * 4
+        assert "mean score" not in capsys.readouterr().out
+
+
+def test_a_second_run_on_the_folder_is_refused(rollout, use_policy, capsys):
+    statuses = []
+
+    def predict(obs):
+        statuses.append(rollout(COFFEE, "--policy", "random", "--max-rows", 1))
+        return still(1)
+
+    assert rollout(COFFEE, "--policy", use_policy(predict=predict), "--max-rows", 1, *SMALL) == 0
+    assert statuses == [1]
+    assert "another run is writing" in capsys.readouterr().err
+
+
+@pytest.fixture
+def refused_after(rollout, tmp_path, capsys):
+    """Play one episode, make a change, and give the refusal of a second."""
+
+    def refused_after(change, policy, *options):
+        arguments = ["prepare_coffee", "--policy", policy, "--max-rows", 1, *SMALL, *options]
+        assert rollout(*arguments, "--episodes", 1) == 0
+        change()
+        before = written(tmp_path / "out")
+        assert rollout(*arguments, "--episodes", "1-2") == 1
+        assert written(tmp_path / "out") == before
+        return capsys.readouterr().err
+
+    return refused_after
+
+
+def test_changed_code_is_not_resumed(refused_after, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    code = f"class Policy:\n    def predict(self, obs):\n        return {still(1).tolist()}\n"
+    (file := tmp_path / "edited_policy.py").write_text(code)
+    error = refused_after(lambda: file.write_text(f"{code}GAIN = 2\n"), "py:edited_policy:Policy")
+    assert "policy_code" in error
+
+
+def test_changed_statistics_are_not_resumed(refused_after, use_policy, tmp_path):
+    stats = write_stats(tmp_path / "stats.json", action_mean=READY_ACTION.tolist())
+    policy = use_policy(predict=lambda obs: np.zeros((1, 32)))
+    change = partial(write_stats, stats, action_mean=[0] * 22)
+    assert "internvla_stats_contents" in refused_after(change, policy, "--internvla-stats", stats)
+
+
+def test_another_model_behind_the_url_is_not_resumed(refused_after):
+    metadata = {"checkpoint": "1000", "reset_pose": np.zeros(2)}
+    with policy_server(lambda obs: {"actions": still(1)}, metadata) as url:
+        error = refused_after(lambda: metadata.update(checkpoint="2000"), url)
+    assert "server_metadata.checkpoint '1000', not '2000'" in error
+
+
+def test_a_finished_rollout_is_read_without_its_server(rollout):
+    with policy_server(lambda obs: {"actions": still(1)}) as url:
+        assert rollout(COFFEE, "--policy", url, "--max-rows", 1, *SMALL) == 0
+    assert rollout(COFFEE, "--policy", url, "--max-rows", 1, *SMALL) == 0
+
+
+@pytest.mark.parametrize("name", ["rows.npy", "prepare_coffee/episode-01.actions.npy"])
+def test_a_changed_recording_is_not_resumed(refused_after, tmp_path, name):
+    (file := tmp_path / "recorded" / name).parent.mkdir(parents=True)
+    np.save(file, still(2))
+    path = file if name == "rows.npy" else tmp_path / "recorded"
+    error = refused_after(lambda: np.save(file, still(3)), f"recorded:{path}")
+    assert "holds a run with recording" in error
+
+
+def test_a_recording_that_was_missing_can_be_supplied(rollout, tmp_path):
+    (folder := tmp_path / "recorded/prepare_coffee").mkdir(parents=True)
+    arguments = ["prepare_coffee", "--episodes", "1-2", "--policy", f"recorded:{folder.parent}"]
+    for episode, status in ((1, 1), (2, 0)):
+        np.save(folder / f"episode-0{episode}.actions.npy", still(1))
+        assert rollout(*arguments) == status
+
+
+def test_results_of_another_revision_are_not_added_to(refused_after, read, tmp_path):
+    def change():
+        result = read("prepare_coffee/episode-01") | {"revision": 99}
+        (tmp_path / "out/prepare_coffee/episode-01.json").write_text(json.dumps(result))
+
+    assert "revision 99 of prepare_coffee" in refused_after(change, "random")
+
+
+def test_a_changed_isaac_configuration_is_named(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "files/v1/rollout", out := tmp_path / "out")
+    paths = dict.fromkeys(("python", "runtime", "release", "lock_root", "work_dir"), "r.json")
+    stored = json.loads((out / "run.json").read_text())
+    (config := tmp_path / "isaac.yaml").write_text(json.dumps(paths))
+    options = {"policy": stored["policy"], "backend": "isaac", "isaac_config": config}
+    settings = robot.RolloutSettings(tasks=[COFFEE], out=out, **options)
+    (tmp_path / "r.json").write_text("{}")
+    earlier = {"format_version": 2, **settings.identity()}
+    (out / "run.json").write_text(json.dumps(earlier, default=str))
+    config.write_text(json.dumps(paths | {"gpus": [3]}))
+    assert robot.rollout(settings)["tasks"][0]["episodes"] == 1
+    (tmp_path / "r.json").write_text("[]")
+    config.write_text(json.dumps(paths | {"image": "other"}))
+    with pytest.raises(ValueError, match=r"isaac_config\.release .* isaac_config\.image"):
+        robot.rollout(settings)
+
+
+def test_a_version_1_folder_is_added_to(rollout, read, tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parents[1] / "files/v1/rollout", tmp_path / "out")
+    monkeypatch.chdir(tmp_path)
+    Path("recording/prepare_coffee").mkdir(parents=True)
+    np.save("recording/prepare_coffee/episode-02.actions.npy", still(1))
+    assert rollout("prepare_coffee", "--episodes", "1-2", "--policy", "recorded:recording") == 0
+    (task,) = read("summary")["tasks"]
+    assert (task["episodes"], task["mean_score"], task["revision"]) == (2, 0, 1)
+
+
+def test_an_error_keeps_its_traceback_and_prints_as_text(rollout, read, use_policy, capsys):
+    def predict(obs):
+        raise RuntimeError("\x1b[2Jno weights")
+
+    assert rollout(COFFEE, "--policy", use_policy(predict=predict), *SMALL) == 1
+    assert "\\x1b[2Jno weights" in capsys.readouterr().err
+    assert "in predict" in read("prepare_coffee/episode-01.error")["traceback"]
+
+
+class StopsTheDriver:
+    """One worker's episode never ends, and the other worker's third stops the driver."""
+
+    episodes = 0
+
+    def reset(self):
+        self.episodes += 1
+        try:
+            Path("hung").touch(exist_ok=False)
+        except FileExistsError:
+            if self.episodes < 3:
+                return
+            os.kill(int(Path("driver").read_text()), signal.SIGTERM)
+        signal.pause()
+
+    def predict(self, obs):
+        return still(1)
+
+
+def test_sigterm_keeps_episodes_that_ended_out_of_turn(address, tmp_path):
+    command = f"-m groundgym rollout prepare_coffee --policy py:{__name__}:StopsTheDriver --out out"
+    command += f" --max-rows 1 --image-size 48 --workers 2 --address {address}"
+    variables = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    with subprocess.Popen([sys.executable, *command.split()], cwd=tmp_path, env=variables) as run:
+        (tmp_path / "driver").write_text(str(run.pid))
+    assert run.returncode in (130, 143)
+    names = [path.name for path in (tmp_path / "out").rglob("*.*")]
+    assert sum(name.endswith(".actions.npy") for name in names) == 2
+    assert len(names) == 5  # With their results and the settings, and nothing temporary.

@@ -2,5 +2,7 @@
 
 from groundgym.training.robot.internvla import InternVLAAdapter
 from groundgym.training.robot.openpi import OpenPIClient
+from groundgym.training.robot.runner import rollout
+from groundgym.training.robot.settings import RolloutSettings
 
-__all__ = ["InternVLAAdapter", "OpenPIClient"]
+__all__ = ["InternVLAAdapter", "OpenPIClient", "RolloutSettings", "rollout"]

@@ -2,7 +2,8 @@
 
 import io
 import time
-from collections.abc import Callable, Iterator, Mapping
+import traceback
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -16,6 +17,7 @@ from groundgym.sim_bridge.backend import INCOMPLETE, SimulatorError
 from groundgym.sim_bridge.robot import CONTROL_HZ
 from groundgym.training.robot.policies import RobotPolicy
 from groundgym.training.robot.results import Trial, known
+from groundgym.training.robot.settings import RolloutSettings
 from groundgym.training.robot.video import Video
 
 
@@ -35,25 +37,24 @@ class Attempt:
     def failed(
         cls, trial: Trial, error: Exception, *, phase: str, source: str, backend: str | None = None
     ) -> Self:
-        words = " ".join(str(error).split())
-        return cls(trial, {"backend": backend, "phase": phase, "source": source, "error": words})
+        record = {"backend": backend, "phase": phase, "source": source}
+        record["error"] = " ".join(str(error).split())
+        record["traceback"] = "".join(traceback.format_exception(error))
+        return cls(trial, record)
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Player:
     """A context manager, which loads the policy. Until then it can be pickled.
 
-    A trial that the simulator refuses is a ValueError, or with `list_refusals` a setup error.
+    A trial that the simulator refuses is a ValueError, or in a suite a setup error.
     """
 
-    load_policy: Callable[[], RobotPolicy]
-    env_options: Mapping[str, Any]
-    replan_every: int | None
-    video_format: str | None
-    list_refusals: bool
+    settings: RolloutSettings
+    server_metadata: Mapping[str, str] | None
 
     def __enter__(self) -> Self:
-        self._policy = self.load_policy()
+        self._policy = self.settings.load_policy(self.server_metadata)
         self._env: HouseholdEnv | None = None
         return self
 
@@ -62,37 +63,43 @@ class Player:
             if self._env:
                 self._env.close()
 
-    def __call__(self, trial: Trial) -> Attempt:
+    def __call__(self, trial: Trial) -> Generator[Attempt, None, Trial]:
+        """Yielded, so that it reaches the driver without waiting for earlier trials."""
+        yield self._attempt(trial)
+        return trial
+
+    def _attempt(self, trial: Trial) -> Attempt:
         env = self._env_for(trial.task)
         try:
             obs, info = env.reset(seed=trial.seed, options={"episode": trial.episode})
         except (SimulatorError, ValueError) as error:
-            if isinstance(error, ValueError) and not self.list_refusals:
+            if isinstance(error, ValueError) and not self.settings.suite:
                 raise
             return Attempt.failed(trial, error, phase="setup", source="simulator")
 
-        backend, phase = info["backend"], "setup"
-        play = _Play(env, obs, Video(backend) if self.video_format else None)
+        backend, phase, video_format = info["backend"], "setup", self.settings.video
+        play = _Play(env, obs, Video(backend) if video_format else None)
         try:
             with _blaming_the_policy():
                 self._policy.start(env, trial)
                 phase = "runtime"
-                play.run(self._policy, self.replan_every)
+                play.run(self._policy, self.settings.replan_every)
         except (SimulatorError, PolicyError) as error:
             source = "policy" if isinstance(error, PolicyError) else "simulator"
             return Attempt.failed(trial, error, phase=phase, source=source, backend=backend)
 
         np.save(actions := io.BytesIO(), np.concatenate(play.executed))
         files = {".actions.npy": actions.getvalue()}
-        if play.video and self.video_format:
-            files[f".{self.video_format}"] = play.video.encode(self.video_format)
-        return Attempt(trial, play.result(backend), files)
+        if play.video and video_format:
+            files[f".{video_format}"] = play.video.encode(video_format)
+        origin = {key: info[key] for key in ("revision", "episode_bank")}
+        return Attempt(trial, origin | play.result(backend), files)
 
     def _env_for(self, task: str) -> HouseholdEnv:
         if self._env is None or self._env.task != task:
             if self._env:
                 self._env.close()
-            self._env = HouseholdEnv(task=task, **self.env_options)
+            self._env = HouseholdEnv(task=task, **self.settings.env_options())
         return self._env
 
 

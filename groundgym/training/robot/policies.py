@@ -2,7 +2,7 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,9 @@ class RobotPolicy(ABC):
 class ExpertPolicy(RobotPolicy):
     """A scripted expert, made anew for each episode."""
 
-    def __init__(self, make_expert: Callable[[HouseholdEnv], Any]) -> None:
+    def __init__(self) -> None:
+        from groundgym.household import make_expert  # Late, since it needs MuJoCo.
+
         self._make_expert = make_expert
 
     def start(self, env: HouseholdEnv, trial: Trial) -> None:
@@ -97,7 +99,9 @@ class ModelPolicy(RobotPolicy):
         action_key: str,
         adapter: InternVLAAdapter | None,
         timeout_s: float,
+        server_metadata: Mapping[str, str] | None,
     ) -> None:
+        self._server_metadata = server_metadata
         self._keys, self._action_key, self._adapter = keys, action_key, adapter
         if name.startswith("py:"):
             self._model = call_factory(name.removeprefix("py:"))
@@ -112,6 +116,8 @@ class ModelPolicy(RobotPolicy):
                 self._keys = OPENPI_KEYS
 
     def start(self, env: HouseholdEnv, trial: Trial) -> None:
+        if self._server_metadata is not None and self._model.metadata() != self._server_metadata:
+            raise ValueError("the server's metadata has changed since the rollout began")
         if reset := getattr(self._model, "reset", None):
             reset()
 

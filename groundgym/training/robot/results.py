@@ -1,16 +1,18 @@
 """A rollout's folder: its settings, a result or an error for each trial, and their summary."""
 
-import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from groundgym._files import read_records, write_json, written_whole
-from groundgym.training.robot.scorecard import scorecard, task_rows
+from groundgym._files import read_object, write_json, written_whole
+from groundgym._output import Output
+from groundgym.sim_bridge.tasks import revision_of
+from groundgym.training.robot.scorecard import require_comparable, scorecard, task_rows
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -30,69 +32,92 @@ class Trial:
         return folder / f"{self.name}{suffix}"
 
 
-class RolloutFolder:
+class RolloutFolder(Output):
     """A new folder, or one begun with the same settings, whose finished trials are kept."""
 
-    def __init__(self, path: Path, settings: dict[str, Any]) -> None:
-        self.path = path
-        self._settings = {"format_version": FORMAT_VERSION, **json.loads(json.dumps(settings))}
-        if (path / "run.json").exists():
-            earlier = _read(path / "run.json")
-            # Settings that have given only errors may be corrected.
-            has_results = any("error" not in record for record in self._records())
-            for key, value in self._settings.items():
-                if has_results and earlier.get(key) != value:
-                    raise ValueError(
-                        f"{path} holds a rollout with {key} {earlier.get(key)!r}, not {value!r}: "
-                        "choose another folder"
-                    )
-        elif path.exists() and any(file.suffix != ".partial" for file in path.iterdir()):
-            raise ValueError(f"{path} holds other files: choose a new or empty folder")
+    def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
+        super().__init__(path, path / "run.json", {"format_version": FORMAT_VERSION, **settings})
+        self._outdated: list[Trial] = []
 
-    def result(self, trial: Trial) -> dict[str, Any] | None:
-        path = trial.path(self.path, ".json")
-        return _read(path) if path.exists() else None
+    @cached_property
+    def results(self) -> dict[Trial, dict[str, Any]]:
+        return self._stored(errors=False)
 
-    def has_error(self, trial: Trial) -> bool:
-        return trial.path(self.path, ".error.json").exists()
+    @cached_property
+    def errors(self) -> dict[Trial, dict[str, Any]]:
+        return self._stored(errors=True)
 
-    def mark_unfinished(self) -> None:
-        (self.path / "summary.json").unlink(missing_ok=True)
+    def resume(self, pending: Collection[Trial]) -> None:
+        """Refuse a folder that the `pending` trials cannot be added to."""
+        if self.record.exists():
+            self._require_same_settings()
+        elif not self.is_empty:
+            raise ValueError(f"{self.path} holds other files: choose a new or empty folder")
+        if pending:
+            for trial, kept in self.results.items():
+                require_comparable([kept, kept | {"revision": revision_of(trial.task)}])
+            (self.path / "summary.json").unlink(missing_ok=True)
 
-    def write(self, trial: Trial, record: dict[str, Any], files: Mapping[str, bytes]) -> None:
+    def write(self, trial: Trial, fields: dict[str, Any], files: Mapping[str, bytes]) -> None:
         """Keep a result or an error, and the files that go with it, by suffix."""
-        write_json(self.path / "run.json", self._settings)
+        record = {"format_version": FORMAT_VERSION, **vars(trial)}
+        record |= {"policy": self.settings["policy"], **fields}
+        if not (is_error := "error" in record):  # Only a worker knows what it runs.
+            require_comparable([*self.results.values(), record])
+        while self._outdated:
+            self._forget_error(self._outdated.pop())
+        self.record_settings()
         for suffix, data in files.items():
             with written_whole(trial.path(self.path, suffix)) as scratch:
                 scratch.write_bytes(data)
-        trial.path(self.path, ".error.json").unlink(missing_ok=True)
+        self._forget_error(trial)
         # Last, since it marks the trial as finished.
-        suffix = ".error.json" if "error" in record else ".json"
-        write_json(trial.path(self.path, suffix), self._record(trial, record))
+        write_json(trial.path(self.path, ".error.json" if is_error else ".json"), record)
+        (self.errors if is_error else self.results)[trial] = record
 
     def write_summary(self, asked: Iterable[Trial]) -> dict[str, Any]:
-        """Summarise every trial in the folder. Errors are listed, and enter no mean."""
-        records = list(self._records())
-        results = [record for record in records if "error" not in record]
-        tried = {Trial(record["task"], record["episode"], record["seed"]) for record in records}
+        """Summarise the whole folder. No mean is given where a trial lacks its score."""
+        results, errors = (
+            [records[trial] for trial in sorted(records, key=lambda trial: trial.name)]
+            for records in (self.results, self.errors)
+        )
+        not_run = [t for t in asked if t not in self.results and t not in self.errors]
+        unscored = [*errors, *map(vars, not_run)]
         summary = {
             "format_version": FORMAT_VERSION,
-            "scorecard": scorecard(results),
-            "tasks": task_rows(results),
-            "errors": [record for record in records if "error" in record],
-            "not_run": [trial.name for trial in asked if trial not in tried],
+            "scorecard": scorecard(results, unscored),
+            "tasks": task_rows(results, unscored),
+            "errors": errors,
+            "not_run": [trial.name for trial in not_run],
         }
         write_json(self.path / "summary.json", summary)
         return summary
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        for path in sorted(self.path.glob("*/*.json")):
-            if path.name.startswith(("episode-", "seed-")):
-                yield _read(path)
+    def _require_same_settings(self) -> None:
+        earlier = _read(self.record)
+        # A folder of recordings may change where it has given no result yet.
+        finished = {trial.name for trial in self.results}
+        used = {
+            name: own for name, own in earlier.get("recordings", {}).items() if name in finished
+        }
+        try:
+            self.require_same_run(earlier | {"recordings": self.settings["recordings"] | used})
+        except ValueError:
+            if self.results:
+                raise
+            self._outdated = list(self.errors)  # Settings that gave only errors may be corrected.
 
-    def _record(self, trial: Trial, fields: dict[str, Any]) -> dict[str, Any]:
-        policy = self._settings["policy"]
-        return {"format_version": FORMAT_VERSION, **vars(trial), "policy": policy, **fields}
+    def _forget_error(self, trial: Trial) -> None:
+        if self.errors.pop(trial, None):
+            trial.path(self.path, ".error.json").unlink()
+
+    def _stored(self, *, errors: bool) -> dict[Trial, dict[str, Any]]:
+        records = (
+            _read(path, "task", "episode", "seed")
+            for path in self.path.glob("*/*.json")
+            if path.name.startswith(("episode-", "seed-")) and (".error." in path.name) == errors
+        )
+        return {Trial(each["task"], each["episode"], each["seed"]): each for each in records}
 
 
 def known(number: float) -> float | None:
@@ -100,8 +125,8 @@ def known(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
-def _read(path: Path) -> dict[str, Any]:
-    records = read_records(path)
-    if len(records) != 1 or records[0][1].get("format_version") != FORMAT_VERSION:
-        raise ValueError(f"{path}: not a rollout's file of format version {FORMAT_VERSION}")
-    return records[0][1]
+def _read(path: Path, *keys: str) -> dict[str, Any]:
+    record = read_object(path)
+    if record.get("format_version") not in range(1, FORMAT_VERSION + 1) or set(keys) - set(record):
+        raise ValueError(f"{path}: not a rollout's file of format version 1 to {FORMAT_VERSION}")
+    return record

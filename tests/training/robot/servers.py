@@ -21,12 +21,14 @@ def unpack(value):
 
 
 @contextmanager
-def policy_server(infer):
+def policy_server(infer, metadata=None, requests=None):
     """Answer each observation with `infer(obs)`: text and bytes as they are. Gives the URL."""
 
     def handle(socket):
+        if requests is not None:
+            requests.append(socket.request)
         with suppress(ConnectionClosed):
-            socket.send(msgpack.packb({"model": "test"}))
+            socket.send(msgpack.packb(metadata or {"model": "test"}, default=pack))
             for frame in socket:
                 reply = infer(msgpack.unpackb(frame, object_hook=unpack))
                 raw = isinstance(reply, str | bytes)

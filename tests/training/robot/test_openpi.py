@@ -1,3 +1,4 @@
+import socket
 import threading
 from contextlib import closing
 
@@ -49,3 +50,44 @@ def test_a_late_reply_never_answers_the_next_request():
         finally:
             released.set()
         assert client.infer({"call": 2}) == {"call": 2}
+
+
+def test_numpy_scalars_are_read():
+    reply = {"ms": {b"__npgeneric__": True, b"data": 1.5, b"dtype": "<f4"}}
+    with policy_server(lambda obs: reply) as url, closing(OpenPIClient(url)) as client:
+        assert repr(client.infer({})["ms"]) == repr(np.float32(1.5))
+
+
+@pytest.fixture
+def dialled(monkeypatch):
+    """Leads every connection to one server of the test's, and lists where each was meant to go."""
+    addresses, requests, connect = [], [], socket.create_connection
+    monkeypatch.setenv("OPENPI_API_KEY", "secret")
+    with policy_server(lambda obs: obs, requests=requests) as url:
+
+        def divert(address, **options):
+            addresses.append(address)
+            return connect(("127.0.0.1", int(url.rpartition(":")[2])), **options)
+
+        monkeypatch.setattr(socket, "create_connection", divert)
+        yield addresses, requests
+
+
+def test_loopback_gets_the_key_and_no_proxy(dialled, monkeypatch):
+    monkeypatch.setenv("ws_proxy", "http://proxy.invalid:3128")
+    monkeypatch.setenv("no_proxy", "")
+    with closing(OpenPIClient("ws://localhost:8000", timeout_s=10)) as client:
+        assert client.infer({"a": 1}) == {"a": 1}
+    addresses, (request,) = dialled
+    assert addresses == [("localhost", 8000)]
+    assert request.headers["Authorization"] == "Api-Key secret"
+
+
+def test_no_secret_travels_in_clear_beyond_loopback(dialled, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with closing(OpenPIClient("ws://policy.invalid:8000")) as client:
+        assert client.infer({"a": 1}) == {"a": 1}
+    _, (request,) = dialled
+    assert "Authorization" not in request.headers
+    with pytest.raises(ValueError, match="in clear"):
+        OpenPIClient("ws://me:secret@policy.invalid:8000")

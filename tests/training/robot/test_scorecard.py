@@ -36,7 +36,7 @@ def test_each_task_weighs_the_same_and_only_short_ones_are_manipulation():
     ]
 
 
-def test_the_mean_is_the_leaderboards_and_is_official_only_when_whole():
+def test_the_mean_is_the_benchmarks_and_is_official_only_when_whole():
     published = [11.3, 0.7, 10.8, 23.2, 44.2, 1.0]  # InternVLA-A1.5, whose mean is 18.0.
     results = [
         result(task, percent, 100, episode=episode)
@@ -50,3 +50,24 @@ def test_the_mean_is_the_leaderboards_and_is_official_only_when_whole():
     official = [row["official"] for row in scorecard(results[1:])]
     assert official == [False, True, True, True, True, False, True]
     assert "mean" not in [row["dimension"] for row in scorecard(results[540:])]
+
+
+def test_a_task_with_no_score_or_no_maximum_takes_the_means_away():
+    results = [result(tasks[0], 10) for tasks in SUITES.values()]
+    assert scorecard(results)[5]["share"] == 1
+    card = scorecard(results, [{"task": "hang_cap", "episode": 1}])
+    assert [row["share"] for row in card[:6]] == [None, 1, 1, 1, 1, None]
+    assert [row["success_rate"] for row in card[:6]] == [None, 1, 1, 1, 1, None]
+    assert scorecard([*results, result("hang_cap", 0, None)])[5]["share"] is None
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"),
+    [
+        ({}, {"revision": 2}, "revision 1 of hang_cap, not 2"),
+        ({"episode_bank": "0.2.1"}, {"episode_bank": "0.3"}, "bank '0.2.1' of isaac, not '0.3'"),
+    ],
+)
+def test_scores_of_different_episodes_are_not_mixed(first, second, words):
+    with pytest.raises(ValueError, match=words):
+        scorecard([result("hang_cap", 1) | first, result("hang_cap", 1, episode=2) | second])

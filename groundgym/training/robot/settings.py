@@ -1,0 +1,180 @@
+"""What a rollout is asked to do, and which of that decides its results."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+
+from groundgym._checks import brief, check_choice, check_int
+from groundgym._fingerprint import code_digest, files_digest
+from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
+from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_CHUNK_ROWS
+from groundgym.sim_bridge.tasks import SAVED_EPISODES, SUITES, TASKS
+from groundgym.training.robot import policies
+from groundgym.training.robot.internvla import InternVLAAdapter
+from groundgym.training.robot.openpi import OpenPIClient
+from groundgym.training.robot.results import Trial
+from groundgym.training.robot.video import VIDEO_FORMATS, VIDEO_IMAGE_SIZE
+
+POLICY_FORMS = "expert, random, recorded:PATH, py:MODULE:FACTORY or an openpi server's ws:// URL"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RolloutSettings:
+    """The options of `groundgym rollout`. See docs/household.md."""
+
+    policy: str
+    out: str | os.PathLike[str]
+    tasks: Sequence[str] = ()
+    suite: str | None = None
+    episodes: Sequence[int] | None = None
+    seeds: Sequence[int] | None = None
+    video: str | None = None
+
+    chunk_size: int | None = None
+    replan_every: int | None = None
+    keys: Mapping[str, str] = field(default_factory=dict)
+    action_key: str = "actions"
+    internvla_stats: str | os.PathLike[str] | None = None
+    policy_timeout_s: int = 300
+
+    max_rows: int | None = None
+    strict: bool = False
+    image_size: int | Sequence[int] | str | None = None
+    with_map: bool = False
+    backend: str | None = None
+    isaac_config: str | os.PathLike[str] | None = None
+    address: str | None = None
+    tls: bool | str = False
+    timeout_s: float | None = None
+
+    def __post_init__(self) -> None:
+        if bool(self.tasks) == bool(self.suite):
+            raise ValueError("give either tasks or --suite")
+        if self.episodes is not None and self.seeds is not None:
+            raise ValueError("give either --episodes or --seeds")
+        check_choice("--suite", self.suite, [None, *SUITES, "all"])
+        check_choice("--video", self.video, [None, *VIDEO_FORMATS])
+        check_int("--policy-timeout", self.policy_timeout_s, 1)
+        if self.replan_every is not None:
+            check_int("--replan-every", self.replan_every, 1, MAX_CHUNK_ROWS)
+        if self._is_model:
+            if self.chunk_size is not None:
+                raise ValueError(
+                    "a model chooses its own chunk size: shorten it with --replan-every"
+                )
+        elif self.policy not in ("expert", "random") and not self._recording:
+            raise ValueError(f"--policy must be {POLICY_FORMS}, not {brief(self.policy)}")
+        elif self.keys or self.internvla_stats or self.replan_every:
+            raise ValueError(
+                "--key, --internvla-stats and --replan-every are for py: and ws:// policies"
+            )
+
+    def trials(self) -> list[Trial]:
+        """Each episode that is asked for, once."""
+        suites = [tasks for name, tasks in SUITES.items() if self.suite in (name, "all")]
+        names = self.tasks or [task for tasks in suites for task in tasks]
+        return list(dict.fromkeys(trial for name in names for trial in self._trials_of(name)))
+
+    def identity(self) -> dict[str, Any]:
+        """What a resumed rollout must share with the one that it continues, as far as files say."""
+        module = self.policy.split(":")[1] if self.policy.startswith("py:") else None
+        recordings = self._recording.glob("*/*.actions.npy") if self._recording else ()
+        return {
+            "policy": self.policy,
+            "policy_code": module and code_digest(module),
+            "recording": _digest(self._recording),
+            "recordings": {
+                f"{file.parent.name}/{file.name.partition('.')[0]}": _digest(file)
+                for file in sorted(recordings)
+            },
+            "key": [f"{key}={source}" for key, source in self.keys.items()] or None,
+            "action_key": self.action_key,
+            "internvla_stats": self.internvla_stats,
+            "internvla_stats_contents": _digest(self.internvla_stats),
+            "chunk_size": self.chunk_size,
+            "replan_every": self.replan_every,
+            "max_rows": self.max_rows,
+            "strict": self.strict,
+            "image_size": self.image_size,
+            "map": self.with_map,
+            "backend": self.backend,
+            "isaac_config": self._isaac_identity(),
+            "video": self.video,
+        }
+
+    def server_metadata(self) -> dict[str, str] | None:
+        """What the policy's server says of itself, if there is a server."""
+        if not self.policy.startswith(("ws://", "wss://")):
+            return None
+        with closing(OpenPIClient(self.policy, timeout_s=self.policy_timeout_s)) as client:
+            return client.metadata()
+
+    def load_policy(self, server_metadata: Mapping[str, str] | None) -> policies.RobotPolicy:
+        if self._is_model:
+            return policies.ModelPolicy(
+                self.policy,
+                keys=self.keys,
+                action_key=self.action_key,
+                adapter=InternVLAAdapter(self.internvla_stats) if self.internvla_stats else None,
+                timeout_s=self.policy_timeout_s,
+                server_metadata=server_metadata,
+            )
+        if self._recording:
+            return policies.RecordedPolicy(self._recording)
+        return policies.ExpertPolicy() if self.policy == "expert" else policies.RandomPolicy()
+
+    def env_options(self) -> dict[str, Any]:
+        size = self.image_size
+        if size is None:  # InternVLA pads the native frames, which a square render would crop.
+            size = "native" if self.internvla_stats else 224 if self._is_model else VIDEO_IMAGE_SIZE
+        own = "chunk_size", "strict", "max_rows", "with_map", "backend", "address", "tls"
+        return {
+            **{name: getattr(self, name) for name in (*own, "isaac_config", "timeout_s")},
+            "cameras": tuple(CAMERA_SIZES) if self._is_model or self.video else (),
+            "image_size": size,
+            "privileged": self.policy == "expert",
+        }
+
+    @property
+    def _is_model(self) -> bool:
+        return self.policy.startswith(("py:", "ws://", "wss://"))
+
+    @property
+    def _recording(self) -> Path | None:
+        kind, _, path = self.policy.partition(":")
+        return Path(path) if kind == "recorded" and path else None
+
+    def _trials_of(self, name: str) -> list[Trial]:
+        spec = gym.registry.get(name)
+        options: dict[str, Any] = (
+            spec.kwargs if spec and name.startswith("Household-") else {"task": name}
+        )
+        if (task := options["task"]) not in TASKS:
+            raise ValueError(f"{brief(name)} is no household task or id: see `groundgym list`")
+        if "episode" in options:
+            if self.episodes or self.seeds:
+                raise ValueError(f"{name} is one episode: name {task} to choose others")
+            return [Trial(task, options["episode"])]
+        if self.seeds is not None:
+            return [Trial(task, seed=check_int("--seeds", n, 0, 2**63 - 1)) for n in self.seeds]
+        episodes = range(1, SAVED_EPISODES + 1) if self.episodes is None else self.episodes
+        return [Trial(task, check_int("--episodes", n, 1, SAVED_EPISODES)) for n in episodes]
+
+    def _isaac_identity(self) -> dict[str, Any] | None:
+        """Not the GPUs or the scratch folders. A cluster's driver may have no configuration."""
+        path = Path(self.isaac_config or os.environ.get(CONFIG_VARIABLE, ""))
+        if self.backend != "isaac" or self.address or not path.is_file():
+            return None
+        config = load_config(path)
+        names = "python", "runtime", "image", "commands", "reply_timeout_s"
+        return {"release": _digest(config.release), **{key: getattr(config, key) for key in names}}
+
+
+def _digest(path: str | os.PathLike[str] | None) -> str | None:
+    """None for a missing file, which whatever needs it reports."""
+    return files_digest([Path(path)]) if path and Path(path).is_file() else None
