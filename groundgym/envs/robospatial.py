@@ -1,7 +1,6 @@
 """RoboSpatial-Home as a frozen set of problems."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -21,7 +20,6 @@ from groundgym.rewards.points import encode_truth, share_in_mask
 from groundgym.rewards.robospatial import answer_points
 
 MAX_SIDE_PX = 8192
-_FORMAT_INSTRUCTION = re.compile(r"Answer (?:yes or no|with )|Your (?:final )?answer should be")
 
 
 class RoboSpatialDataset(Sequence[Problem]):
@@ -111,24 +109,25 @@ class RoboSpatialDataset(Sequence[Problem]):
         )
 
     def _question(self, item: Item, size: tuple[int, int] | None) -> Question:
-        bare = _FORMAT_INSTRUCTION.split(item.question, maxsplit=1)[0].strip()
-        prompt, answer = item.question, item.answer.strip().lower()
-        if not item.is_yes_no:
+        prompt, answer = item.question, item.yes_no
+        if answer is None:
             mask = item.mask()
             if mask is None or not mask.any():
                 raise ValueError(f"{item.place}: the mask is empty")
             examples = _points_in(mask, answer_points(item.answer))
             answer = encode_truth(mask, examples, convention=self.convention, image_size=size)
             if self.convention != "unit":
-                prompt = f"{bare} {point_instruction(self.convention)}"
+                prompt = f"{item.bare_question} {point_instruction(self.convention)}"
         return Question(
             task=item.category,
             modality="image",
-            question=bare,
+            question=item.bare_question,
             prompt=prompt,
             answer=answer,
-            answer_type="yesno" if item.is_yes_no else "points",
+            answer_type="yesno" if item.yes_no else "points",
             convention=self.convention,
+            revision=item.revision,
+            split=item.split or "test",  # The benchmark has no other.
             metadata={"img": item.img, "published_answer": item.answer},
         )
 
@@ -139,10 +138,10 @@ def _checked(item: Item, needs_depth: bool) -> Item:
         raise ValueError(f"{item.place}: expected a question and an answer")
     if len(item.question) + max(map(len, map(point_instruction, CONVENTIONS))) >= MAX_PROMPT_LENGTH:
         raise ValueError(f"{item.place}: the question is too long for a prompt")
-    if not (item.is_yes_no or answer_points(item.answer)):
+    if not (item.yes_no or answer_points(item.answer)):
         raise ValueError(f"{item.place}: the answer {item.answer[:60]!r} is not yes, no or points")
     item.require("img")
-    if not item.is_yes_no:
+    if not item.yes_no:
         item.require("mask")
     if needs_depth:
         item.require("depth_image")

@@ -1,25 +1,31 @@
 """Reading RoboSpatial-Home from a downloaded folder, its parquet files or the Hub."""
 
+import hashlib
+import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym._checks import as_text, import_extra
+from groundgym._checks import as_int, as_text, brief, check_int, import_extra
 from groundgym._files import DatasetFolder, open_image, read_mask, read_records, read_rgb
+from groundgym._fingerprint import files_digest
+from groundgym.rewards.scoring import clean_answer
 
 HUB_ID = "chanhee-luke/RoboSpatial-Home"
 ANNOTATIONS_FILE = "annotations.json"
 PICTURE_FIELDS = {"img": "img", "depth_image": "depth", "mask": "mask"}
 """Each field that holds a picture, and how its file names start."""
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_FORMAT_INSTRUCTION = re.compile(r"Answer (?:yes or no|with )|Your (?:final )?answer should be")
 
 
 class _Cell(NamedTuple):
@@ -42,14 +48,25 @@ class Item:
     img: str  # With `question`, the key that saved predictions are joined on.
     folder: str
     pictures: Mapping[str, Path | _Cell]
+    split: str | None = None  # Only groundgym's own exports say.
+    revision: int = 1
 
     @property
     def is_well_formed(self) -> bool:
         return bool(self.question and self.answer)
 
     @property
-    def is_yes_no(self) -> bool:
-        return self.answer.strip().lower() in ("yes", "no")
+    def bare_question(self) -> str:
+        """The question without its words on how to answer."""
+        return _FORMAT_INSTRUCTION.split(self.question, maxsplit=1)[0].strip()
+
+    @property
+    def yes_no(self) -> str | None:
+        """The answer as "yes" or "no", however it is spelled, or None if it is neither."""
+        try:
+            return clean_answer(self.answer, "yesno")
+        except ValueError:
+            return None
 
     def photo(self) -> NDArray[np.uint8]:
         """The photograph as uint8 (H, W, 3)."""
@@ -90,7 +107,7 @@ class Item:
 def read_items(data: str | os.PathLike[str]) -> list[Item]:
     """The annotations of a folder, a JSON or parquet file, or a Hub set."""
     if not isinstance(data, str | os.PathLike):
-        raise ValueError(f"data must be a path or a Hub id, not {data!r}")
+        raise ValueError(f"data must be a path or a Hub id, not {brief(data)}")
     path = Path(data).expanduser()
     if not path.exists():
         meant_as_path = path.suffix in (".parquet", ".json", ".jsonl") or path.parent.is_dir()
@@ -101,10 +118,27 @@ def read_items(data: str | os.PathLike[str]) -> list[Item]:
     if files[0].suffix.lower() == ".parquet":
         items = _read_parquet(files)
     else:
-        items = [item for file in files for item in _read_json(file)]
+        truths = _without_predictions(files) if len(files) > 1 else files
+        items = [item for file in truths for item in _read_json(file)]
+    revisions = {item.category: item.revision for item in items}
+    for item in items:
+        if item.revision != (other := revisions[item.category]):
+            raise ValueError(
+                f"{item.place} has revision {item.revision} of {brief(item.category)} and others "
+                f"have {other}: problems of different revisions are not mixed"
+            )
     if not items:
         raise ValueError(f"{data} holds no annotations")
     return items
+
+
+def items_digests(items: Sequence[Item]) -> dict[str, str]:
+    """Digests of what a model is shown, by which a resumed run knows that it is the same."""
+    photos = (item.pictures["img"] for item in items)
+    files = dict.fromkeys(photo if isinstance(photo, Path) else photo.path for photo in photos)
+    text = json.dumps([(item.question, item.img) for item in items])
+    questions = hashlib.sha256(text.encode()).hexdigest()[:16]
+    return {"questions": questions, "pictures": files_digest(files)}
 
 
 def _download(hub_id: str) -> Path:
@@ -121,10 +155,37 @@ def _files_in(folder: Path) -> list[Path]:
 
     if (folder / ANNOTATIONS_FILE).is_file():
         return visible("*.json")
-    # A copy of the Hub set may have JSON files about itself beside its parquet files.
-    if files := visible("annotations.jsonl") or visible("**/*.parquet") or visible("*.json"):
-        return files
+    # A copy of the Hub set may have other files beside its numbered parquet files.
+    for pattern in ("annotations.jsonl", "**/*-of-[0-9]*.parquet", "**/*.parquet", "*.json"):
+        if files := visible(pattern):
+            return files
     raise ValueError(f"{folder} holds neither {ANNOTATIONS_FILE} nor parquet files")
+
+
+def _without_predictions(files: Sequence[Path]) -> list[Path]:
+    """Those of a folder's JSON files that hold truths.
+
+    Predictions have the keys of annotations, and give themselves away by repeating their items.
+    """
+    asked = {}
+    for file in files:
+        records = [each for _, each in read_records(file) if each.keys() >= {"question", "answer"}]
+        asked[file] = {
+            (str(each.get("img")).replace("\\", "/"), str(each["question"]).strip())
+            for each in records
+        }
+    main = files[0].with_name(ANNOTATIONS_FILE)
+    truths = [file for file in files if file == main or asked[file]]
+    named = {file: {(Path(img).name, text) for img, text in asked[file]} for file in truths}
+    truths = [f for f in truths if f == main or named[f].isdisjoint(named.get(main, ()))]
+    for one, other in combinations(truths, 2):
+        pictures = {img for img, _ in asked[one]} & {img for img, _ in asked[other]}
+        if pictures or named[one] & named[other]:
+            raise ValueError(
+                f"{one} and {other.name} are about the same pictures, so one may hold predictions: "
+                "move that out of the folder, or name one file as the data"
+            )
+    return truths
 
 
 def _read_json(path: Path) -> list[Item]:
@@ -133,6 +194,7 @@ def _read_json(path: Path) -> list[Item]:
         names = {field: _text(place, record, field) for field in PICTURE_FIELDS}
         try:
             pictures = {key: folder.path(name) for key, name in names.items() if name}
+            revision = check_int("revision", as_int(record.get("revision") or 1), 1)
         except ValueError as error:
             raise ValueError(f"{place}: {error}") from None
         items.append(
@@ -145,6 +207,8 @@ def _read_json(path: Path) -> list[Item]:
                 img=names["img"].replace("\\", "/"),
                 folder=str(path.parent),
                 pictures=pictures,
+                split=_text(place, record, "split") or None,
+                revision=revision,
             )
         )
     return items
@@ -159,7 +223,7 @@ def _read_parquet(paths: list[Path]) -> list[Item]:
             place = f"{path}, row {number}"
             category = _text(place, record, "category") or path.stem.partition("-")[0]
             if not re.fullmatch(r"[\w -]{1,60}", category):  # It becomes part of a file name.
-                raise ValueError(f"{place}: {category!r} is not a category's name")
+                raise ValueError(f"{place}: {brief(category)} is not a category's name")
             items.append(
                 Item(
                     place=place,

@@ -21,6 +21,7 @@ from groundgym.rewards.conventions import Point
 DEFAULT_POINTS_TO_MATCH = 2
 VQA_CATEGORIES = ("configuration", "compatibility")
 CATEGORIES = (*VQA_CATEGORIES, "context")
+BENCHMARK_ITEMS = {"configuration": 123, "compatibility": 105, "context": 122}
 _MAX_LITERAL_CHARS = 20_000
 
 _SIGNED = r"\s*+([-+]?(?:\d++\.?+\d*+|\.\d++))\s*+"
@@ -38,7 +39,7 @@ class Ruling(NamedTuple):
     is_parsable: bool
 
 
-_UNPARSABLE = Ruling(correct=False, parsed_answer=None, is_parsable=False)
+UNPARSABLE = Ruling(correct=False, parsed_answer=None, is_parsable=False)
 
 
 def rule_yes_no(reply: str, answer: str) -> Ruling:
@@ -55,7 +56,7 @@ def rule_by_mask(
     points = list(itertools.islice(pairs, points_to_match))
     points = points or list(itertools.islice(_literal_points(reply), points_to_match))
     if not points:
-        return _UNPARSABLE
+        return UNPARSABLE
     correct = mask is not None and _any_on_mask(points, mask)
     return Ruling(correct, str(points[0] if len(points) == 1 else points), is_parsable=True)
 
@@ -69,7 +70,7 @@ def rule_by_polygon(reply: str, answer: str) -> Ruling:
         first_list = reply[reply.find("[") :].partition("]")
         point = next(_literal_points(f"{first_list[0]}]"), None) if first_list[1] else None
     if point is None or len(polygon) < 3:
-        return _UNPARSABLE
+        return UNPARSABLE
     return Ruling(in_polygon(point, polygon), str(point), is_parsable=True)
 
 

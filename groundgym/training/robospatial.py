@@ -1,6 +1,6 @@
 """Scoring replies to RoboSpatial-Home, and the files that the official evaluator writes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,14 +8,16 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from groundgym._checks import check_choice, check_int
+from groundgym._terminal import aligned
 from groundgym.envs.robospatial_files import Item
+from groundgym.rewards import Reply, score
 from groundgym.rewards import robospatial as official
-from groundgym.rewards import score
 from groundgym.rewards.conventions import CONVENTIONS
-from groundgym.rewards.points import given_points, share_in_mask
+from groundgym.rewards.points import encode_truth, given_points, share_in_mask
 
 POINT_RULES = ("mask", "polygon")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_ANYWHERE = encode_truth([[True]], [(0.5, 0.5)])
 SeenSize = Callable[[tuple[int, int]], tuple[int, int]]
 
 
@@ -32,31 +34,49 @@ class Rules:
         check_int("num_points_to_match", self.points_to_match, 1, 1_000_000)
         check_choice("convention", self.convention, CONVENTIONS)
 
+    def fit(self, item: Item) -> bool:
+        """Whether the item has the truth that these rules need."""
+        if self.point_rule == "mask":
+            return bool(item.yes_no or "mask" in item.pictures)
+        return bool(item.yes_no or len(official.answer_points(item.answer)) >= 3)
+
 
 class Judged(NamedTuple):
     """A reply with its official ruling and its strict score, from 0 to 1."""
 
     item: Item
-    reply: str
+    reply: Reply
     ruling: official.Ruling
     strict: float
 
 
-def judge(item: Item, reply: str, rules: Rules, seen_size: SeenSize | None = None) -> Judged:
-    """Score one reply both ways. Pixels count in the size that the model saw."""
-    if item.is_yes_no:
-        strict = score(reply, answer=item.answer, answer_type="yesno").accuracy
-        return Judged(item, reply, official.rule_yes_no(reply, item.answer), strict)
+def judge(item: Item, reply: Reply, rules: Rules, seen_size: SeenSize | None = None) -> Judged:
+    """Score one reply both ways. Pixels count in the size that the model saw.
+
+    A reply that was cut off before it committed to an answer scores 0 under the official rules too.
+    """
+    size = None
+    if rules.convention == "pixel" and not item.yes_no:
+        height, width, _ = item.photo().shape
+        size = seen_size((width, height)) if seen_size else (width, height)
+    read = score(
+        reply,
+        answer=item.yes_no or _ANYWHERE,
+        answer_type="yesno" if item.yes_no else "points",
+        convention=rules.convention,
+        image_size=size,
+        question=item.bare_question,
+    )
+    if reply.truncated and not read.parsed:
+        return Judged(item, reply, official.UNPARSABLE, 0.0)
+    if item.yes_no:
+        return Judged(item, reply, official.rule_yes_no(reply, item.yes_no), read.accuracy)
 
     mask = item.mask()
     if rules.point_rule == "mask":
         ruling = official.rule_by_mask(reply, mask, rules.points_to_match)
     else:
         ruling = official.rule_by_polygon(reply, item.answer)
-    size = None
-    if rules.convention == "pixel":
-        height, width, _ = item.photo().shape
-        size = seen_size((width, height)) if seen_size else (width, height)
     points = given_points(reply, rules.convention, size)
     if mask is not None:
         return Judged(item, reply, ruling, share_in_mask(points, mask))
@@ -67,13 +87,29 @@ def judge(item: Item, reply: str, rules: Rules, seen_size: SeenSize | None = Non
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
-    """`judged` holds those of the `items` that have a reply. `saved` replies came from a file."""
+    """`judged` holds those of the `items` that have a score. `saved` replies came from a file.
+
+    A figure is None while an item that it covers lacks a score.
+    """
 
     model_name: str
     items: Sequence[Item]
     judged: Sequence[Judged]
     rules: Rules
     saved: bool
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether anything but the whole benchmark was scored."""
+        counts = Counter(each.item.category for each in self.judged)
+        is_ours = any(item.split for item in self.items)
+        return is_ours or counts != official.BENCHMARK_ITEMS or len(self.judged) < len(self.items)
+
+    @property
+    def unscored(self) -> list[Item]:
+        """The questions that have no reply, or no truth under these rules."""
+        scored = {each.item.place for each in self.judged}
+        return [item for item in self.items if item.is_well_formed and item.place not in scored]
 
     def files(self) -> dict[str, Any]:
         """The contents of each output file by its name, with the aggregate last."""
@@ -86,23 +122,25 @@ class Evaluation:
             ]
             for file in self._file_names()
         }
-        summary, aggregate = summary_names(self.model_name)
-        return results | {summary: self.summary(), aggregate: self.aggregate()}
+        totals = {"summary": self.summary(), "aggregate": self.aggregate()}
+        return results | {file_name(kind, self.model_name): own for kind, own in totals.items()}
 
     def aggregate(self) -> dict[str, Any]:
         """The official aggregate."""
         summaries = [self._file_summary(file) for file in self._file_names()]
         correct, total = (sum(s[key] for s in summaries) for key in ("num_correct", "num_total"))
+        lacking = {item.category for item in self.unscored}
         return {
             "dataset_type": "robospatial_home",
             "model_name": self.model_name,
-            "overall_accuracy": _percent(correct, total),
+            "partial": self.is_partial,
+            "overall_accuracy": None if lacking else _percent(correct, total),
             "overall_correct": correct,
             "overall_total": total,
             **self._points_to_match(),
             "file_summaries": summaries,
             "category_stats": {
-                name: {"accuracy": _percent(counts["num_correct"], counts["num_total"]), **counts}
+                name: {"accuracy": None if name in lacking else _percent(*counts.values())} | counts
                 for name, counts in _category_counts(self.items, self.judged).items()
             },
         }
@@ -115,6 +153,10 @@ class Evaluation:
             "model_name": self.model_name,
             "point_rule": self.rules.point_rule,
             "convention": self.rules.convention,
+            "partial": self.is_partial,
+            "unscored": len(self.unscored),
+            "truncated": sum(each.reply.truncated for each in self.judged),
+            "revisions": {item.category: item.revision for item in self.items},
             "official": self._scores(lambda each: each.ruling.correct, total),
             "strict": self._scores(lambda each: each.strict, total),
         }
@@ -123,13 +165,16 @@ class Evaluation:
         values = defaultdict(list)
         for each in self.judged:
             values[each.item.category].append(value(each))
-        categories = {name: _percent(sum(own), len(own)) for name, own in values.items()}
-        vqa_average, leaderboard_total = official.leaderboard_scores(categories)
+        lacking = {item.category for item in self.unscored}
+        categories = {
+            n: _percent(sum(own), len(own)) for n, own in values.items() if n not in lacking
+        }
+        vqa_average, ranked = official.leaderboard_scores({} if lacking else categories)
         return {
-            "categories": categories,
-            "pooled": _percent(sum(map(value, self.judged)), total),
+            "categories": categories | dict.fromkeys(sorted(lacking)),
+            "pooled": None if lacking else _percent(sum(map(value, self.judged)), total),
             "vqa_average": vqa_average,
-            "total": leaderboard_total,
+            "total": ranked,
         }
 
     def _file_names(self) -> list[str]:
@@ -148,7 +193,7 @@ class Evaluation:
         total = len(judged) if self.saved else len(items)
         return {
             "file": file,
-            "accuracy": _percent(correct, total),
+            "accuracy": None if len(judged) < well_formed else _percent(correct, total),
             "num_correct": correct,
             "num_total": total,
             "illformed_questions": len(items) - well_formed,
@@ -164,32 +209,39 @@ def results_name(annotation_file: str, model_name: str) -> str:
     return f"{Path(annotation_file).stem}_{model_name}_results.json"
 
 
-def summary_names(model_name: str) -> tuple[str, str]:
-    """The names of our own summary and of the official aggregate."""
-    ending = f"robospatial_home_{model_name}.json"
-    return f"summary_{ending}", f"aggregate_{ending}"
+def file_name(kind: str, model_name: str) -> str:
+    """The name of a run's one file of a kind, such as "aggregate"."""
+    return f"{kind}_robospatial_home_{model_name}.json"
 
 
 def format_scores(evaluation: Evaluation) -> str:
-    """A table of the official score and the strict one."""
-    summary, aggregate = evaluation.summary(), evaluation.aggregate()
+    """A title, and a table of the official score and the strict one."""
+    summary, aggregate, rules = evaluation.summary(), evaluation.aggregate(), evaluation.rules
     both = summary["official"], summary["strict"]
+    cut = Counter(each.item.category for each in evaluation.judged if each.reply.truncated)
     rows = [
-        (name, stats["num_total"], [scores["categories"].get(name) for scores in both])
+        (name, stats["num_total"], [scores["categories"].get(name) for scores in both], cut[name])
         for name, stats in aggregate["category_stats"].items()
     ]
-    for name, count, key in (
-        ("pooled accuracy", aggregate["overall_total"], "pooled"),
-        ("leaderboard VQA average", "", "vqa_average"),
-        ("leaderboard total", "", "total"),
+    is_mask = rules.point_rule == "mask"
+    is_usual = not is_mask or rules.points_to_match == official.DEFAULT_POINTS_TO_MATCH
+    kind = "partial " if evaluation.is_partial else "leaderboard " if is_usual else ""
+    for name, count, key, truncated in (
+        ("pooled accuracy", aggregate["overall_total"], "pooled", cut.total()),
+        (f"{kind}VQA average", "", "vqa_average", ""),
+        (f"{kind}total", "", "total", ""),
     ):
-        rows.append((name, count, [scores[key] for scores in both]))
-    width = max(len(name) for name, _, _ in rows)
-    lines = [f"{'':{width}}  {'n':>6}  {'official':>8}  {'strict':>8}"]
-    for name, count, values in rows:
-        cells = ("-" if value is None else f"{value:.1f}" for value in values)
-        lines.append(f"{name:{width}}  {count:>6}  " + "  ".join(cell.rjust(8) for cell in cells))
-    return "\n".join(lines)
+        rows.append((name, count, [scores[key] for scores in both], truncated))
+    lines = [["", "n", "official", "strict", "truncated"]] + [
+        [name, str(count), *("-" if v is None else f"{v:.1f}" for v in values), str(truncated)]
+        for name, count, values, truncated in rows
+    ]
+    rule = f"mask rule, N = {rules.points_to_match}" if is_mask else "polygon rule"
+    title = f"RoboSpatial-Home: {evaluation.model_name} ({rule})"
+    if evaluation.is_partial:
+        whole = sum(official.BENCHMARK_ITEMS.values())
+        title += f", partial: {len(evaluation.judged)} items, not the benchmark's own {whole}"
+    return f"{title}\n{aligned(lines)}"
 
 
 def _category_counts(items: Iterable[Item], judged: Iterable[Judged]) -> dict[str, dict[str, int]]:
@@ -211,7 +263,14 @@ def _result(each: Judged) -> Mapping[str, Any]:
         "is_parsable": each.ruling.is_parsable,
         "category": each.item.category,
         "image": str(Path(each.item.folder, each.item.img)),
+        **reply_marks(each.reply),
     }
+
+
+def reply_marks(reply: Reply) -> dict[str, Any]:
+    """What a file keeps of a reply beside its text."""
+    marks = {"truncated": reply.truncated, "reasoning": reply.reasoning, "model": reply.model}
+    return {key: value for key, value in marks.items() if value}
 
 
 def _percent(part: float, whole: int) -> float:

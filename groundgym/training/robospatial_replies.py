@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from groundgym._checks import as_text
-from groundgym._files import read_records, write_json
+from groundgym._checks import as_int, as_text, brief
+from groundgym._files import read_object, read_records, write_json
+from groundgym._output import Output
 from groundgym.envs.robospatial_files import Item
+from groundgym.rewards import Reply
 from groundgym.training.policies import MODEL_FORMS, Policy, Prompt, RequestError
+from groundgym.training.policies.settings import IMPLIED_IN_V1
+from groundgym.training.robospatial import reply_marks
 
 _SAVE_EVERY_S = 20
 _SPECIFICATION = re.compile(r"random$|(?:hf|openai|py):")
@@ -27,7 +31,7 @@ _NEEDS_OWN_CODE = {
 class Joined(NamedTuple):
     """Saved predictions, joined to the items."""
 
-    replies: list[tuple[Item, str]]
+    replies: list[tuple[Item, Reply]]
     unused: int  # Predictions that are for no item.
     repeated: int  # Predictions that a later one for the same item replaces.
 
@@ -65,7 +69,7 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
         if not any(key in record for record in predictions):
             keys = ", ".join(predictions[0])
             raise ValueError(f"{path}: no prediction has {key!r}; the first has {keys}")
-    replies: list[tuple[Item, str]] = []
+    replies: list[tuple[Item, Reply]] = []
     used: set[int] = set()
     replaced: set[int] = set()
     for file in dict.fromkeys(item.file for item in items):
@@ -80,7 +84,13 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
             if numbers := by_key.get((item.question, item.img)):
                 used.update(numbers)
                 replaced.update(numbers[:-1])
-                replies.append((item, _text(predictions[numbers[-1]], "answer")))
+                last = predictions[numbers[-1]]
+                if as_int(last.get("revision", item.revision)) != item.revision:
+                    raise ValueError(
+                        f"{path} answers revision {brief(last['revision'])} of {item.place}, "
+                        f"not {item.revision}: they are different problems"
+                    )
+                replies.append((item, _reply(last)))
     if not replies:
         question, img = _key(predictions[0])
         raise ValueError(
@@ -90,60 +100,85 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
     return Joined(replies, unused=len(predictions) - len(used), repeated=len(replaced))
 
 
-def saved_replies(path: Path, run: Mapping[str, Any]) -> dict[tuple[str, str], str]:
+def earlier_run(predictions: Path, record: Path) -> dict[str, Any]:
+    """The settings that gave a model's predictions. Version 1 kept them in each prediction."""
+    if not predictions.exists():
+        return {}
+    if record.exists():
+        return read_object(record)
+    run = next((each.get("run") for _, each in read_records(predictions)), None)
+    return {"format_version": 1, **run} if isinstance(run, dict) else {}
+
+
+def saved_replies(output: Output) -> dict[tuple[str, str], Reply]:
     """What an unfinished run with the same settings has left in its predictions file."""
-    records = [record for _, record in read_records(path)] if path.exists() else []
-    if any(record.get("run") != run for record in records):
-        raise FileExistsError(f"{path} is from a run with other settings; give --overwrite")
-    return {_key(record): _text(record, "answer") for record in records}
+    if not output.path.exists():
+        return {}
+    output.require_same_run(
+        earlier_run(output.path, output.record) or None,
+        implied=IMPLIED_IN_V1,
+        advice="repeat its options, or give --overwrite",
+    )
+    return {_key(record): _reply(record) for _, record in read_records(output.path)}
 
 
 def ask_model(
     policy: Policy,
     items: Sequence[Item],
-    path: Path,
+    output: Output,
     *,
-    run: Mapping[str, Any],
-    known: Mapping[tuple[str, str], str],
+    known: Mapping[tuple[str, str], Reply],
     batch_size: int,
     progress: bool,
-) -> list[tuple[Item, str]]:
-    """A reply to each item that is not `known`, kept in `path` so that a fault loses none.
+) -> list[tuple[Item, Reply]]:
+    """A reply to each item that is not `known`, kept in `output` so that a fault loses none.
 
     Raises:
         RequestError: after the first batch with a failed request.
     """
-    replies = dict(known)
+    replies, is_ours = dict(known), bool(known)
+    served = next((reply.model for reply in known.values() if reply.model), None)
 
-    def so_far() -> list[tuple[Item, str]]:
+    def so_far() -> list[tuple[Item, Reply]]:
         return [(i, replies[i.question, i.img]) for i in items if (i.question, i.img) in replies]
 
     def save() -> None:
-        if answered := so_far():
-            write_json(path, [_prediction(item, reply) | {"run": run} for item, reply in answered])
+        nonlocal is_ours
+        if len(replies) > len(known):
+            if not is_ours:  # Another run's replies must never stand under these settings.
+                output.path.unlink(missing_ok=True)
+                is_ours = True
+            output.record_settings()
+            write_json(output.path, [_prediction(item, reply) for item, reply in so_far()])
 
     pending = [item for item in items if (item.question, item.img) not in replies]
     saved_at = time.monotonic()
     bar = tqdm(total=len(items), initial=len(so_far()), unit="item", disable=not progress, delay=1)
     try:
         for start in range(0, len(pending), batch_size):
-            batch = pending[start : start + batch_size]
-            answers = policy.reply([Prompt(item.question, [item.photo()]) for item in batch])
-            for item, answer in zip(batch, answers, strict=True):
-                if isinstance(answer, str):
-                    replies[item.question, item.img] = answer
-            if error := next((each for each in answers if isinstance(each, RequestError)), None):
+            batch, error = pending[start : start + batch_size], None
+            for n, reply in policy.stream([Prompt(i.question, [i.photo()]) for i in batch]):
+                if isinstance(reply, RequestError):
+                    error = error or reply
+                    continue
+                if reply.model and reply.model != (served := served or reply.model):
+                    raise ValueError(
+                        f"{output.path} holds replies of the model {brief(served)}, and the "
+                        f"server now answers as {brief(reply.model)}: give --overwrite"
+                    )
+                replies[batch[n].question, batch[n].img] = reply
+                bar.update()
+            if error:
                 raise RequestError(
                     f"the model failed, and nothing was scored: {error}. Run the command again to "
                     f"go on from the {len(so_far())} replies that it gave"
                 )
-            bar.update(len(batch))
             if time.monotonic() - saved_at > _SAVE_EVERY_S:
                 save()
                 saved_at = time.monotonic()
     finally:
-        bar.close()
         save()
+        bar.close()
     return so_far()
 
 
@@ -155,5 +190,15 @@ def _text(record: Mapping[str, Any], key: str) -> str:
     return str(as_text(record.get(key)) or "")
 
 
-def _prediction(item: Item, reply: str) -> dict[str, Any]:
-    return {"img": item.img, "category": item.category, "question": item.question, "answer": reply}
+def _reply(record: Mapping[str, Any]) -> Reply:
+    return Reply(
+        _text(record, "answer"),
+        truncated=_text(record, "truncated").strip().lower() in ("true", "1"),
+        reasoning=_text(record, "reasoning") or None,
+        model=_text(record, "model") or None,
+    )
+
+
+def _prediction(item: Item, reply: Reply) -> dict[str, Any]:
+    own = {"img": item.img, "category": item.category, "question": item.question}
+    return own | {"answer": reply, "revision": item.revision, **reply_marks(reply)}

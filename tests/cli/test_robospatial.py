@@ -9,6 +9,7 @@ from groundgym.training.robospatial_replies import resolve_model
 from tests.robospatial_data import HIT, MISS, ROWS, save, write_folder, write_parquet
 
 AGGREGATE = "aggregate_robospatial_home_custom.json"
+SUMMARY = "summary_robospatial_home_custom.json"
 MODEL = f"py:{__name__}:Model"
 REPLIES = [
     f"[{MISS}, {HIT}]",
@@ -71,6 +72,7 @@ def test_saved_predictions_give_the_official_files(predictions, read, capsys):
     assert read(AGGREGATE) == {
         "dataset_type": "robospatial_home",
         "model_name": "custom",
+        "partial": True,
         "overall_accuracy": 62.5,
         "overall_correct": 5,
         "overall_total": 8,
@@ -108,12 +110,12 @@ def test_saved_predictions_give_the_official_files(predictions, read, capsys):
     output = capsys.readouterr()
     assert output.err == ""
     assert [line.split() for line in output.out.splitlines()[2:-1]] == [
-        ["context", "2", "50.0", "25.0"],
-        ["compatibility", "2", "100.0", "50.0"],
-        ["configuration", "4", "50.0", "75.0"],
-        ["pooled", "accuracy", "8", "62.5", "56.2"],
-        ["leaderboard", "VQA", "average", "75.0", "62.5"],
-        ["leaderboard", "total", "66.7", "50.0"],
+        ["context", "2", "50.0", "25.0", "0"],
+        ["compatibility", "2", "100.0", "50.0", "0"],
+        ["configuration", "4", "50.0", "75.0", "0"],
+        ["pooled", "accuracy", "8", "62.5", "56.2", "0"],
+        ["partial", "VQA", "average", "75.0", "62.5"],
+        ["partial", "total", "66.7", "50.0"],
     ]
 
 
@@ -132,14 +134,24 @@ def test_the_rule_comes_from_flags_then_config(predictions, tmp_path, read, conf
     assert read(AGGREGATE)["category_stats"]["context"]["num_correct"] == correct
 
 
-def test_unmatched_items_leave_the_denominator_with_a_warning(predictions, tmp_path, read, capsys):
+def test_unmatched_items_leave_no_headline_figure(predictions, tmp_path, read, capsys):
     predictions[2]["question"] += " "
     repeats = [predictions[4] | {"answer": answer} for answer in ("no", "yes")]
     save(tmp_path / "saved.json", predictions[1:] + repeats)
-    assert run("--results", "saved.json") == 0
+    assert run("--results", "saved.json") == 1
+    assert read(AGGREGATE)["overall_accuracy"] is None
+    assert [row["accuracy"] for row in read(AGGREGATE)["category_stats"].values()] == [
+        None,
+        None,
+        75,
+    ]
+    for scores in map(read(SUMMARY).get, ("official", "strict")):
+        assert [scores[key] for key in ("pooled", "vqa_average", "total")] == [None] * 3
     (summary,) = read(AGGREGATE)["file_summaries"]
     assert (summary["num_correct"], summary["num_total"], summary["unmatched_entries"]) == (4, 6, 2)
-    warnings = capsys.readouterr().err
+    assert summary["accuracy"] is None
+    table, warnings = capsys.readouterr()
+    assert [line.split()[-2:] for line in table.splitlines()[-3:-1]] == [["-", "-"]] * 2
     for count in ("2 unmatched items", "1 unmatched predictions", "2 repeated predictions"):
         assert count in warnings
 
@@ -164,8 +176,8 @@ def test_predictions_join_to_parquet_rows_as_to_the_folder(predictions, tmp_path
 def test_a_folder_without_masks_needs_the_polygon_rule(annotations, tmp_path, read, capsys):
     save(tmp_path / "home" / "annotations.json", [annotations[0] | {"mask": None}])
     save(tmp_path / "saved.json", [annotations[0] | {"answer": HIT}])
-    assert run("--results", "saved.json") == 0
-    assert read(AGGREGATE)["overall_accuracy"] == 0
+    assert run("--results", "saved.json") == 1
+    assert read(AGGREGATE)["overall_accuracy"] is None
     assert "1 pointing items have no mask" in capsys.readouterr().err
     assert run("--results", "saved.json", "--point-rule", "polygon", "--overwrite") == 0
     assert read(AGGREGATE)["overall_accuracy"] == 100
@@ -183,6 +195,7 @@ def test_a_misspelt_category_and_an_empty_file_do_not_pass_in_silence(
 
 
 def test_a_convention_changes_only_the_strict_score(annotations, tmp_path, read):
+    save(tmp_path / "home" / "annotations.json", [annotations[1]])
     save(tmp_path / "saved.json", [annotations[1] | {"answer": "(24, 32)"}])
     assert run("--results", "saved.json", "--convention", "pixel") == 0
     summary = read("summary_robospatial_home_custom.json")
@@ -204,8 +217,8 @@ def test_a_model_fault_is_an_error_and_the_run_resumes(monkeypatch, tmp_path, re
     assert "out of memory" in capsys.readouterr().err
     assert not list(tmp_path.glob("results/aggregate*"))
     monkeypatch.setattr(Model, "fails_on", "nothing")
-    assert run("molmo", MODEL, "--max-new-tokens", "9") == 1
-    assert "other settings" in capsys.readouterr().err
+    assert run("molmo", MODEL, "--system", "Be brief.") == 1
+    assert "system None, not 'Be brief.'" in capsys.readouterr().err
     assert run("molmo", MODEL) == 0
     assert len(Model.seen) == read("aggregate_robospatial_home_molmo.json")["overall_total"] == 8
 
