@@ -4,9 +4,13 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
+from typing import Any
 
 from tqdm import tqdm
 
+from groundgym._checks import check_int
+from groundgym._terminal import inert
 from groundgym.cli._sources import (
     add_problem_options,
     add_task_options,
@@ -16,7 +20,8 @@ from groundgym.cli._sources import (
     refuse,
     split_names,
 )
-from groundgym.envs.audit import Audit, audit, audit_questions
+from groundgym.envs.audit import MAX_PROBLEMS, Audit, audit, audit_questions
+from groundgym.envs.generator import ProblemGenerator
 from groundgym.envs.questions import TASKS
 from groundgym.envs.scene_bench import SceneBenchDataset
 
@@ -35,26 +40,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     for number, result in enumerate(_audits(args)):
-        if args.json:
-            print(json.dumps(asdict(result)), flush=True)
-            continue
-        if number == 0:
-            print(_row("task", "answers", "problems", "constant", "", "learner", "one frame"))
-        print(
-            _row(
-                result.task,
-                result.answer_type,
-                str(result.num_problems),
-                _percent(result.constant_score),
-                f"({result.constant})",
-                _percent(result.learner_score),
-                _percent(result.single_frame),
-            ),
-            flush=True,
-        )
-        if result.fixed_points:
-            scores = (f"{word} {_percent(share)}" for word, share in result.fixed_points.items())
-            print(f"  best fixed point for each word: {', '.join(scores)}", flush=True)
+        lines = [json.dumps(asdict(result))] if args.json else _table(result, header=number == 0)
+        with tqdm.external_write_mode():
+            # A dataset chooses the names of its tasks, its answers and its direction words.
+            print(*(inert(line).replace("\n", r"\n") for line in lines), sep="\n", flush=True)
+
+
+def _table(result: Audit, *, header: bool) -> Iterator[str]:
+    if header:
+        yield _row("task", "answers", "problems", "constant", "", "learner", "one frame")
+    yield _row(
+        result.task,
+        result.answer_type,
+        str(result.num_problems),
+        _percent(result.constant_score),
+        f"({result.constant})",
+        _percent(result.learner_score),
+        _percent(result.single_frame),
+    )
+    if result.fixed_points:
+        scores = (f"{word} {_percent(share)}" for word, share in result.fixed_points.items())
+        yield f"  best fixed point for each word: {', '.join(scores)}"
 
 
 def _audits(args: argparse.Namespace) -> Iterator[Audit]:
@@ -64,11 +70,17 @@ def _audits(args: argparse.Namespace) -> Iterator[Audit]:
         yield from audit_questions(SceneBenchDataset(args.data, tasks=names).questions)
         return
     count = _PROBLEMS if args.num_problems is None else args.num_problems
-    generators = [(name, generator_of(name, options)) for name in names or TASKS]
-    for name, generator in generators:
-        with tqdm(desc=name, total=count, unit="problem", delay=1, leave=False) as bar:
-            results = audit(generator, count, progress=bar.update)
-        yield from results
+    check_int("--num-problems", count, 1, MAX_PROBLEMS)
+    generators = [generator_of(name, options) for name in names or TASKS]
+    # One bar, counted in pictures, so that the time it shows is that of the whole run.
+    total = count * sum(generator.picture_format.frames for generator in generators)
+    with tqdm(total=total, unit="picture", delay=1, leave=False, smoothing=0) as bar:
+        for generator in generators:
+            yield from audit(generator, count, progress=partial(_advance, bar, generator))
+
+
+def _advance(bar: "tqdm[Any]", generator: ProblemGenerator, num_problems: int) -> None:
+    bar.update(num_problems * generator.picture_format.frames)
 
 
 def _percent(share: float | None) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from groundgym._checks import check_int
 from groundgym._files import written_whole
+from groundgym._terminal import inert
 from groundgym.cli._sources import add_problem_options, add_task_options, problem_options, source_of
 from groundgym.envs.contact_sheet import contact_sheet
 
@@ -37,4 +38,4 @@ def run(args: argparse.Namespace) -> None:
     problems = source.generate(range(args.seed, args.seed + count))
     with written_whole(out) as scratch:
         contact_sheet(problems).save(scratch, "PNG")
-    print(f"Saved {count} problems to {out}")
+    print(inert(f"Saved {count} problems to {out}"))

@@ -20,6 +20,7 @@ MAX_PROBLEMS = 100_000
 _FOLDS = 3
 _MAX_FEATURES = 600
 _DISTANCE_GUESSES = 48
+_MAX_GUESSES = 64  # Time and memory would grow with the square of a dataset's distinct answers.
 _POINT_GRID = 7
 _CHUNK = 32
 _WORD = re.compile(r"\w+")
@@ -119,7 +120,7 @@ def _payoffs(answers: Sequence[str], answer_type: str) -> tuple[list[str], NDArr
         steps = [(n + 0.5) / _POINT_GRID for n in range(_POINT_GRID)]
         guesses = [format_points([(x, y)]) for x in steps for y in steps]
     else:
-        guesses = distinct
+        guesses = sorted(answer for answer, _ in Counter(answers).most_common(_MAX_GUESSES))
     rows = {
         answer: [score(guess, answer=answer, answer_type=answer_type).accuracy for guess in guesses]
         for answer in distinct

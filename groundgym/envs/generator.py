@@ -2,13 +2,13 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from groundgym._checks import check_choice, check_int
+from groundgym._checks import brief, check_choice, check_int
 from groundgym.envs.difficulty import DIFFICULTIES
 from groundgym.envs.problem import PictureFormat, Problem
 from groundgym.envs.questions import SCENE_BENCH_TASKS, TASKS
@@ -79,10 +79,6 @@ class ProblemGenerator:
         size = max(1, _BATCH_PIXELS // (self.width * self.height * self.picture_format.frames))
         batches = (checked[start : start + size] for start in range(0, len(checked), size))
         return [problem for batch in batches for problem in self._generate_batch(batch)]
-
-    def next_seeds(self, rng: np.random.Generator, last: Sequence[int], count: int) -> list[int]:
-        """Fresh seeds, from a range too wide for them to repeat."""
-        return rng.integers(2**63, size=count).tolist()
 
     def _rng(self, stream: str, seed: int) -> np.random.Generator:
         key = [zlib.crc32(word.encode()) for word in (stream, self.difficulty, self.split)]
@@ -159,7 +155,9 @@ def task_weights(tasks: Tasks) -> dict[str, float]:
     for name, weight in pairs:
         check_choice("task", name, TASKS)
         if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
-            raise ValueError(f"the weight of {name} must be a number of at least 0, not {weight!r}")
+            raise ValueError(
+                f"the weight of {name} must be a number of at least 0, not {brief(weight)}"
+            )
         if weight:
             weights[name] = float(weight)
     if not weights:

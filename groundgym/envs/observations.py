@@ -7,24 +7,24 @@ import numpy as np
 from gymnasium import spaces
 
 from groundgym.envs.problem import PictureFormat, Problem
-from groundgym.envs.spaces import FreeText
+from groundgym.envs.spaces import FreeText, Pixels
 
 MAX_PROMPT_LENGTH = 4096
 MAX_REPLY_LENGTH = 1 << 20
 
 
-def observation_space(pictures: PictureFormat) -> spaces.Dict:
+def observation_space(pictures: PictureFormat, question: FreeText) -> spaces.Dict:
     """`question`, and `image` or `frames`; `num_frames` too where the frames are padded."""
     shape = (pictures.height, pictures.width, 3)
-    members: dict[str, spaces.Space[Any]] = {"question": FreeText(MAX_PROMPT_LENGTH)}
+    members: dict[str, spaces.Space[Any]] = {"question": question}
     if pictures.frames == 1:
-        members["image"] = spaces.Box(0, 255, shape, np.uint8)
+        members["image"] = Pixels(255, shape, np.uint8)
     else:
-        members["frames"] = spaces.Box(0, 255, (pictures.frames, *shape), np.uint8)
+        members["frames"] = Pixels(255, (pictures.frames, *shape), np.uint8)
     if pictures.padded:
         members["num_frames"] = spaces.Discrete(pictures.frames + 1)
     if pictures.depth:
-        members["depth"] = spaces.Box(0, np.finfo(np.float32).max, shape[:2], np.float32)
+        members["depth"] = Pixels(np.finfo(np.float32).max, shape[:2], np.float32)
     return spaces.Dict(members)
 
 

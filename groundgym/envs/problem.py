@@ -7,10 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym import rewards
 from groundgym.envs.chat import Message, chat
 from groundgym.envs.questions.base import ExportableScene, Question
-from groundgym.rewards import Score, score
+from groundgym.rewards import FORMAT_INSTRUCTION, Score, score
 from groundgym.scenes.camera import Camera
 
 
@@ -36,7 +35,7 @@ class Problem(Question):
         """
         prompt = self.prompt if suffix is None else f"{self.question}\n{suffix}".rstrip()
         if in_block and "<answer>" not in prompt:
-            prompt = f"{prompt}\n{rewards.FORMAT_INSTRUCTION}"
+            prompt = f"{prompt}\n{FORMAT_INSTRUCTION}"
         return replace(self, prompt=prompt)
 
     def messages(self) -> list[Message]:
@@ -78,6 +77,3 @@ class ProblemSource(Protocol):
 
     def generate(self, seeds: Sequence[int]) -> list[Problem]:
         """The problem for each seed."""
-
-    def next_seeds(self, rng: np.random.Generator, last: Sequence[int], count: int) -> list[int]:
-        """Seeds for a reset that gives none. `last` is empty before the first reset."""

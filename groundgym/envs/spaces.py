@@ -1,13 +1,15 @@
-"""A text space that survives Gymnasium's shared memory and Stable-Baselines3's buffers."""
+"""Spaces for text and pictures that work, and stay small, in every vector environment."""
 
 import multiprocessing
 import string
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Text
+from gymnasium.spaces import Box, Text
 from gymnasium.vector.utils import (
+    batch_space,
     create_shared_memory,
     read_from_shared_memory,
     write_to_shared_memory,
@@ -17,6 +19,24 @@ from numpy.typing import NDArray
 _LENGTH_BYTES = 4
 _MAX_BYTES_PER_CHARACTER = 4
 _SAMPLE_LENGTH = 32
+
+
+class Pixels(Box):
+    """Values from 0 to `high`, with bounds that take no memory.
+
+    A plain `Box` keeps four arrays of its own shape, and so does each batch of it.
+    """
+
+    def __init__(self, high: Any, shape: tuple[int, ...], dtype: Any, seed: Any = None) -> None:
+        super().__init__(0, high, (1,), dtype, seed)
+        self._shape = shape
+        for name in ("low", "high", "bounded_below", "bounded_above"):
+            setattr(self, name, np.broadcast_to(getattr(self, name), shape))
+
+
+@batch_space.register(Pixels)
+def _batch(space: Pixels, n: int = 1) -> Pixels:
+    return Pixels(space.high.flat[0], (n, *space.shape), space.dtype, deepcopy(space.np_random))
 
 
 class FreeText(Text):

@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from groundgym._checks import check_choice
 from groundgym.envs.difficulty import DIFFICULTIES
 from groundgym.envs.generator import ProblemGenerator
 from groundgym.envs.questions import TASKS
@@ -36,7 +37,8 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
         source = getattr(env.unwrapped, "source", None)
         if not isinstance(source, ProblemGenerator):
             raise ValueError("DiscreteAnswers needs an environment that generates its problems")
-        self.answers = _answers(source)
+        self.answers = _answers(source, source.difficulty)
+        self._source, self._strict = source, env.get_wrapper_attr("rules").strict
         self._frames = source.picture_format.frames
         self.action_space = spaces.Discrete(len(self.answers))
         shape = (source.height, source.width, 3 * self._frames)
@@ -48,6 +50,13 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
+        if options and "difficulty" in options:
+            level = check_choice("difficulty", options["difficulty"], DIFFICULTIES)
+            if not set(_answers(self._source, level)) <= set(self.answers):
+                raise ValueError(
+                    f"some answers at {level} have no action: make the environment with "
+                    f"difficulty={level!r}, and lower it in reset"
+                )
         observation, info = self.env.reset(seed=seed, options=options)
         return self._convert(observation), info
 
@@ -56,8 +65,13 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
             raise ValueError(
                 f"an action is an int from 0 to {len(self.answers) - 1}, not {action!r}"
             )
-        observation, reward, terminated, truncated, info = self.env.step(self.answers[int(action)])
+        observation, reward, terminated, truncated, info = self.env.step(self.reply(action))
         return self._convert(observation), reward, terminated, truncated, info
+
+    def reply(self, action: Any) -> str:
+        """The text for an action, in an answer block if nothing else is read."""
+        answer = self.answers[int(action)]
+        return f"<answer>{answer}</answer>" if self._strict else answer
 
     def encode(self, question: str, images: Sequence[NDArray[np.uint8]]) -> dict[str, Any]:
         """The observation for a question and its pictures."""
@@ -74,11 +88,11 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
         return self.encode(observation["question"], images)
 
 
-def _answers(source: ProblemGenerator) -> tuple[str, ...]:
+def _answers(source: ProblemGenerator, difficulty: str) -> tuple[str, ...]:
     answers: list[str] = []
     for name in source.tasks:
         task = TASKS[name]
-        own = task.answers(DIFFICULTIES[source.difficulty])
+        own = task.answers(DIFFICULTIES[difficulty])
         if not own and task.answer_type != "numeric":
             raise ValueError(
                 f"the answers of {name} are {task.answer_type}, which are not discrete"

@@ -27,7 +27,7 @@ class BatchedAnswers(VecEnv):
             return self._observe()
 
     def step_async(self, actions: Any) -> None:
-        self._replies = [self.single.answers[action] for action in actions]
+        self._replies = [self.single.reply(action) for action in actions]
 
     def step_wait(self) -> tuple[dict[str, Any], Any, Any, list[dict[str, Any]]]:
         with self._stopwatch:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from gymnasium.vector import AsyncVectorEnv, AutoresetMode
+from gymnasium.vector import AsyncVectorEnv
 
 from groundgym.envs import DIFFICULTIES, TASKS, ProblemGenerator
 from groundgym.envs.dataset_recipes import StagedScenes
@@ -61,15 +61,21 @@ def test_only_the_right_answer_is_paid(make):
         assert all(problem.score(reply).reward == 0 for reply in wrong or {"1000"})
 
 
+def test_a_suffix_of_any_length_and_strict_reading(make):
+    suffix = "Think first. " * 400 + "Go."
+    env = make(prompt_suffix=suffix, strict=True)
+    for form, reward in [("{}", 0), ("<answer>{}</answer>", 1)]:
+        obs, _ = env.reset(seed=0)
+        problem = env.unwrapped.problem
+        assert obs["question"].startswith(f"{problem.question}\n{suffix}\n")
+        assert obs in env.observation_space
+        assert env.step(form.format(problem.answer))[1] == reward
+
+
 def test_single_sync_and_native_envs_agree(make):
     single = pickle.loads(pickle.dumps(make().unwrapped))
     native = make(gym.make_vec, num_envs=3)
-    sync = make(
-        gym.make_vec,
-        num_envs=3,
-        vectorization_mode="sync",
-        vector_kwargs={"autoreset_mode": AutoresetMode.SAME_STEP},
-    )
+    sync = make(gym.make_vec, num_envs=3, vectorization_mode="sync")
     batch, infos = native.reset(seed=5)
     assert batch in native.observation_space
     assert data_equivalence((batch, infos), sync.reset(seed=5), exact=True)

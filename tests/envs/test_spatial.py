@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 
+from groundgym.envs import TASKS, ProblemGenerator
 from tests.envs.test_contract import SIZE
 
 
@@ -34,6 +35,8 @@ print([name for name in ("jax", "mujoco", "grpc", "torch", "sklearn") if name in
         ({"tasks": {"count": 0}}, "positive weight"),
         ({"tasks": []}, "positive weight"),
         ({"format_weight": "1"}, "format_weight"),
+        ({"strict": "yes"}, "strict must be"),
+        ({"prompt_suffix": 3}, "prompt_suffix must be text"),
         ({"dificulty": "easy"}, "'difficulty', 'width'"),
     ],
 )
@@ -46,8 +49,6 @@ def test_stepping_needs_a_reset_and_a_str():
     env = gym.make("SpatialCount-v0", **SIZE).unwrapped
     with pytest.raises(ResetNeeded):
         env.step("3")
-    with pytest.raises(ValueError, match="no options"):
-        env.reset(options={"difficulty": "easy"})
     env.reset(seed=np.int64(1))
     with pytest.raises(TypeError, match="str, not int"):
         env.step(3)
@@ -59,6 +60,53 @@ def test_the_format_reward_is_a_separate_term():
     env.reset(seed=0)
     _, reward, _, _, info = env.step("<answer>99</answer>")
     assert (reward, info["accuracy"], info["format"], info["is_success"]) == (0.25, 0, 1, False)
+
+
+def test_a_problem_knows_its_origin_and_is_a_chat_message():
+    env = gym.make("SpatialVideoCount-v0", split="test", **SIZE)
+    obs, _ = env.reset(seed=0)
+    problem = env.unwrapped.problem
+    assert (problem.split, problem.revision, env.step("")[4]["revision"]) == ("test", 1, 1)
+    (message,) = problem.messages()
+    *pictures, text = message["content"]
+    assert (message["role"], text) == ("user", {"type": "text", "text": obs["question"]})
+    assert np.array_equal([picture["image"] for picture in pictures], obs["frames"])
+
+
+def test_a_raised_revision_keeps_the_id_and_reaches_the_info(monkeypatch):
+    monkeypatch.setattr(TASKS["count"], "revision", 2)
+    env = gym.make(TASKS["count"].env_id, **SIZE)
+    env.reset(seed=0)
+    assert (env.spec.id, env.step("")[4]["revision"]) == ("SpatialCount-v0", 2)
+
+
+@pytest.mark.parametrize("rule", [{"format_weight": 0.1}, {"strict": True}])
+def test_a_format_that_counts_is_asked_for_once(rule):
+    def prompt(**options):
+        return gym.make("SpatialCount-v0", **SIZE, **options).reset(seed=0)[0]["question"]
+
+    assert "<answer>" not in prompt()
+    assert "<answer>" in prompt(**rule)
+    assert prompt(**rule).startswith(prompt())
+    assert prompt(prompt_suffix="Use <answer> tags.", **rule).endswith("?\nUse <answer> tags.")
+
+
+@pytest.mark.parametrize("maker", [gym.make, gym.make_vec])
+def test_the_difficulty_of_a_reset_lasts(maker):
+    env = maker("SpatialCount-v0", **SIZE)
+    (hard,) = ProblemGenerator("count", difficulty="hard", **SIZE).generate([3])
+    for options in ({"difficulty": "hard"}, None, {"lerobot_new_rollout": True}):
+        obs, _ = env.reset(seed=3, options=options)
+        assert np.array_equal(obs["image"].squeeze(), hard.images[0])
+    with pytest.raises(ValueError, match=r"'difficulty', .* not 'dificulty'"):
+        env.reset(options={"dificulty": "easy"})
+    with pytest.raises(ValueError, match="'easy', 'medium', 'hard'"):
+        env.reset(options={"difficulty": "brutal"})
+
+
+def test_lerobots_flag_is_taken():
+    env = gym.make("SpatialCount-v0", **SIZE)
+    assert env.reset(options={"lerobot_new_rollout": True})[1] == {"task": "count"}
 
 
 def test_a_mix_with_video_pads_single_images_with_black():

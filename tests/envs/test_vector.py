@@ -1,9 +1,12 @@
 import gc
+import tracemalloc
 import weakref
 
 import gymnasium as gym
+import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import DictInfoToList
 
 from groundgym.envs import generator
@@ -57,6 +60,51 @@ def test_infos_work_with_gymnasiums_wrappers(envs):
     wrapped.reset(seed=[9, 8, 7, 6])
     answers = [problem.answer for problem in envs.problems]
     assert [info["final_info"]["answer"] for info in wrapped.step(answers)[4]] == answers
+
+
+def test_a_reset_mask_renews_only_the_marked_envs(envs):
+    sync = gym.make_vec("SpatialCount-v0", 4, "sync", **SIZE)
+    mask = np.array([False, True, False, True])
+    with pytest.raises(ResetNeeded):
+        envs.reset(options={"reset_mask": mask})
+    envs.reset(seed=0), sync.reset(seed=0)
+    ours, theirs = (each.reset(seed=10, options={"reset_mask": mask}) for each in (envs, sync))
+    assert data_equivalence(ours[0], theirs[0], exact=True)
+    assert ours[1]["_task"].tolist() == mask.tolist()
+    before = envs.problems
+    envs.reset(options={"reset_mask": ~mask})
+    assert [a is b for a, b in zip(before, envs.problems, strict=True)] == mask.tolist()
+    for bad in ([True], [0, 1, 0, 1], None):
+        with pytest.raises(ValueError, match="reset_mask must be 4 booleans"):
+            envs.reset(options={"reset_mask": bad})
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_the_spaces_of_a_batch_hold_no_pictures(mode):
+    gym.make("SpatialVideoCount-v0")  # Its imports are not counted.
+    tracemalloc.start()
+    try:
+        envs = gym.make_vec("SpatialVideoCount-v0", 16, mode)
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    frames = envs.observation_space["frames"]
+    assert (frames.shape, frames.low.max(), frames.high.min()) == ((16, 8, 240, 320, 3), 0, 255)
+    # SyncVectorEnv has one buffer of its own.
+    assert held / frames.high.size < (1.1 if mode == "sync" else 0.1)
+
+
+def test_a_step_lets_the_old_problems_go_before_it_renders(envs, monkeypatch):
+    envs.reset(seed=0)
+    old, seen, render_batch = weakref.ref(envs.problems[0]), [], generator.render_batch
+
+    def watched(*args, **options):
+        seen.append(old())
+        return render_batch(*args, **options)
+
+    monkeypatch.setattr(generator, "render_batch", watched)
+    envs.step([""] * 4)
+    assert set(seen) == {None}
 
 
 def test_bad_use_is_refused(envs):

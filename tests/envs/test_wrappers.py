@@ -42,6 +42,20 @@ def test_the_words_of_the_single_picture_questions_have_ids_of_their_own():
     assert 0 not in ids
 
 
+def test_actions_are_read_in_strict_mode():
+    env = DiscreteAnswers(gym.make("SpatialCount-v0", strict=True))
+    env.reset(seed=0)
+    assert env.step(int(env.unwrapped.problem.answer))[1] == 1
+
+
+def test_a_difficulty_whose_answers_have_no_action_is_refused():
+    env = DiscreteAnswers(gym.make("SpatialCount-v0"))
+    env.reset(seed=0, options={"difficulty": "easy"})
+    assert "easy" in env.unwrapped.problem.id
+    with pytest.raises(ValueError, match="some answers at hard have no action"):
+        env.reset(options={"difficulty": "hard"})
+
+
 @pytest.mark.parametrize("action", [-1, 7, "3", 2.5])
 def test_a_bad_action_is_refused_and_the_question_stays_open(action):
     env = DiscreteAnswers(gym.make("SpatialCount-v0"))
