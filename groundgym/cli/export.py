@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from groundgym._executor import Executor
 from groundgym.cli._selection import add_selection_options, selected_problems
+from groundgym.cli._sources import problem_options
 from groundgym.cli._workers import add_worker_options, open_executor
 from groundgym.scenes.samplers import MAX_FRAMES
-from groundgym.training.export import whole_folder, write_hf
+from groundgym.training.export import require_room_for, whole_folder, write_hf
 from groundgym.training.problem_set import ProblemSet
 from groundgym.training.robospatial_export import write_rooms
 from groundgym.training.verl import write_verl
@@ -42,8 +43,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     form = _FORMATS[args.format]
     if args.prompt_suffix is not None and args.format != "verl":
-        raise ValueError(f"--format {args.format} holds bare questions: remove --prompt-suffix")
+        raise ValueError(f"--format {args.format} has prompts of its own: remove --prompt-suffix")
     problems = selected_problems(args, split=form.split).with_suffix(args.prompt_suffix)
+    # `--option split=...` names it too.
+    split = problem_options(args).get("split", form.split)
     with open_executor(args) as executor, whole_folder(args.out) as folder:
-        form.write(problems, folder, args.split or form.split, executor)
-    print(f"Wrote {len(problems)} problems to {args.out}")
+        require_room_for(problems, folder)
+        form.write(problems, folder, split, executor)
+    print(f"Wrote {len(problems)} {split} problems to {args.out}")

@@ -10,7 +10,6 @@ from groundgym.envs.dataset_recipes import Recipe, SharedScenes, StagedScenes
 from groundgym.envs.dataset_writer import MAX_SCENES, write_dataset
 
 _SHARED_OPTIONS = ("min_objects", "max_objects", "views", "video_frames", "per_type")
-_STAGED_OPTIONS = ("difficulty", "split")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,18 +29,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--staged",
         action="store_true",
         help="write the environments' problems, whose answers are exactly balanced: one question "
-        "a scene, with --difficulty and --split in place of the five options above",
+        "a scene, with --difficulty in place of the five options above",
     )
     add_problem_options(parser)
+    next(action for action in parser._actions if action.dest == "split").help = "default: test"
     add_worker_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_int("--num-scenes", args.num_scenes, 1, MAX_SCENES)
-    options = given(args, "width", "height", "seed")
+    options = given(args, "width", "height", "seed", "split")
     if names := split_names(args.types or []):
         options["tasks"] = names
-    shared, staged = given(args, *_SHARED_OPTIONS), given(args, *_STAGED_OPTIONS)
+    shared, staged = given(args, *_SHARED_OPTIONS), given(args, "difficulty")
     recipe: Recipe
     if args.staged:
         refuse(shared, "with --staged")
@@ -51,4 +51,4 @@ def run(args: argparse.Namespace) -> None:
         recipe = SharedScenes(**options, **shared)
     with open_executor(args) as executor:
         count = write_dataset(args.out, recipe, args.num_scenes, executor=executor)
-    print(f"Wrote {count} questions about {args.num_scenes} scenes to {args.out}")
+    print(f"Wrote {count} {recipe.split} questions about {args.num_scenes} scenes to {args.out}")

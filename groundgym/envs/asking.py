@@ -10,9 +10,10 @@ import numpy as np
 from groundgym._checks import check_choice, check_int
 from groundgym.envs.problem import Problem
 from groundgym.envs.questions import TASKS
-from groundgym.envs.questions.base import Question
+from groundgym.envs.questions.base import VIDEO_FRAMES, Question
 from groundgym.envs.questions.sight import Sight
 from groundgym.envs.questions.tabletop import TabletopQuestion
+from groundgym.envs.scene_bench import kept_frames
 from groundgym.renderers import render_batch
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.samplers import MAX_FRAMES, dice_from
@@ -35,7 +36,7 @@ def generate_questions(
 
     One camera gets the single-image types, and several get the video types. Each answer that the
     scene allows is as likely as the next, but a given scene allows few high counts, so these are
-    less balanced than an environment's problems.
+    less balanced than an environment's problems. A video count is one that no single frame shows.
     """
     if not isinstance(scene, Scene):
         raise ValueError(f"scene must be a groundgym.scenes.Scene, not {type(scene).__name__}")
@@ -47,11 +48,17 @@ def generate_questions(
     names = askable if tasks is None else [tasks] if isinstance(tasks, str) else tasks
     chosen = {name: askable[check_choice("task", name, askable)] for name in names}
     views = render_batch([scene] * len(cameras), cameras)
-    sight = Sight(scene, cameras, views.visible_pixels())
-    questions = [q for task in chosen.values() for q in _pick(task, dice, sight, per_type)]
+    pixels = views.visible_pixels()
+    # A reader may thin a long video to any number of frames down to VIDEO_FRAMES.
+    lengths = range(len(cameras), min(len(cameras), VIDEO_FRAMES) - 1, -1)
+    sights = [
+        Sight(scene, cameras, [pixels[n] for n in kept_frames(len(cameras), length)])
+        for length in lengths
+    ]
+    questions = [q for task in chosen.values() for q in _pick(task, dice, sights, per_type)]
     return [
         Problem(
-            **vars(question),
+            **vars(question) | {"revision": revision_of(question.task)},
             id=f"{scene.id}_q{number:03}",
             scene_id=scene.id,
             images=views.rgb,
@@ -71,15 +78,18 @@ def askable_tasks(modality: str) -> dict[str, TabletopQuestion]:
     }
 
 
-def _pick(task: TabletopQuestion, dice: Random, sight: Sight, count: int) -> list[Question]:
+def revision_of(name: str) -> int:
+    """The type's own revision, plus the changes to how its questions are picked here."""
+    return TASKS[name].revision + (TASKS[name].modality == "video")
+
+
+def _pick(task: TabletopQuestion, dice: Random, sights: list[Sight], count: int) -> list[Question]:
+    sight = sights[0]
     proposals = _PROPOSALS + _PROPOSALS_PER_QUESTION * count
     queries = {q.text: q for _ in range(proposals) if (q := task.propose(dice, sight))}
     pool = [question for query in queries.values() if (question := task.ask(query, sight))]
-    # Only long distances span frames, and keeping just those would make them easy to guess.
-    if task.video and task.answer_type != "numeric":
-        spanning = [q for q in pool if not sight.one_frame_is_enough(q.metadata["objects"])]
-        if any(len(question.metadata["objects"]) > 1 for question in spanning):
-            pool = spanning
+    if task.video:
+        pool = _worth_a_video(pool, task.answer_type, sights)
     by_answer: defaultdict[object, list[Question]] = defaultdict(list)
     for question in pool:
         by_answer[_answer_class(question)].append(question)
@@ -92,8 +102,27 @@ def _pick(task: TabletopQuestion, dice: Random, sight: Sight, count: int) -> lis
     return picked
 
 
+def _worth_a_video(pool: list[Question], answer_type: str, sights: list[Sight]) -> list[Question]:
+    """The questions that every thinning can answer, and if possible no single frame."""
+    clear = set.intersection(*(sight.clear for sight in sights))
+    are_linked = all(sight.frames_are_linked() for sight in sights)
+    within, spanning = [], []
+    for question in pool:
+        if clear.issuperset(ids := question.metadata["objects"]):
+            if len(ids) < 2 or sights[0].one_frame_is_enough(ids):
+                within.append(question)
+            elif are_linked:
+                spanning.append(question)
+    if answer_type == "count":
+        return spanning
+    # Only long distances span frames, and keeping just those would make them easy to guess.
+    return within + spanning if answer_type == "numeric" else spanning or within
+
+
 def _answer_class(question: Question) -> object:
-    """The answer, or for a distance its half-octave."""
+    """The answer, a distance's half-octave, or how many a video count's best frame misses."""
+    if frame_counts := question.metadata.get("frame_counts"):
+        return int(question.answer) - max(frame_counts)
     if question.answer_type == "numeric":
         return round(2 * math.log2(max(float(question.answer), 0.01)))
     return question.answer

@@ -1,21 +1,29 @@
 """The two ways to fill a dataset, each of which makes any scene from its number alone."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from groundgym._checks import check_choice, check_int
-from groundgym.envs.asking import MAX_PER_TYPE, askable_tasks, generate_questions
-from groundgym.envs.generator import SIDE_RANGE_PX, ProblemGenerator
+from groundgym.envs.asking import MAX_PER_TYPE, askable_tasks, generate_questions, revision_of
+from groundgym.envs.generator import SIDE_RANGE_PX, SPLITS, ProblemGenerator
 from groundgym.envs.problem import Problem
-from groundgym.envs.questions import SCENE_BENCH_TASKS
+from groundgym.envs.questions import SCENE_BENCH_TASKS, TASKS
 from groundgym.envs.questions.base import ExportableScene
-from groundgym.scenes import Camera, sample_camera, sample_orbit, sample_scene
-from groundgym.scenes.samplers import MAX_FRAMES, MAX_OBJECTS
+from groundgym.scenes import Camera, sample_camera, sample_scene
+from groundgym.scenes.samplers import (
+    LOOK_AT_HEIGHT_M,
+    MAX_FRAMES,
+    MAX_OBJECTS,
+    dice_from,
+    fitted_camera,
+)
 
 MAX_VIEWS = 64
 _SEEDS_PER_RUN = 1 << 32  # So that runs with different seeds share no problem.
+_TURN_FOV_Y_DEG = 34.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +47,7 @@ class SharedScenes:
     views: int = 1
     video_frames: int = 16
     per_type: int = 2
+    split: str = "test"
     width: int = 320
     height: int = 240
     seed: int = 0
@@ -51,22 +60,28 @@ class SharedScenes:
         check_int("per_type", self.per_type, 1, MAX_PER_TYPE)
         if self.video_frames != 0:
             check_int("video_frames, unless 0,", self.video_frames, 2, MAX_FRAMES)
-        if not (self.views and self._tasks("image")) and not (
-            self.video_frames and self._tasks("video")
-        ):
+        if not self.revisions:
             raise ValueError("no question of these types can be asked without views or video")
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        """Of each type that is asked."""
+        shots = {"image": self.views, "video": self.video_frames}
+        asked = (name for modality in shots if shots[modality] for name in self._tasks(modality))
+        return {name: revision_of(name) for name in asked}
 
     def _tasks(self, modality: str) -> list[str]:
         return [name for name in askable_tasks(modality) if name in self.tasks]
 
     def record(self, index: int) -> SceneRecord:
         """One scene, which depends on no other."""
-        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(index,)))
+        key = (index,) if self.split == "test" else (index, *self.split.encode())
+        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
         count = int(rng.integers(self.min_objects, self.max_objects + 1))
         scene = sample_scene(rng, f"scene{index:05}", num_objects=count)
         size = {"width": self.width, "height": self.height}
         views = tuple(sample_camera(rng, **size) for _ in range(self.views))
-        video = sample_orbit(rng, num_frames=self.video_frames, **size) if self.video_frames else ()
+        video = _sample_turn(rng, self.video_frames, **size) if self.video_frames else ()
         shots = [((view,), "image") for view in views] + ([(video, "video")] if video else [])
         asked = [
             problem
@@ -79,7 +94,9 @@ class SharedScenes:
                 seed=int(rng.integers(2**63)),
             )
         ]
-        problems = [replace(p, id=f"{scene.id}_q{n:03}") for n, p in enumerate(asked, 1)]
+        problems = [
+            replace(p, id=f"{scene.id}_q{n:03}", split=self.split) for n, p in enumerate(asked, 1)
+        ]
         return SceneRecord(id=scene.id, scene=scene, views=views, video=video, problems=problems)
 
 
@@ -89,7 +106,7 @@ class StagedScenes:
 
     tasks: Sequence[str] = SCENE_BENCH_TASKS
     difficulty: str = "medium"
-    split: str = "train"
+    split: str = "test"
     width: int = 320
     height: int = 240
     seed: int = 0
@@ -97,6 +114,11 @@ class StagedScenes:
     def __post_init__(self) -> None:
         _check_common(self)
         self._generator(self.tasks[0])
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        """Of each type that is asked."""
+        return {name: TASKS[name].revision for name in self.tasks}
 
     def _generator(self, task: str) -> ProblemGenerator:
         return ProblemGenerator(
@@ -121,7 +143,22 @@ class StagedScenes:
 Recipe = SharedScenes | StagedScenes
 
 
+def _sample_turn(
+    rng: np.random.Generator, num_frames: int, *, width: int, height: int
+) -> tuple[Camera, ...]:
+    """A full turn above the scene's middle, looking out: from outside, one frame shows it all."""
+    dice = dice_from(rng)
+    start_rad, step_rad = dice.uniform(0, math.tau), dice.choice((-1, 1)) * math.tau / num_frames
+    height_m, cameras = dice.uniform(4.1, 4.4), []
+    for frame in range(num_frames):
+        x, y = math.cos(start_rad + step_rad * frame), math.sin(start_rad + step_rad * frame)
+        aim_m = 1.9 * x, 1.9 * y, LOOK_AT_HEIGHT_M
+        cameras.append(fitted_camera((-x, -y, height_m), aim_m, _TURN_FOV_Y_DEG, width, height))
+    return tuple(cameras)
+
+
 def _check_common(recipe: Recipe) -> None:
+    check_choice("split", recipe.split, SPLITS)
     for task in recipe.tasks:
         check_choice("a type", task, SCENE_BENCH_TASKS)
     check_int("width", recipe.width, *SIDE_RANGE_PX)

@@ -1,9 +1,10 @@
 """Writing datasets in Spatial Scene Bench's folder format."""
 
 import io
+import itertools
 import json
-from collections.abc import Callable
-from contextlib import closing
+import shutil
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -15,8 +16,8 @@ from tqdm import tqdm
 
 from groundgym import __version__
 from groundgym._executor import IN_PROCESS, Executor
-from groundgym._files import write_json, written_whole
-from groundgym._journal import Journal
+from groundgym._files import written_whole
+from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs.dataset_recipes import Recipe, SceneRecord, StagedScenes
 from groundgym.envs.problem import Problem
 from groundgym.envs.scene_bench_files import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
@@ -24,7 +25,12 @@ from groundgym.renderers import Render, render, render_batch
 from groundgym.scenes import Camera
 
 MAX_SCENES = 10_000_000
-JOURNAL_FILE = "unfinished.jsonl"
+LOG_FILE = "unfinished.jsonl"  # A line of rows for each finished scene.
+_BLOCK_BYTES = 4096  # The least that a file takes on disk.
+_ADVICE = "repeat its options, or choose another --out, as you must if a revision has changed"
+
+Rows = list[dict[str, Any]]
+EncodedScene = tuple[dict[str, bytes], Rows]
 
 
 def write_dataset(
@@ -34,44 +40,95 @@ def write_dataset(
 
     The questions file appears last, so a folder without one is unfinished.
     """
-    is_new = not out.exists() or (out.is_dir() and not any(out.iterdir()))
-    if not is_new and not (out / JOURNAL_FILE).exists():
-        raise FileExistsError(
-            f"{out} exists and is not an empty folder; remove it or choose another"
-        )
+    is_staged = isinstance(recipe, StagedScenes)
     about = {
         "format_version": FORMAT_VERSION,
         "groundgym": __version__,
-        "staged": isinstance(recipe, StagedScenes),
+        "staged": is_staged,
         "num_scenes": num_scenes,
         **asdict(recipe),
+        "revisions": recipe.revisions,
     }
-    with closing(Journal(out / JOURNAL_FILE, about)) as journal:
-        scenes = executor.map(partial(_encode_scene, recipe), range(len(journal), num_scenes))
+    log = out / LOG_FILE
+    with Output(out, out / ABOUT_FILE, about) as output:
+        done = _scenes_done(output, recipe)
+        scenes = executor.map(partial(_encode_scene, recipe), range(done, num_scenes))
+        sample = list(itertools.islice(scenes, len(recipe.tasks) if is_staged else 1))
+        require_room(out, [_size_on_disk(*scene) for scene in sample], num_scenes - done, "scenes")
         for files, rows in tqdm(
-            scenes, initial=len(journal), total=num_scenes, unit="scene", delay=1
+            itertools.chain(sample, scenes), initial=done, total=num_scenes, unit="scene", delay=1
         ):
+            output.record_settings()
             for name, data in files.items():
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
                 (out / name).write_bytes(data)
-            journal.append(rows)
-        write_json(out / ABOUT_FILE, about)
-        count = _write_questions(out / QUESTIONS_FILE, journal)
-    for leftover in (*out.glob(".*.partial"), out / JOURNAL_FILE):
-        leftover.unlink(missing_ok=True)
+            append_lines(log, [rows])
+        output.record_settings()
+        count = _write_questions(out / QUESTIONS_FILE, log, recipe)
+        log.unlink()
     return count
 
 
-def _write_questions(path: Path, journal: Journal) -> int:
-    count = 0
+def require_room(folder: Path, sample_bytes: Sequence[int], count: int, things: str) -> None:
+    """Refuse to write `count` things like those of the sample unless the disk has room for them."""
+    needed = count * sum(sample_bytes) / max(1, len(sample_bytes))
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise ValueError(
+            f"{count:,} {things} would take about {needed / 1e9:,.2f} GB, and the disk has "
+            f"{free / 1e9:,.2f} GB free: ask for fewer, or choose another --out"
+        )
+
+
+def _size_on_disk(files: dict[str, bytes], rows: Rows) -> int:
+    blocks = sum(len(data) // _BLOCK_BYTES + 1 for data in files.values())
+    return blocks * _BLOCK_BYTES + 2 * len(json.dumps(rows))
+
+
+def _scenes_done(output: Output, recipe: Recipe) -> int:
+    """How far an earlier run got. Anything else in the folder is refused."""
+    out, log = output.path, output.path / LOG_FILE
+    if not log.exists():
+        if output.record.exists() and not (out / QUESTIONS_FILE).exists():
+            output.require_same_run(advice=_ADVICE)
+        elif not output.is_empty:
+            raise FileExistsError(
+                f"{out} exists and is not an empty folder; remove it or choose another"
+            )
+        return 0
+    first = next(_entries(log), None)
+    output.require_same_run(
+        first if isinstance(first, dict) else None,  # Where version 1 kept its settings.
+        implied={"split": "test", "revisions": dict.fromkeys(recipe.revisions, 1)},
+        advice=_ADVICE,
+    )
+    drop_torn_line(log)
+    return sum(isinstance(entry, list) for entry in _entries(log))
+
+
+def _entries(log: Path) -> Iterator[Any]:
+    """The log's whole lines, one in memory at a time."""
+    with log.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                yield json.loads(line)
+            except ValueError:
+                if line.endswith(b"\n") or not line.startswith((b"[", b"{")):
+                    raise ValueError(
+                        f"{log}, line {number}: damaged; remove the folder and start again"
+                    ) from None
+
+
+def _write_questions(path: Path, log: Path, recipe: Recipe) -> int:
+    count, revisions = 0, recipe.revisions
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        for rows in journal:
-            file.writelines(json.dumps(row) + "\n" for row in rows)
-            count += len(rows)
+        for row in (row for entry in _entries(log) if isinstance(entry, list) for row in entry):
+            origin = {"split": recipe.split, "revision": revisions[row["type"]]}
+            file.write(json.dumps(row | origin) + "\n")
+            count += 1
     return count
 
 
-def _encode_scene(recipe: Recipe, index: int) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
+def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     """A worker's job: a scene's files by name, and the rows of its questions."""
     record = recipe.record(index)
     files: dict[str, bytes] = {}

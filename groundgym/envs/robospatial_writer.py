@@ -13,6 +13,7 @@ from PIL import Image
 
 from groundgym._checks import check_choice
 from groundgym._files import write_json
+from groundgym._output import Output
 from groundgym.envs.robospatial_files import ANNOTATIONS_FILE, PICTURE_FIELDS, picture_name
 from groundgym.rewards.robospatial import CATEGORIES
 
@@ -24,7 +25,8 @@ class RoboSpatialRecord:
     """One item. `question` is the whole prompt, and any points in it run from 0 to 1.
 
     A "context" record has a `mask`, (H, W) and non-zero where a point is right. The others have
-    an `answer`, "yes" or "no". `image` is uint8 (H, W, 3) and `depth_m` is (H, W).
+    an `answer`, "yes" or "no". `image` is uint8 (H, W, 3) and `depth_m` is (H, W). `split` and
+    `revision` are written only where given.
     """
 
     category: str
@@ -33,6 +35,8 @@ class RoboSpatialRecord:
     answer: str | None = None
     mask: NDArray[np.bool_] | None = None
     depth_m: NDArray[np.floating] | None = None
+    split: str | None = None
+    revision: int | None = None
 
 
 def write_robospatial(
@@ -44,11 +48,18 @@ def write_robospatial(
     so an interrupted folder is never taken for a dataset.
     """
     folder = Path(folder)
-    if folder.exists() and any(folder.iterdir()):
-        if not overwrite:
-            raise FileExistsError(f"{folder} is not empty; overwrite it or choose another folder")
-        _remove_dataset(folder)
-    (folder / "images").mkdir(parents=True, exist_ok=True)
+    with Output(folder, folder / ANNOTATIONS_FILE, {}) as output:
+        if not output.is_empty:
+            if not overwrite:
+                raise FileExistsError(
+                    f"{folder} is not empty; overwrite it or choose another folder"
+                )
+            _remove_dataset(folder)
+        return _write(folder, records)
+
+
+def _write(folder: Path, records: Iterable[RoboSpatialRecord]) -> int:
+    (folder / "images").mkdir(exist_ok=True)
     annotations = []
     counts: Counter[str] = Counter()
     for number, record in enumerate(records, 1):
@@ -62,7 +73,8 @@ def write_robospatial(
         for key, pixels in pictures.items():
             Image.fromarray(pixels).save(folder / names[key])
         text = {"category": record.category, "question": record.question, "answer": answer}
-        annotations.append(text | {key: names.get(key) for key in PICTURE_FIELDS})
+        origin = {key: value for key in ("split", "revision") if (value := getattr(record, key))}
+        annotations.append(text | {key: names.get(key) for key in PICTURE_FIELDS} | origin)
         counts[record.category] += 1
     write_json(folder / ANNOTATIONS_FILE, annotations)
     return len(annotations)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from groundgym._checks import as_int, as_text, brief, check_choice, check_int
 from groundgym._files import read_rgb
+from groundgym.envs.observations import MAX_PROMPT_LENGTH
 from groundgym.envs.problem import PictureFormat, Problem
 from groundgym.envs.questions.base import VIDEO_FRAMES, Question
 from groundgym.envs.scene_bench_files import open_stored
@@ -66,10 +67,7 @@ class SceneBenchDataset(Sequence[Problem]):
         self.is_upstream = all(_is_upstreams(row, records[row.number][1]) for row in rows)
         if self.is_upstream:
             rows = [row._replace(question=_asked_as_upstream(row.question)) for row in rows]
-        first_use: dict[str, int] = {}
-        for row in rows:
-            if first_use.setdefault(row.id, row.number) != row.number:
-                raise ValueError(f"{row.place}: the id {brief(row.id)} is used twice")
+        _check_together(rows)
         present = list(dict.fromkeys(row.question.task for row in rows))
         wanted = [tasks] if isinstance(tasks, str) else list(tasks or present)
         for task in wanted:
@@ -129,6 +127,20 @@ class SceneBenchDataset(Sequence[Problem]):
         return list(range(start, start + count))
 
 
+def _check_together(rows: Sequence[_Row]) -> None:
+    first_use: dict[str, int] = {}
+    revisions: dict[str, int] = {}
+    for row in rows:
+        if first_use.setdefault(row.id, row.number) != row.number:
+            raise ValueError(f"{row.place}: the id {brief(row.id)} is used twice")
+        task, revision = row.question.task, row.question.revision
+        if revisions.setdefault(task, revision) != revision:
+            raise ValueError(
+                f"{row.place}: revision {revision} of {brief(task)} follows revision "
+                f"{revisions[task]}, and problems of different revisions are not mixed"
+            )
+
+
 def kept_frames(count: int, max_frames: int) -> list[int]:
     """The numbers of the frames that even thinning keeps."""
     return np.linspace(0, count - 1, min(count, max_frames)).round().astype(int).tolist()
@@ -179,6 +191,8 @@ def _read_row(number: int, place: str, record: Mapping[str, Any], filed_as: str 
         )
         if len(words) > MAX_QUESTION_LENGTH:
             raise ValueError(f"the question is longer than {MAX_QUESTION_LENGTH} characters")
+        if len(question.prompt) > MAX_PROMPT_LENGTH:
+            raise ValueError(f"the prompt is longer than {MAX_PROMPT_LENGTH} characters")
         # A truth that cannot be scored is refused now, and not partway through a run.
         score(
             "",

@@ -13,8 +13,8 @@ from groundgym.training.problem_set import ProblemSet
 
 
 def write_rooms(problems: ProblemSet, folder: Path, split: str, executor: Executor) -> None:
-    """`annotations.json`, with pictures, depth maps and masks. The format does not name splits."""
-    write_robospatial(folder, rows_of(problems, _record, executor))
+    """`annotations.json`, with pictures, depth maps and masks."""
+    write_robospatial(folder, rows_of(problems, _record, split, executor))
 
 
 def _record(problem: Problem) -> RoboSpatialRecord:
@@ -36,4 +36,6 @@ def _record(problem: Problem) -> RoboSpatialRecord:
         answer=None if is_pointing else problem.answer,
         mask=decode_truth(problem.answer).mask if is_pointing else None,
         depth_m=render(problem.scene, problem.cameras[0], shadows=False).depth,
+        split=problem.split,
+        revision=problem.revision,
     )

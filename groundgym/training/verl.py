@@ -1,6 +1,7 @@
 """Problems as parquet for verl, and the reward function that goes with them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from groundgym._executor import Executor
 from groundgym.envs import Problem
 from groundgym.rewards import score
 from groundgym.training.export import embedded_pictures, parquet_rows, rows_of
-from groundgym.training.problem_set import ProblemSet, truth_of
+from groundgym.training.problem_set import ProblemSet
 
 __all__ = ["compute_score"]
 
@@ -28,6 +29,7 @@ def compute_score(
     extra_info: Mapping[str, Any],
     *,
     format_weight: float = 0.0,
+    strict: bool = False,
     **_: Any,
 ) -> dict[str, float]:
     """verl's reward for one reply to an exported row: `score`, and its parts `acc` and `format`."""
@@ -39,6 +41,8 @@ def compute_score(
         format_weight=format_weight,
         convention=extra_info["convention"],
         image_size=[int(side) for side in extra_info["image_size"]],
+        question=extra_info.get("question", ""),  # Not in version 1 exports.
+        strict=strict,
     )
     return {"score": result.reward, "acc": result.accuracy, "format": result.format}
 
@@ -46,20 +50,30 @@ def compute_score(
 def write_verl(problems: ProblemSet, folder: Path, split: str, executor: Executor) -> None:
     """`<split>.parquet`, and `reward.py` with `compute_score`."""
     with parquet_rows(folder / f"{split}.parquet", _schema()) as add:
-        for index, row in enumerate(rows_of(problems, _row, executor)):
+        for index, row in enumerate(rows_of(problems, _row, split, executor)):
             row["extra_info"]["index"] = index
             add(row)
     (folder / "reward.py").write_text(_REWARD_FILE, encoding="utf-8")
 
 
 def _row(problem: Problem) -> dict[str, Any]:
-    truth = truth_of(problem)
+    truth = problem.truth()
+    if problem.convention == "pixel":  # verl may resize a picture, and never tells the reward.
+        size = "The image is {} pixels wide and {} pixels high.".format(*truth["image_size"])
+        problem = replace(problem, prompt=f"{size} {problem.prompt}")
+    # The format's weight is chosen only when training starts, so every prompt asks for it.
+    prompt = problem.asked(in_block=True).prompt
     return {
         "data_source": f"groundgym/{problem.task}",
-        "prompt": [{"role": "user", "content": "<image>" * len(problem.images) + problem.prompt}],
+        "prompt": [{"role": "user", "content": "<image>" * len(problem.images) + prompt}],
         "images": embedded_pictures(problem),
         "reward_model": {"style": "rule", "ground_truth": truth.pop("answer")},
-        "extra_info": {"id": problem.id, **truth},
+        "extra_info": {
+            "id": problem.id,
+            "split": problem.split,
+            "revision": problem.revision,
+            **truth,
+        },
     }
 
 
@@ -69,6 +83,9 @@ def _schema() -> Any:
     extra_info = {
         "index": arrow.int64(),
         "id": text,
+        "split": text,
+        "revision": arrow.int64(),
+        "question": text,
         "answer_type": text,
         "options": list_of(text),
         "convention": text,

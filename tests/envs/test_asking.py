@@ -69,9 +69,24 @@ def test_an_empty_scene_has_only_counts_of_zero():
 
 
 def test_the_cameras_choose_between_image_and_video_types():
-    scene = scene_of(("large", "red", "cube", 0, 0))
-    assert {p.task for p in generate_questions(scene, [CAMERA] * 2)} == {"video_count"}
+    scene = scene_of(("large", "red", "cube", 0, 0), ("large", "blue", "cube", 2, 0))
+    assert {p.task for p in generate_questions(scene, [CAMERA] * 2)} == {"video_distance"}
     with pytest.raises(ValueError, match="'count', 'count_relation'"):
         generate_questions(scene, CAMERA, tasks="video_count")
     with pytest.raises(ValueError, match="number of cameras"):
         generate_questions(scene, [])
+
+
+def test_no_video_question_rests_on_a_frame_that_thinning_drops():
+    scene = scene_of(
+        *[("large", hue, "cube", x, 0) for hue, x in (("red", -4), ("blue", 0), ("green", 4))]
+    )
+    left, right = (
+        Camera(position_m=(x, -7, 1), look_at_m=(x, 0, 0.3), **SIZE) for x in (-2.5, 2.5)
+    )
+
+    def counts(*cameras):
+        return {p.answer for p in generate_questions(scene, cameras, tasks="video_count")}
+
+    assert counts(left, right) == counts(*[left] * 8, *[right] * 8) == {"3"}
+    assert counts(left, right, *[left] * 14) == set()

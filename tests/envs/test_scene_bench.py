@@ -1,4 +1,7 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -80,14 +83,13 @@ def test_parquet_gives_what_the_folder_gives(tmp_path, rows):
     assert contents(dataset[::-1]) == contents(SceneBenchDataset(tmp_path))[::-1]
 
 
-def test_a_copy_of_the_hub_set_gives_its_configs(tmp_path, rows, monkeypatch):
-    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
-    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
-    copy, card = tmp_path / "copy", "---\nconfigs:\n"
-    for config, part in (("full", rows), ("mini", rows[1:])):
-        write_parquet(tmp_path, part, copy / config / "test-00000-of-00001.parquet")
-        card += f"- config_name: {config}\n  data_files:\n  - split: test\n    path: {config}/*\n"
-    (copy / "README.md").write_text(card + "---\n")
+def test_a_copy_of_the_hub_set_gives_its_configs(tmp_path, rows):
+    copy = tmp_path / "copy"
+    write_parquet(tmp_path, rows[:1], copy / "full/test-00000-of-00002.parquet")
+    write_parquet(tmp_path, rows[1:], copy / "full/test-00001-of-00002.parquet")
+    write_parquet(tmp_path, rows[:1], copy / "full/train-00000-of-00001.parquet")
+    write_parquet(tmp_path, rows[1:], copy / "mini/test-00000-of-00001.parquet")
+    assert {question.split for question in SceneBenchDataset(copy).questions} == {"test"}
     assert contents(SceneBenchDataset(copy)) == contents(SceneBenchDataset(tmp_path))
     assert SceneBenchDataset(copy, config="mini").ids == ["q1", "q2"]
 
@@ -107,9 +109,12 @@ def test_a_file_saved_another_way_reads_the_same(tmp_path, rows):
         ({"images": ["images/gone.png"]}, "is missing"),
         ({"images": []}, "list of paths"),
         ({"answer": None}, "under 'answer'"),
-        ({"answer": "three"}, "whole number"),
+        ({"answer": "3 or 4"}, "whole number"),
+        ({"convention": "polar"}, "convention must be one of"),
         ({"answer_type": "essay"}, "answer_type must be one of"),
         ({"options": "A, B"}, "must be a list"),
+        ({"type": "count", "revision": 2}, "revisions are not mixed"),
+        ({"prompt": "?" * 5000, "revision": 1}, "prompt is longer"),
         ({"id": "q0"}, "used twice"),
         ({"question": "?" * 5000}, "longer than 4000"),
     ],
@@ -135,3 +140,49 @@ def test_other_faults_name_their_cause(tmp_path, rows):
     save(tmp_path, [])
     with pytest.raises(ValueError, match="no questions"):
         SceneBenchDataset(tmp_path)
+
+
+def test_threads_each_get_their_own_rows_picture(tmp_path, rows):
+    rows = [{**ROW, "id": f"q{n}", "images": [f"images/{n}.png"]} for n in range(16)]
+    dataset = SceneBenchDataset(write_parquet(tmp_path, rows, tmp_path / "test.parquet"))
+    order = np.random.default_rng(0).integers(16, size=1500).tolist()
+    interval_s = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            assert list(pool.map(lambda n: int(dataset[n].images.max()), order)) == order
+    finally:
+        sys.setswitchinterval(interval_s)
+
+
+def test_an_answer_spelled_as_a_sentence_is_read(tmp_path, rows):
+    save(tmp_path, [rows[0] | {"answer": "Yes.", "answer_type": "yesno"}])
+    (problem,) = SceneBenchDataset(tmp_path)
+    assert (problem.answer, problem.score("yes").reward) == ("yes", 1)
+
+
+def test_upstreams_sets_are_asked_as_upstream_asks_them(scene_bench_sample):
+    dataset = SceneBenchDataset(scene_bench_sample)
+    assert {(q.answer_type, q.prompt.removeprefix(q.question)) for q in dataset.questions} == {
+        ("count", "\nAnswer with a single integer."),
+        ("yesno", "\nAnswer with yes or no."),
+        ("choice", "\nAnswer with the letter of the correct option."),
+        ("numeric", "\nAnswer with a single number."),
+    }
+    assert dataset.is_upstream
+    assert not SceneBenchDataset(Path(__file__).parents[1] / "files/v1/dataset").is_upstream
+
+
+def test_upstreams_videos_are_thinned_to_8_frames_and_no_further(tmp_path, rows):
+    save(tmp_path, [row | {"id": f"scene00000_q00{n}"} for n, row in enumerate(rows)])
+    with pytest.raises(ValueError, match="may have no answer in 7 of its 16 frames"):
+        SceneBenchDataset(tmp_path, max_frames=7)
+    assert len(SceneBenchDataset(tmp_path, max_frames=1, tasks="count")) == 1
+    assert SceneBenchDataset(tmp_path)[1].images[:, 0, 0, 0].tolist() == [0, 2, 4, 6, 9, 11, 13, 15]
+
+
+def test_a_row_keeps_the_split_that_its_id_shows_however_it_was_filed(tmp_path, rows):
+    rows[0]["id"] = "count-medium-train-0"
+    dataset = SceneBenchDataset(write_parquet(tmp_path, rows, tmp_path / "test.parquet"))
+    assert [problem.split for problem in dataset] == ["train", "test", "test"]
+    assert {problem.split for problem in SceneBenchDataset(tmp_path)} == {None}

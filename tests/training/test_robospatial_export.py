@@ -49,6 +49,7 @@ def test_the_files_hold_the_problems_picture_prompt_and_depth(exported):
     folder, (item, *_) = exported
     (problem,) = ProblemGenerator(TASKS, width=160, height=120).generate([0])
     assert (item["category"], item["question"]) == (problem.task, problem.prompt)
+    assert (item["split"], item["revision"]) == ("train", problem.revision)
     assert np.array_equal(Image.open(folder / item["img"]), problem.images[0])
     depth_m = np.asarray(Image.open(folder / item["depth_image"])) / 1000
     assert np.abs(depth_m - render(problem.scene, problem.cameras[0]).depth).max() < 0.001
