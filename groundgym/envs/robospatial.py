@@ -88,11 +88,6 @@ class RoboSpatialDataset(Sequence[Problem]):
         size = self.picture_format.width, self.picture_format.height
         return [self._problem(check_int("seed", seed, 0) % len(self), size) for seed in seeds]
 
-    def next_seeds(self, rng: np.random.Generator, last: Sequence[int], count: int) -> list[int]:
-        """The rows after the last, so that `len(self)` episodes play each row once."""
-        start = last[-1] + 1 if last else 0
-        return list(range(start, start + count))
-
     def _problem(self, index: int, size: tuple[int, int] | None) -> Problem:
         item = self._items[index]
         photo = Image.fromarray(item.photo())
