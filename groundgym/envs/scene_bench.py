@@ -121,11 +121,6 @@ class SceneBenchDataset(Sequence[Problem]):
         """The row that each seed names, counting round from the start."""
         return [self[check_int("seed", seed, 0) % len(self)] for seed in seeds]
 
-    def next_seeds(self, rng: np.random.Generator, last: Sequence[int], count: int) -> list[int]:
-        """The rows after the last, so that `len(self)` episodes play each row once."""
-        start = last[-1] + 1 if last else 0
-        return list(range(start, start + count))
-
 
 def _check_together(rows: Sequence[_Row]) -> None:
     first_use: dict[str, int] = {}
