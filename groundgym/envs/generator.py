@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -104,9 +105,9 @@ class ProblemGenerator:
                 draft = drafts[seed]
                 if question := draft.confirm(views):
                     name, _ = waiting.pop(seed)
-                    origin = {"revision": TASKS[self.task_of(seed)].revision, "split": self.split}
+                    revision = TASKS[self.task_of(seed)].revision
                     done[seed] = Problem(
-                        **vars(question) | origin,
+                        **vars(replace(question, revision=revision, split=self.split)),
                         id=name,
                         scene_id=name,
                         images=views.rgb,
