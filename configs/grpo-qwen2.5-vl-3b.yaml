@@ -1,6 +1,6 @@
 # Qwen2.5-VL-3B on all eleven tasks, for one GPU or several:
 #   accelerate launch -m groundgym train configs/grpo-qwen2.5-vl-3b.yaml
-# This config is validated, but has never been run. Qwen's processor also needs torchvision.
+# This config is validated, but has never been run.
 algorithm: grpo
 output_dir: runs/grpo-qwen2.5-vl-3b
 model: Qwen/Qwen2.5-VL-3B-Instruct

@@ -2,18 +2,20 @@
 
 import argparse
 import importlib
+import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from groundgym._checks import check_choice
-from groundgym._files import as_path, read_yaml
-from groundgym.training.config import build_config, place_of
+from groundgym._files import as_path
+from groundgym.training.config import build_config, place_of, read_config
 from groundgym.training.evaluation import format_table
 from groundgym.training.policies.cpu_tuning import keep_freed_memory
 
 _ALGORITHMS = ("grpo", "ppo")
+_MAX_CAUSE = 800  # The libraries quote a bad value whole.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    values = read_yaml(args.config) | ({"output_dir": args.out} if args.out else {})
+    values = read_config(args.config) | ({"output_dir": args.out} if args.out else {})
     try:
         name = check_choice("algorithm", values.get("algorithm"), _ALGORITHMS)
         algorithm = importlib.import_module(f"groundgym.training.{name}")
@@ -32,8 +34,9 @@ def run(args: argparse.Namespace) -> None:
         if not args.out:
             config = replace(config, output_dir=str(as_path(config.output_dir)))
         algorithm.check(config)
-    except ValueError as error:
-        raise ValueError(f"{place_of(args.config, str(error))}: {error}") from error
+    except (TypeError, ValueError) as error:  # The libraries raise both for a bad value.
+        cause = textwrap.shorten(str(error), _MAX_CAUSE, placeholder=" ...")
+        raise ValueError(f"{place_of(args.config, cause)}: {cause}") from error
     if args.check:
         print(f"{args.config} is valid")
         return

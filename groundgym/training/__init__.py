@@ -1,6 +1,7 @@
 """Model adapters, evaluation, GRPO, PPO and dataset export. Heavy packages load on first use."""
 
-from groundgym.training.grpo_data import answer_reward, format_reward, problem_dataset
+from groundgym.training.grpo_data import problem_dataset
+from groundgym.training.grpo_rewards import answer_reward, format_reward
 from groundgym.training.policies import Policy, Prompt, RequestError, load_policy
 
 __all__ = [

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 
 import yaml
 
-from groundgym._checks import as_int, as_text
-from groundgym._files import read_text
+from groundgym._checks import as_int, as_text, brief
+from groundgym._files import MAX_YAML_BYTES, read_text, read_yaml
 
 T = TypeVar("T")
 Hints = Mapping[str, Any]
 MANAGED = object()  # The hint of a library's option that the run sets itself.
+_MAX_CHARACTERS, _MAX_DEPTH = 100_000, 20  # With every alias written out.
 _KINDS = {
     bool: "true or false",
     int: "a whole number",
@@ -27,6 +28,25 @@ _KINDS = {
     dict: "a mapping",
     NoneType: "null",
 }
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """A config file's values. It is measured first, since aliases can make a small file vast."""
+    with contextlib.suppress(yaml.YAMLError, RecursionError):  # `read_yaml` words these.
+        size, waiting = 0, [(_compose(path), 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            size += 1 + len(node.value)
+            if size > _MAX_CHARACTERS or depth > _MAX_DEPTH:
+                raise ValueError(
+                    f"{path}, line {node.start_mark.line + 1}: with its aliases written out, a "
+                    f"config may have {_MAX_CHARACTERS:,} characters and {_MAX_DEPTH} levels"
+                )
+            if isinstance(node, yaml.MappingNode):
+                waiting += [(part, depth + 1) for pair in node.value for part in pair]
+            elif isinstance(node, yaml.SequenceNode):
+                waiting += [(item, depth + 1) for item in node.value]
+    return read_yaml(path)
 
 
 def build_config(cls: type[T], values: object, libraries: Mapping[str, Hints]) -> T:
@@ -44,8 +64,7 @@ def library_hints(hints: Hints, *, managed: Collection[str]) -> Hints:
 
 def place_of(path: Path, message: str) -> str:
     """The file, with the line of the first of its keys that an error message names."""
-    root = yaml.compose(read_text(path).replace(":\xa0", ": "), yaml.SafeLoader)
-    lines = dict(_key_lines(root, "", depth=2))
+    lines = dict(_key_lines(_compose(path), "", depth=2))
     lines = {name.rpartition(".")[2]: line for name, line in lines.items()} | lines
     words = re.findall(r"[\w-]+(?:\.[\w-]+)*", re.sub("^(unknown key|each item of) ", "", message))
     for index, word in enumerate(words):
@@ -53,6 +72,11 @@ def place_of(path: Path, message: str) -> str:
         if word in lines and (index == 0 or "_" in word or "." in word):
             return f"{path}, line {lines[word]}"
     return str(path)
+
+
+def _compose(path: Path) -> yaml.Node:
+    text = read_text(path, max_bytes=MAX_YAML_BYTES).replace(":\xa0", ": ")
+    return yaml.compose(text, yaml.SafeLoader) or yaml.ScalarNode("", "")
 
 
 def _key_lines(node: object, section: str, depth: int) -> Iterator[tuple[str, int]]:
@@ -82,7 +106,7 @@ class _Builder:
 
     def _mapping(self, values: object, hints: Hints, section: str) -> dict[str, Any]:
         if not isinstance(values, dict):
-            raise ValueError(f"{section[:-1]} must be a mapping, not {values!r}")
+            raise ValueError(f"{section[:-1]} must be a mapping, not {brief(values)}")
         for key in values:
             if key not in hints:
                 raise ValueError(f"unknown key {section}{key}: {self._advice(str(key), section)}")
@@ -111,7 +135,9 @@ class _Builder:
                 return float(value)  # YAML 1.1 reads 5e-4 as text.
         if not all(kind in _KINDS for kind in kinds):
             return value  # A library's own type, which the library checks.
-        raise ValueError(f"{name} must be {' or '.join(_KINDS[k] for k in kinds)}, not {value!r}")
+        raise ValueError(
+            f"{name} must be {' or '.join(_KINDS[k] for k in kinds)}, not {brief(value)}"
+        )
 
     def _advice(self, key: str, section: str) -> str:
         """The likeliest key: the same one in another section, else a like one in any."""

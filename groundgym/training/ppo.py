@@ -56,12 +56,16 @@ def check(config: Config) -> None:
 
 def train(config: Config, *, resume: bool) -> dict[str, Any]:
     """Test, train, and test again."""
-    run = Run(config, resume=resume)
-    run.start()
+    with Run(config, resume=resume) as run:
+        run.start()
+        return _train(config, run)
+
+
+def _train(config: Config, run: Run) -> dict[str, Any]:
     envs, problems = _make_envs(config, run.environment), run.test_problems
     model, wrapper = _make_model(config, envs), envs.unwrapped.single
     before = run.test("before", _Answerer(model, wrapper), problems, _TEST_BATCH_SIZE)
-    saved = run.folder / "model.zip"
+    saved = run.path / "model.zip"
     if saved.exists():
         model = sb3.PPO.load(saved, envs, device=model.device, tensorboard_log=config.output_dir)
     envs.seed(first_seed(config.seed) + model.num_timesteps)  # A resumed run sees new problems.

@@ -4,21 +4,24 @@ import itertools
 import json
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from groundgym._checks import check_choice, check_int
-from groundgym._files import read_records, write_json
-from groundgym.envs import DIFFICULTIES, Problem, ProblemGenerator
-from groundgym.training.evaluation import evaluate, summarize
+from groundgym._files import read_object, write_json
+from groundgym._output import Output
+from groundgym.envs import DIFFICULTIES, TASKS, Problem, ProblemGenerator
+from groundgym.training.evaluation import examine, summarize
 from groundgym.training.policies import Policy
 from groundgym.training.problem_set import ProblemSet, first_seed, select_problems
-from groundgym.training.results import Result, ResultsFile
+from groundgym.training.results import Result
 from groundgym.training.statistics import paired_test
 from groundgym.training.stopwatch import Stopwatch
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # Of a config, and of results.json.
+_RECORD_VERSION = 2  # Version 1 recorded a run by its config.json alone.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,8 @@ class Problems:
     options: dict[str, Any] = field(default_factory=dict)  # Any further environment options.
 
     def __post_init__(self) -> None:
+        if "split" in self.options:
+            raise ValueError("problems.options.split is fixed: a run never trains on test problems")
         try:
             self.generator("train")
         except TypeError as error:
@@ -71,23 +76,39 @@ class RunConfig:
             check_choice("each item of test_difficulties", difficulty, DIFFICULTIES)
 
 
-class Run:
-    """A run's folder. `config.json` says whose it is, and `results.json` that it is finished."""
+class Run(Output):
+    """A run's folder, held for a `with` block. `results.json` says that the run is finished.
 
-    def __init__(self, config: RunConfig, *, resume: bool) -> None:
-        self.folder = Path(config.output_dir)
-        self.environment = Stopwatch()
-        self._started_s = (time.perf_counter(), time.process_time())
-        self._config = config
-        self.test_problems = self._held_out()
+    `inputs` is whatever else decides the result, beyond the config and the tasks' revisions.
+    """
+
+    def __init__(self, config: RunConfig, *, resume: bool, **inputs: Any) -> None:
+        self._config, self._resume = config, resume
         self._saved = json.loads(json.dumps(asdict(config), default=str))
         del self._saved["output_dir"]  # The folder may be moved.
-        if self.folder.exists() and any(self.folder.iterdir()):
-            self._check_resumable(resume)
+        revisions = {
+            task: TASKS[task].revision for task in config.problems.generator("train").tasks
+        }
+        own = {"format_version": _RECORD_VERSION, "revisions": revisions, **inputs}
+        folder = Path(config.output_dir)
+        super().__init__(folder, folder / "run.json", self._saved | own)
+        self.environment = Stopwatch()
+        self._started_s = (time.perf_counter(), time.process_time())
+        self.test_problems = self._held_out()
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        with ExitStack() as unless_refused:
+            unless_refused.push(self)
+            if not self.is_empty:
+                self._check_resumable()
+            unless_refused.pop_all()
+        return self
 
     def start(self) -> None:
         """Claim the folder."""
-        write_json(self.folder / "config.json", self._saved)
+        self.record_settings()
+        write_json(self.path / "config.json", self._saved)
 
     def _held_out(self) -> ProblemSet:
         """The held-out problems, which are the ones that `groundgym eval` asks."""
@@ -118,9 +139,10 @@ class Run:
         self, name: str, policy: Policy, problems: ProblemSet, batch_size: int
     ) -> list[Result]:
         """Evaluate into `test/<name>.jsonl`, going on from what a killed run left there."""
-        file = ResultsFile(self.folder / "test" / f"{name}.jsonl", {"model": name})
-        file.check_problems(problems)
-        results = evaluate(policy, problems, file=file, batch_size=batch_size, label=name)
+        out, settings = self.path / "test" / f"{name}.jsonl", {"model": name}
+        results = examine(
+            policy, problems, out=out, settings=settings, batch_size=batch_size, label=name
+        )
         if errors := [result.error for result in results if result.error]:
             raise RuntimeError(f"{len(errors)} requests of the test {name} failed: {errors[0]}")
         return results
@@ -133,6 +155,7 @@ class Run:
         tables = {name: summarize(results, blind) for name, results in {**before, **after}.items()}
         outcome = {
             "format_version": FORMAT_VERSION,
+            "revisions": self.settings["revisions"],
             "tests": tables,
             "gains": {row: _gain(row, before, after["after"], tables) for row in tables["after"]},
             "time": {
@@ -142,24 +165,23 @@ class Run:
                 "environment_cpu_s": self.environment.cpu_s,
             },
         }
-        write_json(self.folder / "results.json", outcome)
+        write_json(self.path / "results.json", outcome)
         return outcome
 
-    def _check_resumable(self, resume: bool) -> None:
-        if (self.folder / "results.json").exists():
-            raise FileExistsError(f"{self.folder} holds a finished run: choose another --out")
-        if not (self.folder / "config.json").exists():
-            raise FileExistsError(f"{self.folder} is not empty: choose another --out")
-        if not resume:
-            raise FileExistsError(f"{self.folder} holds a run: pass --resume, or another --out")
-        saved = {
-            k: v for _, row in read_records(self.folder / "config.json") for k, v in row.items()
-        }
-        if changed := [key for key, value in self._saved.items() if saved.get(key) != value]:
-            raise ValueError(
-                f"the run in {self.folder} was started with another {', '.join(changed)}: "
-                "see its config.json"
-            )
+    def _check_resumable(self) -> None:
+        record = self.record if self.record.exists() else self.path / "config.json"
+        if (self.path / "results.json").exists():
+            raise FileExistsError(f"{self.path} holds a finished run: choose another --out")
+        if not record.exists():
+            raise FileExistsError(f"{self.path} is not empty: choose another --out")
+        if not self._resume:
+            raise FileExistsError(f"{self.path} holds a run: pass --resume, or another --out")
+        revisions = dict.fromkeys(self.settings["revisions"], 1)
+        self.require_same_run(
+            read_object(record),
+            implied={"revisions": revisions, "system": None, "strict": False},
+            advice="repeat its config and model, or choose another --out",
+        )
 
 
 def _gain(

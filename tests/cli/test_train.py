@@ -6,6 +6,7 @@ import stable_baselines3
 import yaml
 
 from groundgym.cli import main
+from groundgym.envs import TASKS
 from groundgym.training import ppo
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -41,6 +42,8 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (GRPO, "algorithm", "format_version: 2\nalgorithm", "format_version must be"),
         (PPO, "ent_coef", "entropy_coef", "did you mean trainer.ent_coef?"),
         (PPO, "batch_size", "batch_size: 1 #", "must be greater than 1"),
+        (PPO, "width: 64", "options: {split: test}", "never trains on test problems"),
+        (PPO, "width: 64", "options: {source: out/test-set}", "an option must be one of"),
         (PPO, "width: 64", "width: wide", "problems.width must be a whole number"),
     ],
 )
@@ -86,17 +89,66 @@ def test_a_config_saved_on_windows_with_loose_types_reads_the_same(
     assert repr(read[0]) == repr(read[1])
 
 
-def test_ppo_trains_is_killed_resumes_and_reports(tmp_path, capsys, monkeypatch):
-    config, out = tmp_path / "config.yaml", tmp_path / "run"
+def nested(first, pattern, levels):
+    """Each level names the one before it."""
+    return (
+        f"[&a0 {first}"
+        + "".join(f", &a{n + 1} " + pattern.replace("A", f"*a{n}") for n in range(levels))
+        + "]"
+    )
+
+
+@pytest.mark.parametrize("place", ["num_envs: 64", "  vf_coef: 0.1", "  device: cpu"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        nested("[x, x]", "[A, A, A, A, A, A, A, A, A]", 6),
+        nested("[x, x]", "[A, A, A, A, A, A, A, A, A]", 3),
+        nested("{x: 1}", "{<<: [A, A, A, A, A, A, A, A, A]}", 6),
+        nested("x" * 5000, "[A, A, A]", 6),
+        nested("[x]", "[A]", 2000),
+        "&itself [*itself]",
+    ],
+    ids=["wide", "less-wide", "merged", "long-text", "deep", "endless"],
+)
+def test_nested_aliases_get_a_short_error(tmp_path, capsys, place, value):
+    config, text = tmp_path / "config.yaml", PPO.read_text() + "  device: cpu\n"
+    config.write_text(text.replace(place, f"{place.partition(':')[0]}: {value}"))
+    assert main(["train", str(config), "--check"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert len(line.replace(str(config), "")) < 900
+
+
+def small_ppo(folder):
+    config = folder / "config.yaml"
     small = {"total_steps": 128, "save_steps": 64, "num_envs": 4, "test_per_type": 20}
     values = yaml.safe_load(PPO.read_text()) | small
     values["trainer"] |= {"n_steps": 16, "batch_size": 32}
     config.write_text(yaml.safe_dump(values))
-    command, learn, starts = (
-        ["train", str(config), "--out", str(out)],
-        stable_baselines3.PPO.learn,
-        [],
-    )
+    return ["train", str(config), "--out", str(folder / "run")]
+
+
+def test_a_folder_takes_one_run_at_a_time_and_one_revision(tmp_path, capsys, monkeypatch):
+    command, second = [*small_ppo(tmp_path), "--resume"], []
+
+    def interrupted(*_, **__):
+        if not second:
+            second.append(None)
+            second.append(main(command))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(stable_baselines3.PPO, "learn", interrupted)
+    assert (main(command), second[1]) == (130, 1)
+    assert "another run is writing to" in capsys.readouterr().err
+    revision = TASKS["count"].revision
+    monkeypatch.setattr(TASKS["count"], "revision", revision + 1)
+    assert main(command) == 1
+    assert f"revisions.count {revision}, not {revision + 1}" in capsys.readouterr().err
+
+
+def test_ppo_trains_is_killed_resumes_and_reports(tmp_path, capsys, monkeypatch):
+    command, out = small_ppo(tmp_path), tmp_path / "run"
+    learn, starts = stable_baselines3.PPO.learn, []
 
     def dying_once(model, *args, **kwargs):
         starts.append(model.num_timesteps)

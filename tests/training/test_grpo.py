@@ -1,6 +1,8 @@
 import json
 import os
 import runpy
+import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -159,7 +161,7 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
     assert not (tmp_path / "results.json").exists()
     with pytest.raises(FileExistsError, match="--resume"):
         train(values)
-    with pytest.raises(ValueError, match="another seed"):
+    with pytest.raises(ValueError, match="seed 0, not 1"):
         train(values | {"seed": 1}, resume=True)
 
     outcome = train(values, resume=True)
@@ -177,6 +179,45 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
     assert samples(tmp_path) == rows
     with pytest.raises(FileExistsError, match="finished run"):
         train(values, resume=True)
+
+
+def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
+    tiny_model, tmp_path, monkeypatch
+):
+    model, folder = shutil.copytree(tiny_model, tmp_path / "model"), tmp_path / "run"
+    values, save = settings(model, folder, {"save_steps": 1}), MergingTrainer.save_model
+    for target, whole in (("checkpoint-2", [1]), ("model.partial", [1, 2])):
+
+        def stopped(trainer, path, target=target, **options):
+            save(trainer, path, **options)
+            if Path(path).name == target:
+                assert signal.getsignal(signal.SIGTERM) != signal.SIG_DFL
+                signal.raise_signal(signal.SIGTERM)
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            patch.setattr(MergingTrainer, "save_model", stopped)
+            train(values, resume=True)
+        left = {path.name for path in folder.iterdir()} - {"runs", "samples", "test", "README.md"}
+        assert left == {"config.json", "run.json", *(f"checkpoint-{step}" for step in whole)}
+
+    weights = model / "model.safetensors"
+    original = weights.read_bytes()
+    weights.write_bytes(original[:-4] + bytes(3) + b"\1")
+    with pytest.raises(ValueError, match="model_files"):
+        train(values, resume=True)
+    weights.write_bytes(original)
+    assert train(values, resume=True)["revisions"] == {"count": TASKS["count"].revision}
+
+
+def test_a_limit_left_out_suits_thinking_unless_the_run_began_with_another(tiny_model, tmp_path):
+    values = settings(tiny_model, tmp_path)
+    del values["test_max_new_tokens"], values["trainer"]["max_completion_length"]
+    config = build_config(grpo.Config, values, grpo.libraries())
+    fresh = grpo._with_limits(config)
+    assert (fresh.test_max_new_tokens, fresh.trainer["max_completion_length"]) == (4096, 4096)
+    version_1 = values | {"test_max_new_tokens": 256}
+    (tmp_path / "config.json").write_text(json.dumps(version_1))
+    assert grpo._with_limits(config) == build_config(grpo.Config, version_1, grpo.libraries())
 
 
 def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_model, tmp_path):

@@ -179,7 +179,3 @@ def _base_of(name: str) -> str:
     if not import_extra("transformers", "hf").utils.find_adapter_config_file(name):
         return name
     return import_extra("peft", "hf").PeftConfig.from_pretrained(name).base_model_name_or_path
-
-
-def weights_digest(folder: Path) -> str | None:
-    return weights_identity(str(folder))
