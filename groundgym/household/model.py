@@ -52,6 +52,8 @@ def _empty_spec() -> mujoco.MjSpec:
     option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     option.impratio = 10
     option.noslip_iterations = 2
+    # On one contact a cup rocks and creeps. Several have been the default since MuJoCo 3.8.
+    option.enableflags |= int(getattr(mujoco.mjtEnableBit, "mjENBL_MULTICCD", 0))
     spec.default.geom.solref = (0.01, 1)
     spec.default.geom.solimp = (0.95, 0.99, 0.001, 0.5, 2)
     spec.default.geom.friction = (0.6, 0.005, 0.0001)

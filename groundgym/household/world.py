@@ -18,6 +18,7 @@ from groundgym.household.robot.model import (
     JAWS,
     SIDES,
     joint_addresses,
+    servo_controls,
 )
 from groundgym.scenes.primitives import Floats, Part
 from groundgym.sim_bridge.backend import SimulatorError
@@ -115,7 +116,7 @@ class World:
     def step(self, action: list[float]) -> None:
         """Run one row of actions."""
         wheels = self._drive.speeds(self.base_pose.tolist(), action[-2], action[-1])
-        self._ctrl[:] = (*action[JOINTS], *wheels)
+        self._ctrl[:] = (*servo_controls(self.model, self.data, action[JOINTS]), *wheels)
         before_s = self.data.time
         if self.after_substep:
             for _ in range(SUBSTEPS):

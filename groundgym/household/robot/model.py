@@ -74,6 +74,7 @@ _LEAN = _Servo(12_000, 200, 0.8, 5.0)
 _NECK = _Servo(200, 8, 2.0, 0.1)
 _GRIPPER = _Servo(4000, 50, 0.15, 1.0)
 _SERVO_LAG_S = 0.05  # Damping over stiffness. One control period smooths the steps in a target.
+_HAS_PID = hasattr(mujoco.MjsActuator, "set_to_pid")  # From MuJoCo 3.12 on.
 
 
 def add_robot(spec: mujoco.MjSpec, geoms: Geoms) -> None:
@@ -95,6 +96,15 @@ def add_robot(spec: mujoco.MjSpec, geoms: Geoms) -> None:
     for column, servo in sorted(servos.items()):
         _add_servo(spec, column, servo)
     _add_wheels(spec)
+
+
+def servo_controls(model: mujoco.MjModel, data: mujoco.MjData, targets: list[float]) -> list[float]:
+    """The controls that move each servo's setpoint to its target, at its top speed."""
+    if _HAS_PID:
+        return targets
+    # The setpoint integrates a speed, and the end of its range stops it at the target.
+    model.actuator_actrange[JOINTS] = np.sort(np.column_stack([data.act, targets]))
+    return (np.sign(targets - data.act) * model.actuator_ctrlrange[JOINTS, 1]).tolist()
 
 
 def joint_addresses(model: mujoco.MjModel) -> NDArray[np.intp]:
@@ -215,12 +225,13 @@ def _add_servo(spec: mujoco.MjSpec, column: int, servo: _Servo) -> None:
     else:
         spec.joint(name).armature = servo.armature
     stiffness = servo.stiffness * unit**2
-    actuator.set_to_pid(
-        kp=stiffness,
-        kv=stiffness * _SERVO_LAG_S,
-        slewmax=servo.max_speed / unit,
-        ctrlspec=int(mujoco.mjtCtrlInput.mjINPUT_POS),
-    )
+    gains, speed = {"kp": stiffness, "kv": stiffness * _SERVO_LAG_S}, servo.max_speed / unit
+    if _HAS_PID:
+        actuator.set_to_pid(**gains, slewmax=speed, ctrlspec=int(mujoco.mjtCtrlInput.mjINPUT_POS))
+    else:
+        actuator.set_to_intvelocity(**gains)
+        actuator.ctrlrange, actuator.actrange = (-speed, speed), (-1, 1)
+        actuator.actearly = True
     actuator.forcerange = (-servo.max_effort * unit, servo.max_effort * unit)
 
 
