@@ -1,4 +1,4 @@
-"""Exit with status 0 if the worker at HOST:PORT, which must not use TLS, is serving."""
+"""Exit with status 0 if the worker at an address, which must not use TLS, is serving."""
 
 import sys
 

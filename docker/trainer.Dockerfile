@@ -6,12 +6,10 @@ ARG EXTRAS=audit,grpo,openai,openpi,ray,sb3
 WORKDIR /opt/groundgym
 COPY LICENSE README.md constraints.txt pyproject.toml ./
 COPY groundgym groundgym
-# Qwen's processor needs torchvision, whose version follows from the pinned PyTorch.
-# hadolint ignore=DL3013
 RUN --mount=type=cache,target=/root/.cache/pip \
-    pip install --constraint constraints.txt ".[${EXTRAS}]" torchvision
+    pip install --constraint constraints.txt ".[${EXTRAS}]"
 
-RUN useradd --create-home --uid 1000 groundgym
+RUN useradd --create-home --uid 1000 groundgym && install -d -o 1000 /run/groundgym
 USER 1000
 WORKDIR /home/groundgym
 # A new volume takes the owner of the folder that it covers.

@@ -7,12 +7,11 @@ COPY groundgym groundgym
 RUN --mount=type=cache,target=/root/.cache/pip \
     pip install --constraint constraints.txt .
 
-RUN useradd --create-home --uid 1000 groundgym
+# A new volume takes the owner of the folder that it covers.
+RUN useradd --create-home --uid 1000 groundgym && install -d -o 1000 /run/groundgym
 USER 1000
 WORKDIR /home/groundgym
 
-EXPOSE 50051
 HEALTHCHECK --interval=10s --start-period=60s \
-    CMD ["python", "/opt/groundgym/healthcheck.py", "127.0.0.1:50051"]
-# It refuses to start on this address without GROUNDGYM_WORKER_TOKEN.
-CMD ["groundgym", "worker", "--address", "0.0.0.0:50051"]
+    CMD ["python", "/opt/groundgym/healthcheck.py", "unix:/run/groundgym/socket"]
+CMD ["groundgym", "worker", "--address", "unix:/run/groundgym/socket"]

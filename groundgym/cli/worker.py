@@ -3,14 +3,13 @@
 import argparse
 import os
 import signal
-import sys
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from groundgym._checks import check_int
 from groundgym.sim_bridge.backend import Backend
-from groundgym.sim_bridge.security import TOKEN_VARIABLE, find_token, is_local
+from groundgym.sim_bridge.security import TOKEN_VARIABLE, find_token
 from groundgym.sim_bridge.server import serving
 
 _POLL_S = 0.2
@@ -23,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--address",
         default="127.0.0.1:50051",
         help="HOST:PORT or unix:/PATH (default: %(default)s); "
-        f"any but a local one needs a token in {TOKEN_VARIABLE}",
+        f"any but a local one needs TLS, and a token in {TOKEN_VARIABLE}",
     )
     add("--tls-cert", type=Path, metavar="PEM", help="serve TLS with this certificate chain")
     add("--tls-key", type=Path, metavar="PEM", help="the certificate's private key")
@@ -64,8 +63,6 @@ def run(args: argparse.Namespace) -> int:
             )
         )
         stop_signals = _catch_stop_signals()
-        if not is_local(address) and not tls:
-            print("warning: without TLS, the token and the images travel in clear", file=sys.stderr)
         print(f"serving {args.backend} on {address}", flush=True)
         # Polling outlasts the thread that started the worker, which a parent-death signal does not.
         while not stop_signals and args.parent in (None, os.getppid()):

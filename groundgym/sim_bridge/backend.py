@@ -24,8 +24,8 @@ class SimulatorError(RuntimeError):
     """The simulator or the way to it failed. The episode is lost and has no score."""
 
 
-class ChunkRefusedError(ValueError):
-    """A simulator ran no row of a chunk, by a rule of its own. The episode goes on."""
+class RefusedError(ValueError):
+    """A simulator turned down a spec or a whole chunk, by a rule of its own. Nothing changed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +112,7 @@ class Episode(Protocol):
     def step(self, chunk: NDArray[np.float64]) -> int:
         """Run a checked (n, 22) chunk until it or the episode ends, and return the rows run.
 
-        Never called once the episode has ended. Any exception but ChunkRefusedError is a fault.
+        Never called once the episode has ended. Any exception but RefusedError is a fault.
         """
 
     def observe(self) -> Observation:
@@ -144,4 +144,4 @@ class Backend(Protocol):
         """The task groups on offer. The worker refuses the others."""
 
     def start(self, spec: EpisodeSpec) -> Episode:
-        """Start an episode. A ValueError refuses the spec; any other exception is a fault."""
+        """Start an episode. Any exception but RefusedError is a fault."""

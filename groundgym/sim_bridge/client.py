@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import grpc
 import numpy as np
@@ -54,6 +54,11 @@ class WorkerClient:
     ) -> None:
         self.process = None if isinstance(worker, str) else worker
         self._address = worker if isinstance(worker, str) else worker.address
+        if token and not tls and not is_local(self._address):
+            raise ValueError(
+                f"the token would travel in clear to {self._address}: "
+                "give tls (--tls), or reach the worker through an SSH tunnel"
+            )
         self._name = "the simulator worker" + ("" if self.process else f" at {self._address}")
         self._timeout_s = timeout_s or _TIMEOUT_S
         self._metadata = (("authorization", f"Bearer {token}"),) if token else None
@@ -138,6 +143,9 @@ class WorkerClient:
             return method(request, timeout=self._timeout_s, metadata=self._metadata)
         except grpc.RpcError as error:
             code, details = error.code(), error.details()
+            if frames := dict(error.trailing_metadata() or ()).get(wire.TRACEBACK_KEY):
+                text = cast(bytes, frames).decode(errors="replace").rstrip()
+                details = f"{details}\nTraceback in the worker (most recent call last):\n{text}"
         if code == grpc.StatusCode.INVALID_ARGUMENT:
             raise ValueError(details)
         if code == grpc.StatusCode.UNAVAILABLE:

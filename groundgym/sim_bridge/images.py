@@ -5,12 +5,17 @@ from numpy.typing import NDArray
 from PIL import Image
 
 
+def fitted_size(shape: tuple[int, int], size: tuple[int, int]) -> tuple[int, int]:
+    """The largest (width, height) of the same proportions as `shape` that fits in `size`."""
+    scale = min(size[0] / shape[0], size[1] / shape[1])
+    return max(1, round(shape[0] * scale)), max(1, round(shape[1] * scale))
+
+
 def letterbox(image: NDArray[np.uint8], size: tuple[int, int]) -> NDArray[np.uint8]:
     """A new image of `size` (width, height), with `image` scaled to fit and centred on black."""
     if image.shape[1::-1] == size:
         return image.copy()
-    scale = min(size[0] / image.shape[1], size[1] / image.shape[0])
-    width, height = (max(1, round(side * scale)) for side in image.shape[1::-1])
+    width, height = fitted_size((image.shape[1], image.shape[0]), size)
     fitted = Image.new("RGB", size)
     corner = ((size[0] - width) // 2, (size[1] - height) // 2)
     fitted.paste(Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR), corner)

@@ -1,8 +1,9 @@
 """Workers' addresses and tokens, read the same way at both ends."""
 
-import ipaddress
 import os
 import re
+
+from groundgym._network import is_loopback
 
 TOKEN_VARIABLE = "GROUNDGYM_WORKER_TOKEN"
 
@@ -17,10 +18,7 @@ def is_local(address: str) -> bool:
     match = _ADDRESS.fullmatch(address) if isinstance(address, str) else None
     if not match or int(match["port"]) > 65535:
         raise ValueError(f"address must be HOST:PORT or unix:/PATH, not {address!r}")
-    try:
-        return ipaddress.ip_address(match["host"].strip("[]")).is_loopback
-    except ValueError:
-        return match["host"] == "localhost"
+    return is_loopback(match["host"])
 
 
 def find_token(token: str | None = None) -> str | None:

@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,13 +13,14 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from groundgym.sim_bridge import robot, simulator_pb2_grpc, wire
 from groundgym.sim_bridge import simulator_pb2 as pb
-from groundgym.sim_bridge.backend import Backend
+from groundgym.sim_bridge.backend import Backend, SimulatorError
 from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
 from groundgym.sim_bridge.sessions import Sessions, UnknownEpisodeError, WorkerFullError
 from groundgym.sim_bridge.tasks import revision_of
 
 _MAX_REQUEST_BYTES = 1 << 20  # The longest chunk takes a tenth of this.
-_MAX_DETAIL_LENGTH = 2000  # gRPC drops a status that is much longer.
+# gRPC drops a reply whose status and trailing metadata pass 8 KiB together, once escaped.
+_MAX_DETAIL_BYTES, _MAX_TRACEBACK_BYTES = 1400, 3500
 _KEPT_BLOCK_BYTES = 30 << 20
 _SPARE_THREADS = 4  # For health checks and refusals while every episode is busy.
 
@@ -87,10 +89,20 @@ class _Servicer(simulator_pb2_grpc.SimulatorServicer):
         except WorkerFullError as error:
             context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
         except ValueError as error:
-            context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error)[:_MAX_DETAIL_LENGTH])
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, _detail(error))
         except Exception as error:
             _log.exception("the simulator failed")
-            context.abort(grpc.StatusCode.INTERNAL, str(error)[:_MAX_DETAIL_LENGTH])
+            # A SimulatorError without a cause was raised on purpose, and says all that there is.
+            if cause := error.__cause__ if isinstance(error, SimulatorError) else error:
+                frames = "".join(traceback.format_tb(cause.__traceback__)).encode(errors="replace")
+                context.set_trailing_metadata(
+                    ((wire.TRACEBACK_KEY, frames[-_MAX_TRACEBACK_BYTES:]),)
+                )
+            context.abort(grpc.StatusCode.INTERNAL, _detail(error))
+
+
+def _detail(error: Exception) -> str:
+    return str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES].decode(errors="ignore")
 
 
 @contextmanager
@@ -104,9 +116,10 @@ def serving(
     tls_key_and_chain: tuple[bytes, bytes] | None = None,
 ) -> Iterator[str]:
     """Serve `backend` during the block, and give the address, with a port of 0 resolved."""
-    if not is_local(address) and not token:
+    if not is_local(address) and not (token and tls_key_and_chain):
         raise ValueError(
-            f"other machines can reach {address}, so it needs a token: set {TOKEN_VARIABLE}"
+            f"other machines can reach {address}, so it needs a token in {TOKEN_VARIABLE}, "
+            "and --tls-cert and --tls-key to keep that secret"
         )
     # Once it has freed a block this large, glibc keeps smaller ones rather than unmap them.
     # Faulting each reply's buffers in anew would double its cost.

@@ -15,9 +15,9 @@ from groundgym.sim_bridge import wire
 from groundgym.sim_bridge.actions import as_chunk, check_chunk
 from groundgym.sim_bridge.backend import (
     Backend,
-    ChunkRefusedError,
     Episode,
     EpisodeSpec,
+    RefusedError,
     SimulatorError,
     TaskScore,
 )
@@ -42,7 +42,7 @@ def _simulating() -> Iterator[None]:
     """Make a backend's exceptions faults, so that a stray ValueError cannot pass for a refusal."""
     try:
         yield
-    except (SimulatorError, ChunkRefusedError):
+    except (SimulatorError, RefusedError):
         raise
     except Exception as error:
         raise SimulatorError(f"{type(error).__name__}: {error}") from error
@@ -138,7 +138,8 @@ class Sessions:
             )
         self._take_place()
         try:
-            episode = backend.start(spec)
+            with _simulating():
+                episode = backend.start(spec)
         except Exception:
             self._places.release()
             raise

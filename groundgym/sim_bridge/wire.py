@@ -14,6 +14,7 @@ from groundgym.sim_bridge.backend import (
 )
 
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["Simulator"].full_name
+TRACEBACK_KEY = "traceback-bin"
 
 
 def encode_spec(spec: EpisodeSpec) -> pb.ResetRequest:

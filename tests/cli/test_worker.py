@@ -61,6 +61,22 @@ def test_tls_and_a_token_admit_only_a_client_with_both(tmp_path, monkeypatch):
         assert process.wait(60) == 0
 
 
+def test_a_worker_takes_no_token_in_clear_from_other_machines(capsys, monkeypatch):
+    monkeypatch.setattr(server.grpc, "server", lambda *_, **__: pytest.fail("it would listen"))
+    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
+    assert main(["worker", "--address", "0.0.0.0:0"]) == 1
+    assert "--tls-cert and --tls-key" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("token", [TOKEN, None], ids=["argument", "variable"])
+def test_an_env_sends_no_token_in_clear_to_another_machine(monkeypatch, token):
+    monkeypatch.setattr(server.grpc, "insecure_channel", lambda *_: pytest.fail("it would connect"))
+    monkeypatch.setenv(TOKEN_VARIABLE, "" if token else TOKEN)
+    env = gym.make("Household-coffee01-v0", address="worker.invalid:50051", token=token)
+    with pytest.raises(ValueError, match=r"would travel in clear to worker\.invalid"):
+        env.reset()
+
+
 def test_the_default_address_is_loopback(monkeypatch):
     seen = []
     monkeypatch.setattr(worker, "run", seen.append)
@@ -71,7 +87,7 @@ def test_the_default_address_is_loopback(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--address", "0.0.0.0:0"], f"needs a token: set {TOKEN_VARIABLE}"),
+        (["--address", "0.0.0.0:0"], f"needs a token in {TOKEN_VARIABLE}"),
         (["--address", "50051"], "HOST:PORT"),
         (["--tls-key", "key.pem"], "go together"),
         (["--max-episodes", "0"], "--max-episodes must be"),

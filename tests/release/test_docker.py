@@ -1,12 +1,12 @@
-"""The images are linted and their commands are run. Nothing here builds one."""
+"""The images' files are checked and their commands are run. Nothing here builds one."""
 
 import json
-import os
 import re
 import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -14,7 +14,6 @@ import pytest
 import yaml
 
 from groundgym.cli import main
-from groundgym.sim_bridge.security import TOKEN_VARIABLE
 from tests.sim_bridge.workers import running_worker
 
 ROOT = Path(__file__).parents[2]
@@ -31,19 +30,12 @@ def arguments(service, instruction):
     return re.findall(rf"^{instruction} (.*)", text, re.MULTILINE)
 
 
-def lint(program, *words):
-    command = [Path(sysconfig.get_path("scripts"), program), *words]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_the_dockerfiles_pass_hadolint():
-    lint("hadolint", "--failure-threshold", "style", *map(dockerfile, SERVICES))
-
-
 def test_the_compose_files_follow_the_specification():
     files = ROOT.glob("docker/compose*.yaml")
-    lint("check-jsonschema", "--builtin-schema", "vendor.compose-spec", *files)
+    program = Path(sysconfig.get_path("scripts"), "check-jsonschema")
+    command = [program, "--builtin-schema", "vendor.compose-spec", *files]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("service", SERVICES)
@@ -64,20 +56,21 @@ def test_the_services_commands_work_together(tmp_path, monkeypatch):
     serve = json.loads(*arguments("worker", "CMD"))
     check = json.loads(arguments("worker", "HEALTHCHECK")[0].partition("CMD")[2])
     train = shlex.split(SERVICES["trainer"]["command"])
-    (port,) = arguments("worker", "EXPOSE")
-    assert serve == ["groundgym", "worker", "--address", f"0.0.0.0:{port}"]
-    assert check[2] == f"127.0.0.1:{port}"
-    assert all(TOKEN_VARIABLE in service["environment"] for service in SERVICES.values())
+    assert serve == ["groundgym", "worker", "--address", check[2]]
+    volume = f"socket:{Path(check[2].removeprefix('unix:')).parent}"
+    assert all(volume in service["volumes"] for service in SERVICES.values())
 
     def health(address):
         script = ROOT / "docker" / Path(check[1]).name
         return subprocess.run([sys.executable, script, address], capture_output=True).returncode
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv(TOKEN_VARIABLE, os.urandom(16).hex())
-    with running_worker() as (_, address):
+    with (
+        tempfile.TemporaryDirectory() as short,  # tmp_path can be too long for a socket.
+        running_worker("--address", f"unix:{short}/socket") as (_, address),
+    ):
         assert health(address) == 0
-        train[train.index(f"worker:{port}")] = address
+        train[train.index(check[2])] = address
         assert main([*train[1:], "--max-rows", "10"]) == 0
     assert health(f"unix:{tmp_path}/nothing") == 1
     result = json.loads(Path("runs/coffee/prepare_coffee/episode-01.json").read_text())

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from groundgym._files import read_rgb
 from groundgym.sim_bridge.backend import (
     BaseState,
-    ChunkRefusedError,
     EpisodeSpec,
     FloorMap,
     Observation,
+    RefusedError,
     SimulatorError,
     TaskScore,
 )
@@ -54,11 +54,11 @@ class IsaacBackend:
 
     def start(self, spec: EpisodeSpec) -> "IsaacEpisode":
         if spec.episode is None:
-            raise ValueError("the isaac backend has only saved episodes: choose one from 1 to 30")
+            raise RefusedError("the isaac backend has only saved episodes: choose one from 1 to 30")
         if spec.privileged:
-            raise ValueError("the isaac backend serves no object state, and so has no expert")
+            raise RefusedError("the isaac backend serves no object state, and so has no expert")
         if spec.task in SPECIAL_TASKS and spec.task not in self._config.commands:
-            raise ValueError(
+            raise RefusedError(
                 f"upstream runs {spec.task} with a special launcher: "
                 "give it under `commands` in the isaac configuration"
             )
@@ -112,11 +112,12 @@ class IsaacEpisode:
         }
         reply = self._exchange(request, "result")
         if reply.get("status") == "rejected":
-            raise ChunkRefusedError(f"Isaac Sim rejected the chunk: {reply.get('error')}")
+            raise RefusedError(f"Isaac Sim rejected the chunk: {reply.get('error')}")
         self._seen = reply["observation"]
-        self._score = running_score(self._spec.task, self._output, self._score)
         if reply["episode_finished"]:  # Only closing tells why, and with what score.
             self._settle(finished=True)
+        else:
+            self._score = running_score(self._spec.task, self._output, self._score)
         return int(reply["actions_executed"])
 
     def observe(self) -> Observation:
@@ -162,7 +163,7 @@ class IsaacEpisode:
             result = self._exchange({"op": "close"}, "closed")["result"]
         finally:
             self.abort()
-        self._score = final_score(result, self._score, finished=finished)
+        self._score = final_score(result, self._output, self._score, finished=finished)
 
     def _exchange(self, request: dict[str, Any] | None, reply_op: str) -> dict[str, Any]:
         if self._worker is None or self._released:

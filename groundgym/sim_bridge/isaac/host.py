@@ -18,6 +18,7 @@ from groundgym.sim_bridge.isaac.config import SPECIAL_TASKS, IsaacConfig, load_c
 
 _LICENCE_VARIABLE = "OMNI_KIT_ACCEPT_EULA"
 _TIMEOUT_S = 60
+_FREE_GPU_MIB = 32
 
 _log = logging.getLogger(__name__)
 
@@ -123,10 +124,16 @@ def _require_nvidia_runtime() -> None:
 
 def _require_gpu(index: int) -> None:
     _require_program("nvidia-smi")
-    query = ["nvidia-smi", "--query-gpu=index", "--format=csv,noheader"]
+    fields = "--query-gpu=memory.used,utilization.gpu"
+    query = ["nvidia-smi", f"--id={index}", fields, "--format=csv,noheader,nounits"]
     listed = subprocess.run(query, capture_output=True, text=True, timeout=_TIMEOUT_S)
-    if listed.returncode or str(index) not in listed.stdout.split():
+    if listed.returncode:
         raise ValueError("nvidia-smi does not list it")
+    used_mib, load_percent = map(int, listed.stdout.split(","))
+    if used_mib > _FREE_GPU_MIB or load_percent:
+        raise ValueError(
+            f"it is in use ({used_mib} MiB, {load_percent}% load), and upstream takes only a free one"
+        )
 
 
 def _require_upstream(config: IsaacConfig) -> None:

@@ -41,6 +41,7 @@ class Run:
 
     def __init__(self, config: IsaacConfig, task: str, episode: int) -> None:
         self._config, self._task, self._episode = config, task, episode
+        self._runtime = config.runtime
         self.name = f"groundgym-{task}-{episode:02}-{secrets.token_hex(4)}"
         (config.work_dir / "logs").mkdir(parents=True, exist_ok=True)
         self.log: IO[bytes] = (config.work_dir / "logs" / f"{self.name}.log").open("a+b", 0)
@@ -58,7 +59,7 @@ class Run:
     def clean_up(self) -> None:
         """Remove the container and its caches. Upstream's output stays, as the score's receipt."""
         remove_container(self.name)
-        shutil.rmtree(self._config.runtime / "native_deployments" / self.name, ignore_errors=True)
+        shutil.rmtree(self._runtime / "native_deployments" / self.name, ignore_errors=True)
         self.log.close()
 
     def _configured_command(self) -> Command:
@@ -74,9 +75,9 @@ class Run:
     def _container_command(self) -> Command:
         config, image = self._config, image_id(self._config.image)
         folder, selection = self._restore(image)
-        if selection.get("readonly_resource_aliases"):
-            raise SimulatorError(f"upstream needs special mounts for {self._task}: add a command")
-        run = ["--runtime", config.runtime, "--image", image, "--name", self.name]
+        # For stock_wooden_tray_interference, upstream restores into a Runtime of its own.
+        runtime = self._runtime = Path(selection["runtime"])
+        run = ["--runtime", runtime, "--image", image, "--name", self.name]
         self._upstream("namespace", *run, "--prepare-native")
 
         # Upstream has no model-free recipe, so we take its demo's mounts and limits as they are,
@@ -89,14 +90,16 @@ class Run:
         owner = source / _OWNERS.get(TASKS[self._task], _USUAL_OWNER)
         output = owner / "model_runs" / self.name / "native"
         output.parent.mkdir(parents=True)
+        # A restored episode holds the host's absolute paths.
+        docker += ["--mount", f"type=bind,src={runtime},dst={runtime}"]
+        aliases = selection.get("readonly_resource_aliases") or []
+        for alias in [{"source": folder, "target": folder}, *aliases]:
+            docker += ["--mount", f"type=bind,src={alias['source']},dst={alias['target']},readonly"]
         argv = [
             *docker,
-            # A restored episode holds the host's absolute paths.
-            *("--mount", f"type=bind,src={config.runtime},dst={config.runtime}"),
-            *("--mount", f"type=bind,src={folder},dst={folder},readonly"),
             *(image, "/usr/local/bin/python3.11", "-B", "-u"),
             *("-m", "robotagentbench.model_examples.native_worker", "--execute"),
-            *("--runtime", config.runtime, "--sdk-site", "/opt/robotagentbench/native"),
+            *("--runtime", runtime, "--sdk-site", "/opt/robotagentbench/native"),
             *("--launch", selection["launch"], "--input-root", source, "--output", output),
             *("--lock-root", "/locks", "--gpu", config.gpus[0]),
         ]
@@ -111,8 +114,9 @@ class Run:
         digest = hashlib.sha256(installation).hexdigest()[:12]
         folder = config.work_dir / "restored" / f"{self._task}-{self._episode:02}-{digest}"
         if not (folder / "selection.json").exists():
-            shutil.rmtree(folder, ignore_errors=True)  # What an interrupted restore left.
             folder.parent.mkdir(exist_ok=True)
+            for leftover in folder.parent.glob(f"{folder.name}*"):  # Of an interrupted restore.
+                shutil.rmtree(leftover)
             host = os.environ.get("DOCKER_HOST")
             self._upstream(
                 "model_examples.docker_workflow",

@@ -19,7 +19,11 @@ from groundgym.sim_bridge.backend import (
 from groundgym.sim_bridge.tasks import TASKS
 
 _ROOM_FAMILIES = ("long", "open_ended", "discovery")
-_COFFEE_MAXIMUM = 25.5
+# A short task has one of these for each thing that it scores, in a folder under scoring/.
+_TRACES = ("facts.jsonl", "selected_facts.jsonl", "selected_scores.jsonl")
+_NAME_KEYS = ("name", "task_id", "instance_id", "key")
+_POINTS_KEYS = ("points_awarded", "points", "process_points", "score")
+_MAXIMUM_KEYS = ("maximum_score", "maximum_points", "maximum")
 _TAIL_BYTES = 4 << 20
 
 _log = logging.getLogger(__name__)
@@ -27,18 +31,16 @@ _log = logging.getLogger(__name__)
 
 def running_score(task: str, output: Path, before: TaskScore) -> TaskScore:
     """The part of the score that upstream's files show so far."""
+    scoring = output / "scoring"
     try:
         if TASKS[task] in _ROOM_FAMILIES:
-            line = _last_record(output / "scoring/controls.jsonl")
+            line = _last_record(scoring / "controls.jsonl")
             total = line["outcome"]["total_score"] if line else 0.0
         else:
-            total = _document(output / "scoring/interaction_progress.json").get("points", 0.0)
+            lines = (_last_record(path) for name in _TRACES for path in scoring.glob(f"*/{name}"))
+            total = sum(_earned(line["score"]) for line in lines if line)
+            total += _document(scoring / "interaction_progress.json").get("points", 0.0)
         maximum = _document(output / "native_report.json").get("maximum")
-        if task == "prepare_coffee":
-            # The line's own total subtracts penalties that the official score ignores.
-            line = _last_record(output / "scoring/coffee/selected_facts.jsonl")
-            total += line["score"]["scores"]["process"] if line else 0.0
-            maximum = _COFFEE_MAXIMUM
         return TaskScore(total=float(total), maximum=_number(maximum))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         # The closing result settles the score, so this only delays a reward.
@@ -46,14 +48,24 @@ def running_score(task: str, output: Path, before: TaskScore) -> TaskScore:
         return before
 
 
-def final_score(result: dict[str, Any], running: TaskScore, *, finished: bool) -> TaskScore:
-    """The official score in a closing result. `finished` is whether upstream ended the episode."""
+def final_score(
+    result: dict[str, Any], output: Path, running: TaskScore, *, finished: bool
+) -> TaskScore:
+    """The benchmark's score in a closing result. `finished` is whether upstream ended it."""
     status = result.get("status")
-    if status == INCOMPLETE and not finished:
-        return replace(running, termination_reason=INCOMPLETE)
     # Short tasks, rooms and the special launchers each have a shape of their own.
     scores, outcome = result.get("scores") or {}, result.get("native_outcome") or {}
     evaluation = result.get("source_evaluation") or result.get("evaluation") or {}
+    chores = _chores(outcome or (result.get("last_native_frame") or {}).get("outcome"), output)
+    maximum = _number(
+        scores.get("maximum"),
+        result.get("maximum_score"),
+        evaluation.get("maximum_score"),
+        sum(chore.maximum for chore in chores) if chores else None,
+        running.maximum,
+    )
+    if status == INCOMPLETE and not finished:
+        return replace(running, maximum=maximum, termination_reason=INCOMPLETE, stages=chores)
     total = _number(scores.get("total"), outcome.get("total_score"), result.get("score"))
     valid = status in ("finished", "completed") and result.get("evaluation_valid", True)
     if not valid or math.isnan(total):
@@ -63,27 +75,40 @@ def final_score(result: dict[str, Any], running: TaskScore, *, finished: bool) -
     plain_reason = SUCCESS if success else "finished" if finished else CLIENT_CLOSED
     return TaskScore(
         total=total,
-        maximum=_number(
-            scores.get("maximum"),
-            result.get("maximum_score"),
-            evaluation.get("maximum_score"),
-            running.maximum,
-        ),
+        maximum=maximum,
         success=success,
         termination_reason=str(
             result.get("termination_reason") or evaluation.get("reason") or plain_reason
         ),
-        stages=_stages(result.get("stages") or []),
+        stages=chores or _stages(result.get("stages") or []),
     )
+
+
+def _earned(score: Any) -> float:
+    """The points in a trace's line: before penalties where it tells them, as in the result."""
+    if not isinstance(score, dict):
+        return float(score)
+    if "scores" in score:
+        return float(score["scores"]["process"] + score["scores"].get("current_final", 0))
+    if "phase_results" in score:
+        return float(sum(phase["points_awarded"] for phase in score["phase_results"]))
+    return float(score["score"])
+
+
+def _chores(outcome: dict[str, Any] | None, output: Path) -> tuple[Stage, ...]:
+    """A room's scoreboard. Until the room ends, a chore that was not begun has no maximum in it."""
+    at_start = _document(output / "scoring/contact_initial.json").get("scoreboard", {})
+    board = (outcome or {}).get("scoreboard", at_start)
+    return _stages([at_start.get(name, {}) | row | {"name": name} for name, row in board.items()])
 
 
 def _stages(rows: list[Any]) -> tuple[Stage, ...]:
     """The stages that carry points. Upstream's tasks do not agree on the keys."""
     stages = (
         Stage(
-            name=str(row.get("name") or row.get("task_id") or f"stage_{number}"),
-            points=_number(row.get("points_awarded"), row.get("points")),
-            maximum=_number(row.get("maximum_score"), row.get("maximum_points")),
+            name=str(next(filter(None, map(row.get, _NAME_KEYS)), f"stage_{number}")),
+            points=_number(*map(row.get, _POINTS_KEYS)),
+            maximum=_number(*map(row.get, _MAXIMUM_KEYS)),
         )
         for number, row in enumerate(rows, 1)
         if isinstance(row, dict)

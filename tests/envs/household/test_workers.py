@@ -14,7 +14,9 @@ import gymnasium as gym
 import psutil
 import pytest
 
+from groundgym.household.backend import MujocoBackend, MujocoEpisode
 from groundgym.sim_bridge import SimulatorError
+from groundgym.sim_bridge.server import serving
 from tests.sim_bridge.workers import eventually, has_ended, running_worker, still
 
 
@@ -76,6 +78,20 @@ def test_a_worker_that_cannot_start_says_why(make_private, tmp_path, monkeypatch
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(SimulatorError, match=r"did not start.*no physics here"):
         make_private().reset()
+
+
+@pytest.mark.parametrize("method", ["__init__", "step"])
+@pytest.mark.parametrize("words", ["broke", "é" * 9000], ids=["short", "long"])
+def test_a_workers_exception_comes_with_its_traceback(make_private, monkeypatch, method, words):
+    def deep_in_the_physics(*_):
+        raise ValueError(words)
+
+    monkeypatch.setattr(MujocoEpisode, method, deep_in_the_physics)
+    with serving(MujocoBackend(), "127.0.0.1:0", max_episodes=1, idle_s=600) as address:
+        env = make_private(address=address)
+        shown = rf"(?s)ValueError: {words[:5]}.*test_workers.py., line \d+, in deep_in_the_physics"
+        with pytest.raises(SimulatorError, match=shown):
+            _ = env.reset(), env.step(still(1))
 
 
 def test_a_worker_outlives_the_thread_that_started_it_but_not_a_killed_parent(tmp_path):

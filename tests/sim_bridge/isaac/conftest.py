@@ -59,7 +59,7 @@ def host(tmp_path, monkeypatch):
     for name, script in {
         "python": f'exec {upstream} python "$@"',
         "docker": f'exec {upstream} docker "$@"',
-        "nvidia-smi": "echo 0",
+        "nvidia-smi": 'test "$1" = --id=0 && echo "${DOUBLE_GPU_USE:-1, 0}"',
     }.items():
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "bin" / name).chmod(0o755)
@@ -93,7 +93,7 @@ def host(tmp_path, monkeypatch):
         yield SimpleNamespace(
             configure=configure,
             containers=lambda: list(daemon.containers.iterdir()),
-            caches=lambda: list(tmp_path.glob("Runtime/native_deployments/*")),
+            caches=lambda: list(tmp_path.rglob("native_deployments/*")),
             pids=lambda: [int(path.read_text()) for path in tmp_path.rglob("pid")],
         )
         daemon.shutdown()

@@ -18,6 +18,7 @@ from PIL import Image
 
 LAST_STEP = 8
 BONUS = 1.5
+CHORES = {"wallet": 8, "cap": 10}
 COLORS = {"head": (200, 0, 0), "left": (0, 200, 0), "right": (0, 0, 200)}
 SIZES = {"head": (1280, 800), "left": (848, 480), "right": (848, 480)}
 
@@ -78,7 +79,12 @@ class Simulator:
         self.images = {name: png(SIZES[name], color) for name, color in COLORS.items()}
         output.mkdir()
         (output / "scoring/coffee").mkdir(parents=True)
-        (output / "native_report.json").write_text('{"status": "running", "maximum": 21}')
+        (output / "native_report.json").write_text(
+            json.dumps({"maximum": None if self.is_room else 25.5})
+        )
+        if task == "tidy_room":  # Long tasks have no such file.
+            board = {name: {"score": 0, "maximum_score": most} for name, most in CHORES.items()}
+            (output / "scoring/contact_initial.json").write_text(json.dumps({"scoreboard": board}))
         (output / "pid").write_text(str(os.getpid()))
 
     def serve(self):
@@ -143,8 +149,21 @@ class Simulator:
             record = {"score": {"scores": {"process": points, "total": points - 1}}}
             if self.step >= 2:
                 (scoring / "interaction_progress.json").write_text(json.dumps({"points": BONUS}))
+        elif self.task == "bake_bread":
+            path = scoring / "fryer/selected_scores.jsonl"
+            record = {"score": {"score": points - 1, "phase_results": [{"points_awarded": points}]}}
+        elif self.task == "microwave_heat_take":
+            path, record = scoring / "microwave/facts.jsonl", {"score": {"score": points}}
+        elif self.task in ("long_task_15", "stock_wooden_tray_interference"):
+            for product in ("drink", "snack"):
+                self.append(scoring / product / "facts.jsonl", {"score": points / 2})
+            return
         else:
             return
+        self.append(path, record)
+
+    def append(self, path, record):
+        path.parent.mkdir(exist_ok=True)
         with path.open("a") as file:
             print("garbled" if self.fault == "bad_files" else json.dumps(record), file=file)
 
@@ -191,21 +210,34 @@ class Simulator:
             error = {"kind": "rules", "message": "no evidence"}
             return {"status": "error", "scores": {"total": None}, "error": error}
         if self.is_room:
+            wallet = {"score": points - ended, "maximum_score": CHORES["wallet"]}
+            cap = {
+                "score": 0,
+                **({"maximum_score": CHORES["cap"]} if ended else {"started": False}),
+            }
+            outcome = {"total_score": wallet["score"], "scoreboard": {"wallet": wallet, "cap": cap}}
             return {
                 "status": "finished" if ended else "incomplete",
                 "evaluation_valid": ended,
                 "termination_reason": "no_score_increase_timeout" if ended else None,
-                "native_outcome": {"total_score": points - 1} if ended else None,
+                "native_outcome": outcome if ended else None,
+                "last_native_frame": {"outcome": outcome} if self.step else None,
             }
         if self.task == "coffee_bag_interference":
             valid = {"status": "completed", "evaluation_valid": True}
             return {**valid, "score": points, "maximum_score": 7, "success": ended}
+        stages = [{"task_id": "1-1", "points_awarded": points, "maximum_score": 5}, "note"]
+        if self.task == "long_task_15":
+            stages = [
+                {"instance_id": "drink", "process_complete": True, "process_points": points},
+                {"name": "interaction:drink", "score": BONUS, "maximum": BONUS},
+            ]
         return {
             "status": "finished",
             "scores": {"total": points + BONUS + 3 * ended, "maximum": 25.5},
             "success": ended,
             "termination_reason": "success" if ended else "client_closed",
-            "stages": [{"task_id": "1-1", "points_awarded": points, "maximum_score": 5}, "note"],
+            "stages": stages,
         }
 
 

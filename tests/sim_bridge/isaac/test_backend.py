@@ -55,11 +55,12 @@ def test_observations_are_translated(make):
     assert obs["pixels"]["head"][:, 0, 0].tolist() == [0] * 42 + [200] * 140 + [0] * 42
     assert obs["pixels"]["right"][112, 112].tolist() == [0, 0, 200]
     np.testing.assert_allclose(obs["map_bounds_m"], [-1, -0.5, 3, 3.5])
-    assert (info["backend"], info["max_score"]) == ("isaac", 21)
+    assert info["backend"] == "isaac"
+    assert math.isnan(info["max_score"])  # It would tell how many chores there are.
     assert (info["revision"], info["episode_bank"]) == (1, "0.2.1")
 
 
-def test_coffee_pays_as_it_goes_and_the_return_is_the_official_score(make, host):
+def test_coffee_pays_as_it_goes_and_the_return_is_the_benchmarks_score(make, host):
     env = make()
     rewards, terminated, truncated, info = play(env, 1, 2, 600)
     assert rewards == [0.5, 1 + 1.5, 2.5 + 3]
@@ -83,6 +84,45 @@ def test_each_kind_of_result_settles_the_return(make, task, options, rewards, te
     *outcome, info = play(make(task, **options), 4, 4)
     assert outcome == [rewards, terminated, not terminated]
     assert (info["score"], info["termination_reason"]) == (sum(rewards), reason)
+
+
+@pytest.mark.parametrize(
+    "task", ["bake_bread", "microwave_heat_take", "long_task_15", "stock_wooden_tray_interference"]
+)
+def test_short_tasks_pay_as_they_go(make, task):
+    assert play(make(task), 1, 3, 4)[0] == [0.5, 1.5, 6.5]
+
+
+def test_stages_are_read_in_each_of_upstreams_shapes(make):
+    play(env := make("long_task_15"), 8)
+    product, bonus = env.task_score.stages
+    assert (product.name, product.points, bonus) == (
+        "drink",
+        4,
+        Stage("interaction:drink", 1.5, 1.5),
+    )
+
+
+@pytest.mark.parametrize(
+    ("task", "rows", "points"), [("long_task_16", 8, 3), ("tidy_room", 8, 3), ("tidy_room", 4, 2)]
+)
+def test_a_rooms_maximum_and_stages_come_from_its_scoreboard(make, task, rows, points):
+    env = make(task, max_rows=rows)
+    assert play(env, 8)[-1]["max_score"] == 18
+    assert env.task_score.stages == (Stage("wallet", points, 8), Stage("cap", 0, 10))
+
+
+def test_a_maximum_that_is_known_only_in_part_is_not_given(make):
+    assert math.isnan(play(make("long_task_16", max_rows=4), 8)[-1]["max_score"])
+
+
+def test_an_interrupted_restore_into_a_runtime_of_its_own_is_done_again(make, monkeypatch):
+    env = make("stock_wooden_tray_interference")
+    monkeypatch.setenv("DOUBLE_FAULT", "restore")
+    with pytest.raises(SimulatorError, match="docker_workflow exited"):
+        env.reset()
+    monkeypatch.delenv("DOUBLE_FAULT")
+    assert play(env, 8)[0] == [8.5]
 
 
 def test_unreadable_score_files_only_delay_the_reward(make, monkeypatch):

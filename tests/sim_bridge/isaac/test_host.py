@@ -45,6 +45,20 @@ def test_each_lack_is_named(missing, host, change, words):
     assert words in line
 
 
+@pytest.mark.parametrize("use", ["33, 0", "0, 1"])
+def test_a_gpu_that_is_in_use_is_named(missing, monkeypatch, use):
+    monkeypatch.setenv("DOUBLE_GPU_USE", use)
+    (line,) = missing()
+    assert "GPU 0: it is in use" in line
+
+
+@pytest.mark.parametrize("receipt", ["{}", '{"version": 2}', "[", ""])
+def test_saved_episodes_of_no_known_version_are_named(missing, tmp_path, receipt):
+    (tmp_path / "installation.json").write_text(receipt)
+    (line,) = missing()
+    assert "installation.json" in line
+
+
 def test_a_bare_host_gets_the_whole_list(missing, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path / "locks"))
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")

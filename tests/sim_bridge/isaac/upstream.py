@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 IMAGE_ID = "sha256:" + "ab" * 32
+RELOCATION, ALIAS = "stock_wooden_tray_interference", "/legacy/room.usda"
 
 
 def parse(arguments, required, optional=(), switches=()):
@@ -28,14 +29,20 @@ def restore(arguments):
     )
     assert args.docker_host == os.environ["DOCKER_HOST"]
     assert 1 <= int(args.episode) <= 30
-    output, source = Path(args.output), Path(args.runtime, "source")
+    output, runtime, aliases = Path(args.output), Path(args.runtime), []
+    if args.task == RELOCATION:
+        runtime = output.with_name(f"{output.name}-relocation-runtime")
+        (runtime / "source").mkdir(parents=True)
+        aliases = [{"source": str(runtime / "room.usda"), "target": ALIAS, "read_only": True}]
+    source = runtime / "source"
     output.mkdir()
     if os.environ.get("DOUBLE_FAULT") == "restore":
         sys.exit("Saved-state member differs from its release index")
     launch = source / f"launch-{args.task}-{args.episode}.json"
     with launch.open("x") as file:  # So that restoring an episode twice fails.
         json.dump({"task": args.task}, file)
-    selection = {"runtime": args.runtime, "source_root": str(source), "launch": str(launch)}
+    selection = {"runtime": str(runtime), "source_root": str(source), "launch": str(launch)}
+    selection["readonly_resource_aliases"] = aliases
     if args.task == "tidy_room":
         selection["public_input_binding"] = str(output / "binding.json")
     (output / "selection.json").write_text(json.dumps(selection))
@@ -73,7 +80,11 @@ def docker_run(arguments):
         assert any(Path(path).is_relative_to(mount) for mount in mounts), f"{path} is not mounted"
     task = json.loads(Path(args.launch).read_text())["task"]
     assert bool(args.public_input_binding) == (task == "tidy_room")
-    assert Path(args.output).is_relative_to(Path(args.runtime, "source"))
+    assert f"type=bind,src={args.runtime},dst=/job" in options
+    if task == RELOCATION:
+        assert f"type=bind,src={args.runtime}/room.usda,dst={ALIAS},readonly" in options
+    owner = Path(args.output).relative_to(Path(args.runtime, "source")).parts[2]
+    assert (owner == "long_task_eval_setup_v1") == (task == "long_task_16")
     Path(os.environ["DOUBLE_CONTAINERS"], options[options.index("--name") + 1]).touch()
     Path(args.output).with_name("gpu").write_text(args.gpu)
     simulator = Path(__file__).with_name("simulator.py")
