@@ -48,10 +48,12 @@ def ask_for_seats() -> None:
             host.reset.seat(frame.f_locals.get("seed"))
 
 
-def in_worker() -> bool:
-    """Whether the caller is a host's worker process."""
+def in_later_worker() -> bool:
+    """Whether the caller is a host's worker process, and not known to be its first."""
     frame = _host_frame()
-    return frame is not None and frame.f_code.co_name in _WORKER_LOOPS
+    if not (frame and frame.f_code.co_name in _WORKER_LOOPS):
+        return False
+    return bool(frame.f_locals.get("index") != 0)
 
 
 class SeatingText(FreeText):

@@ -107,7 +107,7 @@ class SpatialEnv(gym.Env[dict[str, Any], str]):
     def _next_row(self, seed: int | None) -> int:
         if self.seat is None:
             hosts.ask_for_seats()
-            if hosts.in_worker():
+            if seed is None and hosts.in_later_worker():
                 raise RuntimeError(
                     "these workers cannot share out a frozen set, as wrappers hide it from their "
                     "vector environment; use DummyVecEnv or SyncVectorEnv"

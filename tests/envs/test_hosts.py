@@ -162,7 +162,7 @@ def test_a_reply_that_was_cut_off_arrives_as_one(data, host):
         envs = gym.make_vec(ID, 2, host, data=data)
     else:
         envs = host([partial(gym.make, ID, data=data)] * 2)
-    replies = [rewards.Reply("So far I see 0", truncated=True), rewards.Reply("So far I see 1")]
+    replies = [rewards.Reply("I see 0", truncated=True), rewards.Reply("I see 1")]
     with closing(envs):
         envs.reset()
         assert envs.step(np.array(replies, dtype=object))[1].tolist() == [0, 1]
