@@ -17,6 +17,7 @@ from PIL import Image, ImageOps
 
 MAX_TEXT_BYTES = 1 << 30
 MAX_YAML_BYTES = 1 << 20  # PyYAML takes seconds a megabyte.
+_MAX_YAML_VALUES = 20_000
 MAX_IMAGE_PIXELS = 64_000_000
 # Left to itself, Pillow also hands PostScript to an outside program.
 _IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
@@ -115,6 +116,20 @@ def read_object(path: Path) -> dict[str, Any]:
 
 class _YamlLoader(yaml.SafeLoader):
     """Refuses a repeated key, of which PyYAML keeps the last, and gives every fault a line."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        # Aliases of aliases grow without bound for whatever copies or prints the value.
+        waiting, count = [node], 0
+        while waiting:
+            each, count = waiting.pop(), count + 1
+            if count + len(waiting) > _MAX_YAML_VALUES:
+                cause = f"more than {_MAX_YAML_VALUES:,} values, with its aliases written out"
+                raise _yaml_error(cause, each)
+            if isinstance(each, yaml.MappingNode):
+                waiting += [part for pair in each.value for part in pair]
+            elif isinstance(each, yaml.SequenceNode):
+                waiting += each.value
+        return super().construct_document(node)
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node, seen = super().compose_mapping_node(anchor), set()

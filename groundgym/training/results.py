@@ -193,9 +193,22 @@ class ResultsFile(Output):
             raise self._refusal(f"results with no {self.record.name} to say whose they are")
         implied = {**IMPLIED_IN_V1, "samples": 1}
         self.require_same_run(earlier, implied=implied, advice=_ADVICE)
+        if earlier.get("weights") and earlier["weights"] != _weights_in_v1(earlier):
+            raise self._refusal(f"replies from other weights than {earlier['model']} now has")
         drop_torn_line(self.path)
         # Failed requests are left out, so that they are asked again.
         self.finished = {row.key: row for row in read_results(self.path) if row.error is None}
 
     def _refusal(self, cause: str) -> ValueError:
         return ValueError(f"{self.path} holds {cause}: {_ADVICE}")
+
+
+def _weights_in_v1(settings: Mapping[str, Any]) -> str:
+    """Version 1 knew a local model by 64 samples of each file of weights."""
+    folder, hasher = Path(settings["model"].removeprefix("hf:")), hashlib.sha256()
+    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*model*.bin")]):
+        with path.open("rb") as file:
+            for part in range(64):
+                file.seek(path.stat().st_size * part // 64)
+                hasher.update(file.read(1 << 16))
+    return hasher.hexdigest()[:16]

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from groundgym.cli import main
+from groundgym.envs import ProblemGenerator
 from groundgym.training import Policy, RequestError
 
 MODEL = "py:tests.cli.test_eval:Scripted"
@@ -57,14 +58,14 @@ def test_the_scene_bench_sample_scores_100_with_its_own_answers(scene_bench_samp
     assert summary["count"]["blind"] == max(counts.values()) / counts.total()
     first = read(tmp_path / "a.jsonl")[0]
     assert list(first)[:6] == ["id", "type", "answer", "prediction", "raw", "scores"]
-    assert (first["id"], first["scores"]) == (truth[0]["id"], {"acc": 1, "mra": 1})
+    assert (first["id"], first["scores"]) == (truth[0]["id"], {"acc": 1, "mra": 1, "published": 1})
     assert {len(prompt.images) for prompt in Scripted.asked} == {1, 4}
 
 
 def test_scene_benchs_flags_select_and_reword(scene_bench_sample):
-    flags = "--types relation video_count --per-type 2 --limit 3 --max-frames 3 --prompt-suffix Go."
+    flags = "--types relation video_count --per-type 2 --limit 3 --max-frames 4 --prompt-suffix Go."
     assert run(f"--data {scene_bench_sample} {flags} --device-map cpu", "1") == 0
-    assert [len(prompt.images) for prompt in Scripted.asked] == [1, 1, 3]
+    assert [len(prompt.images) for prompt in Scripted.asked] == [1, 1, 4]
     assert all(re.fullmatch(r".+\nGo\.", prompt.text) for prompt in Scripted.asked)
 
 
@@ -78,7 +79,7 @@ def test_an_id_gives_the_test_splits_seeds_and_a_table(tmp_path, capsys):
         assert prompt.text == observation["question"]
         assert (prompt.images[0] == observation["image"]).all()
     row = capsys.readouterr().out.splitlines()[2]
-    assert " ".join(row.split()) == "count 4 50.0 15.0 to 85.0 14.3 50.0 25.0 0"
+    assert " ".join(row.split()) == "count 4 50.0 15.0 to 85.0 14.3 50.0 25.0 0.0 0"
     assert read(tmp_path / "a.jsonl")[2]["prediction"] is None
 
 
@@ -90,9 +91,9 @@ def test_a_mix_is_balanced_and_its_overall_is_the_mean_over_types(tmp_path):
     assert overall["acc"] == pytest.approx((distance["acc"] + relation["acc"]) / 2)
 
 
-def test_blank_and_thinned_pictures():
-    assert run("video_count --limit 1 --max-frames 2 --blank", "1") == 0
-    assert [set(image.ravel()) for image in Scripted.asked[0].images] == [{128}, {128}]
+def test_blank_pictures():
+    assert run("video_count --limit 1 --blank", "1") == 0
+    assert [set(image.ravel()) for image in Scripted.asked[0].images] == [{128}] * 8
 
 
 def test_a_killed_run_resumes_even_from_half_a_line(tmp_path):
@@ -109,8 +110,8 @@ def test_a_killed_run_resumes_even_from_half_a_line(tmp_path):
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        (f"count --model {MODEL}", "results for model 'random'"),
-        ("count --seed 1", "results for seed 0, not 1"),
+        (f"count --model {MODEL}", "with model 'random', not"),
+        ("count --seed 1", "with seed 0, not 1"),
         ("count --prompt-suffix Go.", "another picture, prompt or answer"),
         ("count --blank", "another picture, prompt or answer"),
         ("relation", "not in this run"),
@@ -146,12 +147,11 @@ def test_a_failed_request_is_no_score_and_is_asked_again(tmp_path, capsys):
     arguments = "count --limit 3 --out a.jsonl"
     assert run(arguments, "99", RequestError("overloaded"), "99") == 1
     out, err = capsys.readouterr()
-    _, scored, *_, unreadable, errors = out.splitlines()[-1].split()
-    assert (scored, unreadable, errors) == ("2", "0.0", "1")
+    assert out.splitlines()[-1].split() == ["overall", "2", *"------", "1"]
     assert "1 of 3 requests failed" in err
     assert not (tmp_path / "a.summary.json").exists()
     assert run(arguments, "98") == 0
-    assert [row["raw"] for row in read(tmp_path / "a.jsonl")] == ["99", "99", "98"]
+    assert [row["raw"] for row in read(tmp_path / "a.jsonl")] == ["99", "98", "99"]
 
 
 def test_a_dead_model_stops_the_run_early(capsys):
@@ -171,6 +171,13 @@ def test_a_dead_model_stops_the_run_early(capsys):
         ("count --limit 0", "limit must be"),
         ("count --batch-size 0", "batch_size must be"),
         ("count --out .", "is a folder"),
+        ("video_count --limit 1 --max-frames 2", "needs all 8 of its frames"),
+        ("SpatialMix-v0 --limit 1 --max-frames 7", "needs all 8 of its frames"),
+        ("count --per-type 10000000", "10,000,000 problems are more than"),
+        ("count --limit 1 --out a --report ./a", "holds the results"),
+        ("count --limit 1 --out a.jsonl --report a.summary.json --overwrite", "holds the results"),
+        ("count --temperature 1", "for hf: and openai: models"),
+        ("count --model openai:x --samples 2 --temperature 0", "temperature above 0"),
     ],
 )
 def test_bad_arguments_get_one_line(capsys, arguments, cause):
@@ -190,3 +197,55 @@ def test_the_report_is_self_contained_and_replies_stay_text(tmp_path):
     assert outcomes == ["unreadable", "wrong", "error", "unreadable"]
     assert page.count("<script") == 1
     assert re.findall(r'(?:src|href)="(\w+)', page) == ["data"] * 4
+
+
+def test_scene_benchs_own_rule_stands_beside_ours(scene_bench_sample, capsys):
+    truth = read(scene_bench_sample / "questions.jsonl")[0]["answer"]
+    assert run(f"--data {scene_bench_sample} --limit 1", f"{truth} or 99") == 0
+    _, headings, row, _ = (re.split(r"\s\s+", x) for x in capsys.readouterr().out.splitlines())
+    cells = dict(zip(headings, row, strict=True))
+    assert (cells["score"], cells["published rule"]) == ("0.0", "100.0")
+
+
+@pytest.mark.parametrize("reply", [3, None, b"3", ["3"]])
+def test_a_reply_that_is_not_text_is_an_error_that_names_its_type(capsys, reply):
+    assert run("count --limit 1", reply) == 1
+    assert f"must be a str, not {type(reply).__name__}" in capsys.readouterr().err
+
+
+def test_escape_codes_do_not_reach_the_terminal(scene_bench_sample, tmp_path, capsys):
+    shutil.copytree(scene_bench_sample, tmp_path / "data", copy_function=shutil.copyfile)
+    questions = tmp_path / "data/questions.jsonl"
+    questions.write_text(questions.read_text().replace('"type": "', '"type": "\\u001b[2J'))
+    assert run("--data data --limit 1", RequestError("\x1b]0;title\x07")) == 1
+    out, err = capsys.readouterr()
+    assert r"\x1b[2Jcount" in out
+    assert r"\x1b]0;title\x07" in err
+    assert "\x1b" not in out + err
+
+
+def test_samples_give_a_mean_and_pass_at_k(tmp_path, capsys):
+    first, second = (p.answer for p in ProblemGenerator("count", split="test").generate([0, 1]))
+    replies = [first, "99", "99", "99", second, second, "99", "99", "99"]
+    assert run("count --limit 3 --samples 4 --out a.jsonl --report a.html", *replies) == 0
+    row = read(tmp_path / "a.summary.json")["overall"]
+    assert (row["n"], row["acc"]) == (3, pytest.approx(3 / 12))
+    assert row["pass_at"] == pytest.approx({"1": 3 / 12, "2": (1 / 2 + 5 / 6) / 3, "4": 2 / 3})
+    assert "pass@4" in capsys.readouterr().out
+    assert (tmp_path / "a.html").read_text().count("<article") == 12
+
+
+def test_strict_asks_for_a_block_and_reads_only_that(tmp_path):
+    assert run("count --limit 2 --strict --system Hi --out a.jsonl", "3", "<answer>3</answer>") == 0
+    assert all("<answer>" in p.text and p.system == "Hi" for p in Scripted.asked)
+    assert [row["prediction"] for row in read(tmp_path / "a.jsonl")] == [None, "3"]
+
+
+def test_training_problems_are_tested_on_only_by_request(tmp_path, capsys):
+    assert (
+        main(["generate", "--staged", "--split", "train", "--num-scenes", "1", "--out", "data"])
+        == 0
+    )
+    assert run("--data data") == 1
+    assert "pass --split train" in capsys.readouterr().err
+    assert run("--data data --split train") == 0

@@ -18,12 +18,12 @@ from tests.sim_bridge.workers import eventually, has_ended, running_worker
     "command",
     [
         "export count --limit 18 --format verl --prompt-suffix Go. --out {}",
-        "eval --data {data} --batch-size 2 --max-frames 2 --blank --out {}/results.jsonl",
+        "eval --data {data} --batch-size 2 --blank --out {}/results.jsonl",
     ],
 )
 def test_two_workers_write_what_one_process_does(tmp_path, command):
     if "{data}" in command:
-        flags = ["--num-scenes", "1", "--video-frames", "3", "--per-type", "1"]
+        flags = ["--num-scenes", "1", "--video-frames", "8", "--per-type", "1"]
         assert main(["generate", *flags, "--out", str(tmp_path / "data")]) == 0
     for workers in "12":
         words = [

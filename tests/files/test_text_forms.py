@@ -271,3 +271,12 @@ def test_scenes_read_the_same_however_values_are_typed(change):
     things = sample_scene(rng, "7", num_objects=3), sample_camera(rng), sample_room(rng, "7")
     for kind, thing in zip((Scene, Camera, Room), things, strict=True):
         assert kind.from_dict(each_value(change, thing.to_dict())) == thing
+
+
+@pytest.mark.parametrize("form", ["[{}]", "{{<<: [{}]}}"])
+def test_aliases_that_multiply_get_a_short_error(tmp_path, form):
+    lines = ["a0: &a0 {k: 1}"]
+    lines += [f"a{n}: &a{n} " + form.format(", ".join([f"*a{n - 1}"] * 9)) for n in range(1, 7)]
+    (tmp_path / "a.yaml").write_text("\n".join(lines))
+    with pytest.raises(ValueError, match=r"^.{,300}with its aliases written out$"):
+        _files.read_yaml(tmp_path / "a.yaml")

@@ -1,68 +1,23 @@
 """The official client, against a server of our own on loopback."""
 
 import base64
-import json
-import threading
-from collections import defaultdict
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import os
 
 import numpy as np
 import pytest
 
 from groundgym._files import read_rgb
 from groundgym.training import Prompt, RequestError, load_policy
+from groundgym.training.policies import openai
+from tests.openai_server import serving
 
 PICTURE = np.random.default_rng(0).integers(256, size=(6, 8, 3), dtype=np.uint8)
 
 
-class Handler(BaseHTTPRequestHandler):
-    """The prompt is a script: one word for each attempt, the last repeating."""
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        script = request["messages"][0]["content"][-1]["text"]
-        attempts = self.server.requests[script]
-        word = script.split()[min(len(attempts), len(script.split()) - 1)]
-        attempts.append(request)
-        if word == "stall":
-            self.server.released.wait()
-        elif word.isdigit():
-            self.answer(int(word), {"error": {"message": f"status {word}"}})
-        elif word == "reasoner" and "temperature" in request:
-            self.answer(400, {"error": {"message": "unsupported", "param": "temperature"}})
-        else:
-            if word == "meet":
-                self.server.meeting.wait(60)
-            odd = {"null": None, "silent": {"content": None}, "refuse": {"refusal": "I cannot"}}
-            choices = [{"message": odd.get(word, {"content": word}), "finish_reason": "length"}]
-            self.answer(200, {"choices": None if word == "hollow" else choices})
-
-    def answer(self, status, body):
-        data = json.dumps(body).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(data)))
-        self.send_header("Retry-After-Ms", "1")
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests = defaultdict(list)
-    server.released, server.meeting = threading.Event(), threading.Barrier(4)
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    yield server
-    server.released.set()
-    server.shutdown()
-    server.server_close()
+    with serving(monkeypatch) as server:
+        yield server
 
 
 def ask(*scripts, **options):
@@ -122,3 +77,57 @@ def test_without_a_key_or_a_server_nothing_is_sent(monkeypatch):
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
     with pytest.raises(ValueError, match="OPENAI_API_KEY"):
         load_policy("openai:test")
+
+
+@pytest.mark.usefixtures("server")
+def test_reasoning_is_kept_apart_and_a_cut_is_marked():
+    replies = ask("parts", "apart", "inline", "cut", "spent", "spent-unseen")
+    assert [(reply, reply.reasoning, reply.truncated) for reply in replies] == [
+        ("12", "Hm.", False),
+        ("3", "Not 2.", False),
+        ("3", "Not 2.", False),
+        ("Left to right, I have 3", None, True),
+        ("", "So far 3", True),
+        ("", None, True),
+    ]
+
+
+def test_an_older_server_is_given_max_tokens_from_then_on(server):
+    assert ask("old", "old ", max_new_tokens=9, batch_size=1) == ["old", "old"]
+    assert [request.get("max_tokens") for request in server.requests["old"]] == [None, 9]
+    assert [request.get("max_tokens") for request in server.requests["old "]] == [9]
+
+
+def test_a_limit_above_the_servers_context_gives_way_to_it(server):
+    assert ask("small", "ok", batch_size=1) == ["small", "ok"]
+    assert not {"max_tokens", "max_completion_tokens"} & server.requests["small"][-1].keys()
+    assert server.requests["ok"][0]["max_completion_tokens"] >= 4096
+
+
+def test_the_system_prompt_temperature_and_extra_fields_are_sent(server):
+    ask("ok", system="Be brief.", temperature=0.6, extra_body={"reasoning_effort": "low"})
+    (request,) = server.requests["ok"]
+    assert request["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert (request["temperature"], request["reasoning_effort"]) == (0.6, "low")
+
+
+@pytest.mark.usefixtures("server")
+def test_a_temperature_that_was_asked_for_is_not_dropped():
+    assert "unsupported" in str(*ask("reasoner", temperature=0.6))
+
+
+def test_a_key_goes_in_clear_only_to_loopback_and_through_no_proxy(server, monkeypatch):
+    url = os.environ["OPENAI_BASE_URL"]
+    with serving(monkeypatch) as proxy, monkeypatch.context() as variables:
+        variables.setenv("OPENAI_API_KEY", "secret")
+        variables.setenv("OPENAI_BASE_URL", url)
+        variables.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
+        variables.setenv("no_proxy", "")
+        ask("ok")
+    assert (server.requests["ok"][0]["key"], proxy.requests) == ("Bearer secret", {})
+
+    monkeypatch.setenv("OPENAI_API_KEY", "secret")
+    monkeypatch.setenv("OPENAI_BASE_URL", url)
+    monkeypatch.setattr(openai, "is_loopback", lambda _: False)  # As if it were another machine.
+    assert "never sent in clear" in str(*ask("401"))
+    assert "secret" not in server.requests["401"][0]["key"]

@@ -32,3 +32,23 @@ def test_the_paired_test_is_the_exact_binomial_one(fixed, broken):
 
 def test_no_change_is_no_evidence():
     assert paired_test([1, 0], [1, 0]).p_value == 1
+
+
+@pytest.mark.parametrize("per_type", [1, 2, 5])
+def test_the_overall_interval_covers_the_truth_with_few_problems_of_each_type(per_type):
+    rng, truth = np.random.default_rng(0), np.linspace(0.2, 0.7, 11)
+    samples = [
+        estimate(rng.binomial(1, truth[:, None], (11, per_type)).astype(float).tolist())
+        for _ in range(400)
+    ]
+    assert np.mean([low <= truth.mean() <= high for _, low, high in samples]) > 0.925
+
+
+def test_questions_that_share_a_scene_count_for_less():
+    rng, scenes = np.random.default_rng(0), [np.repeat(np.arange(40), 4).tolist()]
+    samples = [
+        estimate([np.repeat(rng.binomial(1, 0.5, 40), 4).astype(float).tolist()], scenes)
+        for _ in range(400)
+    ]
+    covered = np.mean([low <= 0.5 <= high for _, low, high in samples])
+    assert covered == pytest.approx(0.95, abs=0.03)
