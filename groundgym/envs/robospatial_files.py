@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from groundgym._checks import as_int, as_text, brief, check_int, import_extra
 from groundgym._files import DatasetFolder, open_image, read_mask, read_records, read_rgb
 from groundgym._fingerprint import files_digest
+from groundgym.rewards.robospatial import CATEGORIES
 from groundgym.rewards.scoring import clean_answer
 
 HUB_ID = "chanhee-luke/RoboSpatial-Home"
@@ -191,6 +192,7 @@ def _without_predictions(files: Sequence[Path]) -> list[Path]:
 def _read_json(path: Path) -> list[Item]:
     items, folder = [], DatasetFolder(path.parent)
     for place, record in read_records(path):
+        split = _text(place, record, "split").strip().lower()
         names = {field: _text(place, record, field) for field in PICTURE_FIELDS}
         try:
             pictures = {key: folder.path(name) for key, name in names.items() if name}
@@ -207,7 +209,8 @@ def _read_json(path: Path) -> list[Item]:
                 img=names["img"].replace("\\", "/"),
                 folder=str(path.parent),
                 pictures=pictures,
-                split=_text(place, record, "split") or None,
+                # The Hub's splits are named after the categories, and are all for testing.
+                split=split if split not in ("", *CATEGORIES) else None,
                 revision=revision,
             )
         )

@@ -219,7 +219,7 @@ def format_scores(evaluation: Evaluation) -> str:
     summary, aggregate, rules = evaluation.summary(), evaluation.aggregate(), evaluation.rules
     both = summary["official"], summary["strict"]
     cut = Counter(each.item.category for each in evaluation.judged if each.reply.truncated)
-    rows = [
+    rows: list[tuple[str, object, list[float | None], object]] = [
         (name, stats["num_total"], [scores["categories"].get(name) for scores in both], cut[name])
         for name, stats in aggregate["category_stats"].items()
     ]

@@ -85,7 +85,7 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
                 used.update(numbers)
                 replaced.update(numbers[:-1])
                 last = predictions[numbers[-1]]
-                if as_int(last.get("revision", item.revision)) != item.revision:
+                if as_int(last.get("revision")) not in (None, item.revision):
                     raise ValueError(
                         f"{path} answers revision {brief(last['revision'])} of {item.place}, "
                         f"not {item.revision}: they are different problems"

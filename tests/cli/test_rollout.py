@@ -15,7 +15,9 @@ import pytest
 from PIL import Image
 
 from groundgym.cli import main
+from groundgym.household.backend import MujocoBackend
 from groundgym.sim_bridge.robot import READY_ACTION
+from groundgym.sim_bridge.server import serving
 from groundgym.training import robot
 from tests.executor.outputs import written
 from tests.sim_bridge.workers import running_worker, still
@@ -415,3 +417,15 @@ def test_sigterm_keeps_episodes_that_ended_out_of_turn(address, tmp_path):
     names = [path.name for path in (tmp_path / "out").rglob("*.*")]
     assert sum(name.endswith(".actions.npy") for name in names) == 2
     assert len(names) == 5  # With their results and the settings, and nothing temporary.
+
+
+def test_a_workers_traceback_is_stored(rollout, read, monkeypatch):
+    def breaks_in_the_worker(self, *arguments):
+        raise KeyError("no such body")
+
+    monkeypatch.setattr(MujocoBackend, "start", breaks_in_the_worker)
+    with serving(MujocoBackend(), "127.0.0.1:0", max_episodes=1, idle_s=600) as address:
+        assert rollout(COFFEE, "--policy", "random", address=address) == 1
+    error = read("prepare_coffee/episode-01.error")
+    assert "in breaks_in_the_worker" in error["traceback"]
+    assert error["error"].endswith("'no such body'")

@@ -38,7 +38,7 @@ class Attempt:
         cls, trial: Trial, error: Exception, *, phase: str, source: str, backend: str | None = None
     ) -> Self:
         record = {"backend": backend, "phase": phase, "source": source}
-        record["error"] = " ".join(str(error).split())
+        record["error"] = " ".join(str(error).partition("\nTraceback in the worker")[0].split())
         record["traceback"] = "".join(traceback.format_exception(error))
         return cls(trial, record)
 

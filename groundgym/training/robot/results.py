@@ -13,6 +13,15 @@ from groundgym.sim_bridge.tasks import revision_of
 from groundgym.training.robot.scorecard import require_comparable, scorecard, task_rows
 
 FORMAT_VERSION = 2
+_NUMBER, _NONE = (int, float), type(None)
+_TRIAL_KEYS = {"task": str, "episode": (int, _NONE), "seed": (int, _NONE)}
+_ERROR_KEYS = _TRIAL_KEYS | dict.fromkeys(("phase", "source", "error"), str)
+_RESULT_KEYS = _TRIAL_KEYS | {
+    **dict.fromkeys(("backend", "termination_reason"), str),
+    **dict.fromkeys(("official", "is_success"), bool),
+    **dict.fromkeys(("score", "simulated_s"), _NUMBER),
+    "max_score": (*_NUMBER, _NONE),
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ class RolloutFolder(Output):
         return summary
 
     def _require_same_settings(self) -> None:
-        earlier = _read(self.record)
+        earlier = _read(self.record, {})
         # A folder of recordings may change where it has given no result yet.
         finished = {trial.name for trial in self.results}
         used = {
@@ -113,7 +122,7 @@ class RolloutFolder(Output):
 
     def _stored(self, *, errors: bool) -> dict[Trial, dict[str, Any]]:
         records = (
-            _read(path, "task", "episode", "seed")
+            _read(path, _ERROR_KEYS if errors else _RESULT_KEYS)
             for path in self.path.glob("*/*.json")
             if path.name.startswith(("episode-", "seed-")) and (".error." in path.name) == errors
         )
@@ -125,8 +134,12 @@ def known(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
-def _read(path: Path, *keys: str) -> dict[str, Any]:
+def _read(path: Path, kinds: Mapping[str, Any]) -> dict[str, Any]:
     record = read_object(path)
-    if record.get("format_version") not in range(1, FORMAT_VERSION + 1) or set(keys) - set(record):
+    if record.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"{path}: not a rollout's file of format version 1 to {FORMAT_VERSION}")
+    for key, kind in kinds.items():
+        value = record.get(key, ...)
+        if not isinstance(value, kind) or (type(value) is float and not math.isfinite(value)):
+            raise ValueError(f"{path}: {key!r} is missing, or not as a rollout writes it")
     return record
