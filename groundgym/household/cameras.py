@@ -11,6 +11,8 @@ from groundgym.household.world import Decal, World
 from groundgym.renderers.api import photograph
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawing, Primitives
+from groundgym.sim_bridge.images import fitted_size, letterbox
+from groundgym.sim_bridge.robot import CAMERA_SIZES
 
 
 def draw(world: World) -> Drawing:
@@ -51,15 +53,16 @@ def robot_camera(world: World, name: str, size: tuple[int, int]) -> Camera:
 
 
 def capture(world: World, sizes: Mapping[str, tuple[int, int]]) -> dict[str, NDArray[np.uint8]]:
-    """An image from each named camera, at its (width, height)."""
+    """Each named camera's whole native view, centred on black at its (width, height)."""
     if not sizes:
         return {}
     batches = defaultdict(list)
     for name, size in sizes.items():
-        batches[tuple(size)].append(name)
+        batches[fitted_size(CAMERA_SIZES[name], size)].append(name)
     drawing = draw(world)
     images: dict[str, NDArray[np.uint8]] = {}
-    for names in batches.values():
-        cameras = [robot_camera(world, name, sizes[name]) for name in names]
-        images.update(zip(names, photograph(drawing, cameras), strict=True))
+    for size, names in batches.items():
+        cameras = [robot_camera(world, name, size) for name in names]
+        for name, image in zip(names, photograph(drawing, cameras), strict=True):
+            images[name] = letterbox(image, sizes[name])
     return images

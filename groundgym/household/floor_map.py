@@ -11,6 +11,7 @@ from groundgym.household.robot.shell import BASE_RADIUS_M
 from groundgym.household.world import World
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.backend import FloorMap
+from groundgym.sim_bridge.robot import CAMERA_SIZES
 
 _CELL_M = 0.04
 _PIXELS_PER_CELL = 3
@@ -18,7 +19,7 @@ _MARGIN_M = 0.12  # Shows the walls.
 _RANGE_M = 5.0
 _OBSTACLE_Z_M = (0.02, 1.6)
 _SAMPLE_ROWS = 5
-_RAYS = 256
+_RAYS = 352
 
 _UNKNOWN, _FREE, _OCCUPIED = (128, 128, 128), (245, 245, 245), (40, 40, 40)
 _PATH, _ROBOT = (60, 130, 230), (240, 120, 30)
@@ -95,7 +96,9 @@ class Explorer:
 
     def _reveal(self, eye_m: Floats, rotation: Floats) -> None:
         """Sweep the head camera's heading. Only what is taller than the camera hides anything."""
-        half_fov_rad = math.radians(self._world.model.camera("head").fovy.item()) / 2
+        width, height = CAMERA_SIZES["head"]
+        half_fov_y_rad = math.radians(self._world.model.camera("head").fovy.item()) / 2
+        half_fov_rad = math.atan(math.tan(half_fov_y_rad) * width / height)
         # From the camera's right-hand axis, which stays level however far down it looks.
         heading_rad = math.atan2(rotation[1, 0], rotation[0, 0]) + math.pi / 2
         angles = heading_rad + np.linspace(-half_fov_rad, half_fov_rad, _RAYS)

@@ -89,7 +89,7 @@ def test_beans_and_coffee_show_in_the_head_camera():
         images = []
         for value in values:
             setattr(mechanism, amount, value)
-            images.append(capture(rig.world, {"head": (224, 224)})["head"].astype(int))
+            images.append(capture(rig.world, {"head": (358, 224)})["head"].astype(int))
         return (np.abs(images[0] - images[1]).max(axis=-1) > 40).sum()
 
     rig.robot.watch(rig.pose("button"))

@@ -7,6 +7,8 @@ import pytest
 from groundgym.household.backend import MujocoBackend
 from groundgym.household.poses import shifted
 from groundgym.sim_bridge.backend import CLIENT_CLOSED, EpisodeSpec
+from groundgym.sim_bridge.images import letterbox
+from groundgym.sim_bridge.robot import CAMERA_SIZES
 from tests.household.rig import Rig
 
 
@@ -46,6 +48,18 @@ def test_an_observation_holds_only_what_was_asked_for():
     assert episode.close().termination_reason == CLIENT_CLOSED
 
 
+@pytest.mark.parametrize(("name", "whole"), [("head", (80, 50)), ("right", (53, 30))])
+def test_any_image_size_shows_the_native_view_between_black_bars_as_on_isaac(name, whole):
+    def image(size):
+        spec = EpisodeSpec(task="prepare_coffee", episode=1, cameras={name: size})
+        return MujocoBackend().start(spec).observe().images[name]
+
+    (width, height), (native_width, native_height) = whole, CAMERA_SIZES[name]
+    assert width * native_height == height * native_width
+    for size in ((width, width), (2 * width, height)):
+        np.testing.assert_array_equal(image(size), letterbox(image(whole), size))
+
+
 def test_an_observation_shares_no_memory_with_the_simulation():
     rig = Rig()
     observation = rig.episode.observe()
@@ -76,6 +90,18 @@ def test_the_map_shows_what_the_head_has_faced_and_the_path(seed):
     assert colour_at(after, table_m) == occupied
     assert (after.image == path).all(axis=-1).sum() > 30
     assert before.explored_fraction < after.explored_fraction < 0.9
+
+
+def test_the_map_reveals_the_width_of_the_head_cameras_view():
+    rig = Rig(episode=1, with_map=True)
+    floor_map = rig.episode.observe().map
+    camera = rig.world.data.camera("head")
+    right = camera.xmat.reshape(3, 3)[:2, 0]
+    ahead = np.array([-right[1], right[0]])
+    for side in (-1, 1):  # 70 degrees high at 1280 by 800 is 96.5 wide.
+        for angle_rad, seen in ((math.radians(43), True), (math.radians(56), False)):
+            direction = math.cos(angle_rad) * ahead + side * math.sin(angle_rad) * right
+            assert (colour_at(floor_map, camera.xpos[:2] + 0.8 * direction) != (128,) * 3) == seen
 
 
 def test_the_map_leaves_out_loose_things():
