@@ -38,7 +38,8 @@ def test_the_model_extras_bring_what_the_image_processors_need(extra):
     [
         ("openai", "1.55.2", "1.55.3"),
         ("docker", "7.0.0", "7.1.0"),
-        ("filelock", "3.20.3", "3.20.4"),  # The first to notice that its lock file was removed.
+        # Outputs remove their lock file. Older ones miss that, or go on to remove the next run's.
+        ("filelock", "3.29.4", "3.29.5"),
     ],
 )
 def test_a_lower_bound_is_the_lowest_version_that_works(name, too_old, lowest):

@@ -132,7 +132,7 @@ def _require_gpu(index: int) -> None:
     used_mib, load_percent = map(int, listed.stdout.split(","))
     if used_mib > _FREE_GPU_MIB or load_percent:
         raise ValueError(
-            f"it is in use ({used_mib} MiB, {load_percent}% load), and upstream takes only a free one"
+            f"it is in use ({used_mib} MiB, {load_percent}% load), and upstream needs it free"
         )
 
 
