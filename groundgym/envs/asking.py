@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -58,7 +59,7 @@ def generate_questions(
     questions = [q for task in chosen.values() for q in _pick(task, dice, sights, per_type)]
     return [
         Problem(
-            **vars(question) | {"revision": revision_of(question.task)},
+            **vars(replace(question, revision=revision_of(question.task))),
             id=f"{scene.id}_q{number:03}",
             scene_id=scene.id,
             images=views.rgb,

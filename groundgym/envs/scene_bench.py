@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from groundgym._checks import as_int, as_text, brief, check_choice, check_int
 from groundgym._files import read_rgb
+from groundgym.envs.generator import SPLITS
 from groundgym.envs.observations import MAX_PROMPT_LENGTH
 from groundgym.envs.problem import PictureFormat, Problem
 from groundgym.envs.questions.base import VIDEO_FRAMES, Question
@@ -210,7 +211,10 @@ def _split(record: Mapping[str, Any], row_id: str, filed_as: str | None) -> str 
     """The id comes before the file's name, as version 1 exports could be filed wrongly."""
     if staged := _STAGED_ID.fullmatch(row_id):
         return staged["split"]
-    return next((s for s in (record.get("split"), filed_as) if s in ("train", "test")), None)
+    stated = str(as_text(record.get("split")) or "").strip().removesuffix(".").lower()
+    if stated and "revision" in record:  # Other sets may have splits of their own, such as "dev".
+        return check_choice("split", stated, SPLITS)
+    return next((name for name in (stated, filed_as) if name in SPLITS), None)
 
 
 def _is_upstreams(row: _Row, record: Mapping[str, Any]) -> bool:

@@ -115,6 +115,7 @@ def test_a_file_saved_another_way_reads_the_same(tmp_path, rows):
         ({"options": "A, B"}, "must be a list"),
         ({"type": "count", "revision": 2}, "revisions are not mixed"),
         ({"prompt": "?" * 5000, "revision": 1}, "prompt is longer"),
+        ({"split": "tset", "revision": 1}, "split must be one of"),
         ({"id": "q0"}, "used twice"),
         ({"question": "?" * 5000}, "longer than 4000"),
     ],
@@ -182,7 +183,8 @@ def test_upstreams_videos_are_thinned_to_8_frames_and_no_further(tmp_path, rows)
 
 
 def test_a_row_keeps_the_split_that_its_id_shows_however_it_was_filed(tmp_path, rows):
-    rows[0]["id"] = "count-medium-train-0"
+    rows[0] |= {"id": "count-medium-train-0", "split": "test"}
+    rows[1] |= {"split": " Train"}
     dataset = SceneBenchDataset(write_parquet(tmp_path, rows, tmp_path / "test.parquet"))
-    assert [problem.split for problem in dataset] == ["train", "test", "test"]
+    assert [problem.split for problem in dataset] == ["train", "train", "test"]
     assert {problem.split for problem in SceneBenchDataset(tmp_path)} == {None}
