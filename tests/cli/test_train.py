@@ -117,6 +117,7 @@ def test_nested_aliases_get_a_short_error(tmp_path, capsys, place, value):
     assert main(["train", str(config), "--check"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert len(line.replace(str(config), "")) < 900
+    assert "aliases written out" in line or "&a4" not in value  # Refused before it is built.
 
 
 def small_ppo(folder):

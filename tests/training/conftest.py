@@ -41,7 +41,13 @@ def script(monkeypatch, model, processor, texts):
     import torch
 
     tokenizer = processor.tokenizer
-    options = {"add_special_tokens": False, "padding": True, "padding_side": "right"}
-    said = tokenizer(texts, return_tensors="pt", **options)["input_ids"]
+    rows = tokenizer(texts, add_special_tokens=False)["input_ids"]
+    space, width = tokenizer.encode(" ", add_special_tokens=False), max(map(len, rows))
+    for text, row in zip(texts, rows, strict=True):
+        if text.endswith(END):
+            row += [tokenizer.pad_token_id] * (width - len(row))
+        else:  # One that is cut off runs to the limit.
+            row[:0] = space * (width - len(row))
+    said = torch.tensor(rows)
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
     monkeypatch.setattr(model, "generate", lambda input_ids, **_: torch.cat([input_ids, said], 1))
