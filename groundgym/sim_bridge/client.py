@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import grpc
 import numpy as np
@@ -143,8 +143,9 @@ class WorkerClient:
             return method(request, timeout=self._timeout_s, metadata=self._metadata)
         except grpc.RpcError as error:
             code, details = error.code(), error.details()
-            if frames := dict(error.trailing_metadata() or ()).get(wire.TRACEBACK_KEY):
-                text = cast(bytes, frames).decode(errors="replace").rstrip()
+            metadata: Any = error.trailing_metadata() or ()
+            if frames := dict(metadata).get(wire.TRACEBACK_KEY):
+                text = frames.decode(errors="replace").rstrip()
                 details = f"{details}\nTraceback in the worker (most recent call last):\n{text}"
         if code == grpc.StatusCode.INVALID_ARGUMENT:
             raise ValueError(details)
