@@ -28,14 +28,14 @@ class PointTruth(NamedTuple):
 
 
 def parse_points(
-    reply: object, *, convention: str = "unit", image_size: Sequence[int] | None = None
+    reply: str, *, convention: str = "unit", image_size: Sequence[int] | None = None
 ) -> list[Point]:
     """The well-formed points of a reply, as (x, y) in 0 to 1 where they lie inside the image."""
     return [point for point in given_points(reply, convention, image_size) if point is not None]
 
 
 def given_points(
-    reply: object, convention: str, image_size: Sequence[int] | None
+    reply: str, convention: str, image_size: Sequence[int] | None
 ) -> list[Point | None]:
     """Every point that a reply offers, with None for each malformed one."""
     right, bottom = full_scale(convention, image_size)

@@ -2,28 +2,28 @@
 
 import re
 
-_NAME = (
-    r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad)"
-)
+_NAME = r"(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad|working_out)"
+_TAG = rf"(?:[a-z]{{1,12}}[:_])?{_NAME}"
 # Each kind of block, as (opening, closing).
 _DELIMITERS = (
-    (rf"<{_NAME}>", rf"</{_NAME}>"),  # DeepSeek, Qwen, GLM, Seed, LongCat and most others
-    (rf"\[{_NAME}\]", rf"\[/{_NAME}\]"),  # Mistral
+    (rf"<\|?{_TAG}\|?>", rf"<(?:\|?/|/\|){_TAG}\|?>"),  # DeepSeek, Qwen, GLM, Seed and most others
+    (  # Cohere, OpenThinker
+        rf"<\|?(?:(?:begin|start)_(?:of_)?{_NAME}|{_NAME}_(?:begin|start))\|?>",
+        rf"<\|?(?:end_(?:of_)?{_NAME}|{_NAME}_end)\|?>",
+    ),
+    (r"\[think\]", r"\[/think\]"),  # Mistral
     ("◁think▷", "◁/think▷"),  # Kimi
-    (rf"<\|(?:begin|start)_{_NAME}\|>", rf"<\|end_{_NAME}\|>"),  # Cohere, OpenThinker
-    (r"<\|think\|>", r"<\|/think\|>|<\|content\|>"),  # Solar
     (r"<\|channel>thought", r"<channel\|>"),  # Gemma
     (r"<unused94>(?:thought)?", "<unused95>"),  # MedGemma
     (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
-    ("(?!)", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel, whose template always opens the block
-    # gpt-oss, with its special tokens and without.
-    (
+    ("(?!)", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel, whose template opens the block
+    (  # gpt-oss, with its special tokens and without
         r"<\|channel\|>analysis(?:<\|message\|>)?|\A(?-i:analysis(?=[A-Z]))",
         r"(?:<\|end\|><\|start\|>assistant)?<\|channel\|>final(?:<\|message\|>)?|assistantfinal",
     ),
 )
 _OPENINGS, _CLOSINGS = map("|".join, zip(*_DELIMITERS, strict=True))
-_DELIMITER = re.compile(rf"(?=[<\[◁a])(?:(?P<opening>{_OPENINGS})|{_CLOSINGS})", re.IGNORECASE)
+_DELIMITER = re.compile(rf"(?=[<\[◁a])(?:{_CLOSINGS}|(?P<opening>{_OPENINGS}))", re.IGNORECASE)
 
 
 def split_reasoning(text: str, *, opened: bool = False) -> tuple[str | None, str]:

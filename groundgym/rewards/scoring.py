@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from groundgym._checks import brief, check_choice
 from groundgym.rewards import reading
 from groundgym.rewards.conventions import CONVENTIONS, format_points
 from groundgym.rewards.points import decode_truth, given_points, share_in_mask
 from groundgym.rewards.reading.choices import option_letters
+from groundgym.rewards.reading.marks import answer_block, ends_in_answer_block
 
 FORMAT_INSTRUCTION = "End your reply with only the final answer inside <answer></answer> tags."
 """The sentence that asks for the format that `format_weight` rewards and `strict` reads."""
@@ -30,7 +31,7 @@ class Score:
     accuracy: float
     """Exact match, or MRA for `numeric`, or the share of the points that lie in the mask."""
     format: float
-    """1 if the reply ends in its only `<answer>` block, else 0."""
+    """1 if the reply ends in its only `<answer>` block and that holds one answer, else 0."""
     mra: float | None
     """Mean Relative Accuracy for `count` and `numeric`, else None."""
     parsed: str
@@ -45,11 +46,12 @@ class Score:
 class _Verdict(NamedTuple):
     accuracy: float
     parsed: str
+    is_readable: bool
     mra: float | None = None
 
 
 def score(
-    reply: object,
+    reply: str,
     *,
     answer: str,
     answer_type: str,
@@ -60,30 +62,38 @@ def score(
     question: str = "",
     strict: bool = False,
 ) -> Score:
-    """Score a model's reply. A bad reply scores 0; any other bad argument raises ValueError.
+    """Score a model's reply. Bad text scores 0 and never raises.
 
     `answer` is a whole number for `count`, "yes" or "no" for `yesno`, a letter for `choice`,
     metres for `numeric`, and the result of `points.encode_truth` for `points`. `options` are the
     texts of choices A, B and so on. `convention` says how the reply writes points, and
     `image_size` is the (width, height) that the model saw, by default the mask's.
+    `question` helps to tell the answer from other figures. `strict` reads only the `<answer>`
+    block. A `Reply` that is `truncated` scores only what it had committed to.
+
+    Raises:
+        TypeError: the reply is not text.
+        ValueError: any other argument is bad.
     """
     check_choice("answer_type", answer_type, ANSWER_TYPES)
     check_choice("convention", convention, CONVENTIONS)
     if not (isinstance(format_weight, Real) and 0 <= format_weight < math.inf):
-        raise ValueError(f"format_weight must be a number of at least 0, not {format_weight!r}")
-    options = _checked_options(options) if answer_type == "choice" else ()
-    truth = clean_answer(answer, answer_type, options)
-    if answer_type == "count":
-        verdict = _judge_count(reply, truth)
-    elif answer_type == "numeric":
-        verdict = _judge_length(reply, truth)
-    elif answer_type == "yesno":
-        verdict = _judge_yes_no(reply, truth)
-    elif answer_type == "choice":
-        verdict = _judge_choice(reply, truth, options)
-    else:
-        verdict = _judge_points(reply, truth, convention, image_size)
-    in_format = float(reading.ends_in_answer_block(reply))
+        raise ValueError(
+            f"format_weight must be a number of at least 0, not {brief(format_weight)}"
+        )
+    texts = _checked_options(options) if answer_type == "choice" else ()
+    truth = clean_answer(answer, answer_type, texts)
+
+    def judge(text: str) -> _Verdict:
+        if answer_type == "points":
+            return _judge_points(text, truth, convention, image_size)
+        return _judge(reading.read(text, answer_type, texts, question or ""), truth, answer_type)
+
+    block = answer_block(reply)
+    verdict = judge(block if strict else reply)
+    in_format = float(
+        verdict.is_readable and ends_in_answer_block(reply) and (strict or judge(block).is_readable)
+    )
     return Score(
         reward=verdict.accuracy + float(format_weight) * in_format,
         accuracy=verdict.accuracy,
@@ -103,18 +113,17 @@ def clean_answer(answer: object, answer_type: str, options: Sequence[str] | None
     if answer_type == "points":
         return text
     texts = _checked_options(options) if answer_type == "choice" else ()
-    if answer_type in ("count", "numeric") and _DECIMAL.fullmatch(text):
-        value: Any = Fraction(text)
-        if answer_type == "numeric":
-            return text.removesuffix(".")
-    else:
-        value = reading.read_truth(text, answer_type, texts)
-    if answer_type == "count" and value is not None and value >= 0 and value.denominator == 1:
-        return str(value)
-    if answer_type == "numeric" and value is not None and value >= 0:
-        return _written(value)
+    if answer_type == "choice" and len(text) == 1 and text.upper() in option_letters(texts):
+        return text.upper()
+    is_decimal = answer_type in ("count", "numeric") and _DECIMAL.fullmatch(text)
+    value = Fraction(text) if is_decimal else reading.read_truth(text, answer_type, texts)
     if isinstance(value, str):
         return value
+    if value is not None and value >= 0:
+        if answer_type == "numeric":
+            return text.removesuffix(".") if is_decimal else _written(value)
+        if value.denominator == 1:
+            return str(value)
     expected = {
         "count": "a whole number of at least 0",
         "numeric": "a number of at least 0",
@@ -134,41 +143,22 @@ def _mean_relative_accuracy(prediction: Fraction | None, truth: Fraction) -> flo
     return sum(error < tolerance for tolerance in _TOLERANCES) / len(_TOLERANCES)
 
 
-def _judge_count(reply: object, answer: str) -> _Verdict:
-    if not _DECIMAL.fullmatch(answer) or (truth := Fraction(answer)).denominator != 1:
-        raise ValueError(f"a count answer must be a whole number of at least 0, not {answer!r}")
-    count = reading.read_count(reply)
-    return _Verdict(float(count == truth), _written(count), _mean_relative_accuracy(count, truth))
-
-
-def _judge_length(reply: object, answer: str) -> _Verdict:
-    if not _DECIMAL.fullmatch(answer):
-        raise ValueError(f"a numeric answer must be a number of at least 0, not {answer!r}")
-    length_m = reading.read_length_m(reply)
-    mra = _mean_relative_accuracy(length_m, Fraction(answer))
-    return _Verdict(mra, _written(length_m), mra)
-
-
-def _judge_yes_no(reply: object, answer: str) -> _Verdict:
-    truth = check_choice("a yesno answer", answer.lower(), ("yes", "no"))
-    said = reading.read_yes_no(reply)
-    return _Verdict(float(said == truth), said or "")
-
-
-def _judge_choice(reply: object, answer: str, options: tuple[str, ...]) -> _Verdict:
-    truth = check_choice("a choice answer", answer.upper(), option_letters(options))
-    letter = reading.read_choice(reply, options)
-    return _Verdict(float(letter == truth), letter or "")
+def _judge(value: reading.Value, truth: str, answer_type: str) -> _Verdict:
+    if isinstance(value, str) or answer_type in ("yesno", "choice"):
+        return _Verdict(float(value == truth), str(value or ""), value is not None)
+    mra = _mean_relative_accuracy(value, Fraction(truth))
+    accuracy = mra if answer_type == "numeric" else float(value == Fraction(truth))
+    return _Verdict(accuracy, _written(value), value is not None, mra)
 
 
 def _judge_points(
-    reply: object, answer: str, convention: str, image_size: Sequence[int] | None
+    reply: str, answer: str, convention: str, image_size: Sequence[int] | None
 ) -> _Verdict:
     mask = decode_truth(answer).mask
     points = given_points(reply, convention, mask.shape[::-1] if image_size is None else image_size)
     readable = [point for point in points if point is not None]
     parsed = format_points(readable, extra_decimals=1) if readable else ""
-    return _Verdict(share_in_mask(points, mask), parsed)
+    return _Verdict(share_in_mask(points, mask), parsed, bool(points) and None not in points)
 
 
 def _checked_options(options: Sequence[str] | None) -> tuple[str, ...]:
@@ -178,7 +168,9 @@ def _checked_options(options: Sequence[str] | None) -> tuple[str, ...]:
         texts = tuple(options)
         if len(texts) <= 26 and all(isinstance(text, str) and text.strip() for text in texts):
             return texts
-    raise ValueError(f"options must be a list of at most 26 non-empty strings, not {options!r}")
+    raise ValueError(
+        f"options must be a list of at most 26 non-empty strings, not {brief(options)}"
+    )
 
 
 def _written(number: Fraction | None) -> str:

@@ -34,6 +34,7 @@ TRUTH = encode_truth(LEFT_HALF, [(0.25, 0.5)])
         ("permille", '```json\n[\n  {"point_2d": [250, 750], "label": "spot 1"}\n]\n```'),
         ("permille", '[{"point_2d": [\n  250,\n  750\n]}]'),
         ("permille", "<|box_start|>(250,750)<|box_end|>"),
+        ("permille", '<points coords="1 1 250 750">spot 1</points>'),
         ("molmo", '<point x="25" y="75.0" alt="free space">free space</point>'),
         ("gemini", "[750, 250]"),
         ("gemini", '[{"point": [750, 250], "label": "spot"}]'),
@@ -47,6 +48,15 @@ def test_each_convention_is_read(convention, reply):
 def test_several_molmo_points_keep_their_order():
     reply = '<points x1="10" y1="20" x2="30" y2="40" alt="spots">spots</points>'
     assert parse_points(reply, convention="molmo") == [(0.1, 0.2), (0.3, 0.4)]
+
+
+@pytest.mark.parametrize(
+    ("coords", "reward"),
+    [("1 1 050 500 2 900 500", 0.5), ("1 1 100 500\t2 2 200 500", 1), ("1 1 100 500 2 9", 0)],
+)
+def test_molmo2_numbers_its_pictures_and_points(coords, reward):
+    reply = f'<points coords="{coords}">spots</points>'
+    assert score(reply, answer=TRUTH, answer_type="points", convention="permille").reward == reward
 
 
 def test_the_convention_is_never_guessed():

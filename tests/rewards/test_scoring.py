@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from groundgym.rewards import Score, score
+from groundgym.rewards import FORMAT_INSTRUCTION, Reply, Score, score, split_reasoning
 from groundgym.rewards.points import encode_truth
+from groundgym.rewards.scoring import clean_answer
 
 OPTIONS = ("red cube", "front-left", "back-right", "metal cube")
 TRUTHS = {
@@ -14,8 +15,9 @@ TRUTHS = {
 }
 
 
-def scored(reply, answer_type):
-    return score(reply, answer=TRUTHS[answer_type], answer_type=answer_type, options=OPTIONS)
+def scored(reply, answer_type, **more):
+    truth = {"answer": TRUTHS[answer_type], "answer_type": answer_type, "options": OPTIONS}
+    return score(reply, **truth, **more)
 
 
 @pytest.mark.parametrize("truth", ["10", "0.7", "3.80", "1.1"])
@@ -63,6 +65,10 @@ def test_a_choice_without_option_texts_is_read_by_letter():
         ("<answer> </answer>", 0, 0),
         ("</answer>3<answer>", 1, 0),
         ("<think><answer>3</answer>", 0, 0),
+        ("<answer>banana</answer>", 0, 0),
+        ("<answer>3 or 4</answer>", 0, 0),
+        ("There are 3. <answer>see above</answer>", 0, 0),
+        ("4 or <answer>3</answer>", 0, 0),
     ],
 )
 def test_the_format_is_a_separate_term(reply, accuracy, in_format):
@@ -72,17 +78,127 @@ def test_the_format_is_a_separate_term(reply, accuracy, in_format):
     assert score(reply, answer="3", answer_type="count").reward == accuracy
 
 
-class Hostile:
-    def __getattribute__(self, name):
-        raise RuntimeError(name)
+@pytest.mark.parametrize(
+    ("points", "in_format"), [("(0.9, 0.1)", 1), ("(0.1, 0.1), (0.5,)", 0), ("here", 0)]
+)
+def test_the_format_needs_well_formed_points(points, in_format):
+    assert scored(f"<answer>{points}</answer>", "points").format == in_format
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("answer_type", TRUTHS)
+def test_echoing_the_format_instruction_earns_nothing(answer_type, strict):
+    words = FORMAT_INSTRUCTION.split()
+    for length in range(len(words) + 1):
+        result = scored(" ".join(words[:length]), answer_type, strict=strict)
+        assert (result.parsed, result.format) == ("", 0)
 
 
 @pytest.mark.parametrize("answer_type", TRUTHS)
-def test_a_reply_that_is_not_text_scores_0(answer_type):
-    for reply in (None, 3, b"3", ["3"], {"answer": 3}, np.ones(2), Hostile(), "\ud800\0"):
-        result = scored(reply, answer_type)
-        assert (result.reward, result.parsed) == (0, "")
+def test_strict_reads_only_the_answer_block(answer_type):
+    truth = TRUTHS[answer_type]
+    block = f"<answer>{truth.partition(' <mask')[0]}</answer>"
+    for reply in (block, f"Maybe 7, no, A or {block}", f"{block} or (0.9, 0.1)"):
+        assert scored(reply, answer_type, strict=True).reward == 1
+    unread = (truth, f"\\boxed{{{truth}}}", block * 2, block[:-9], f"<think>{block}</think>")
+    for reply in unread:
+        assert scored(reply, answer_type, strict=True).reward == 0
+
+
+@pytest.mark.parametrize(
+    ("answer_type", "text", "reward"),
+    [
+        ("count", "3", 0),
+        ("count", "There are 3 cubes.", 0),
+        ("count", "2 + 1, so 3.\n", 0),
+        ("count", "Final answer: 3", 0),
+        ("count", "Final answer: 3.", 0),
+        ("count", "<answer>3", 0),
+        ("count", "\\boxed{3", 0),
+        ("count", '{"answer": 3', 0),
+        ("count", "<think><answer>3</answer> Let me check", 0),
+        ("count", "<answer>3</answer> Wait, I see", 0),
+        ("count", "Final answer: 3\n", 1),
+        ("count", "Final answer: 3. They are the", 1),
+        ("count", "The answer is 3 cubes.", 1),
+        ("count", "<answer>3</answer>", 1),
+        ("count", "\\boxed{3} is what", 1),
+        ("count", '{"answer": 3, "reason": "the', 1),
+        ("count", "3\n\nThey are the", 1),
+        ("numeric", "Final answer: 2.5 c", 0),
+        ("numeric", "Final answer: 2.5 m. To get", 1),
+        ("choice", "B", 0),
+        ("choice", "Answer: B\nThe cube", 1),
+        ("yesno", "It looks as if yes, it", 0),
+        ("yesno", "Yes, the cube is", 1),
+        ("points", "The cup is at (0.1, 0.1). Next to", 0),
+        ("points", "[(0.1, 0.1)", 0),
+        ("points", "Answer: [(0.1, 0.1), (0.3, 0.3)", 0),
+        ("points", "<answer>[(0.1, 0.1)]", 0),
+        ("points", "<answer>[(0.1, 0.1)]</answer> It is", 1),
+        ("points", "Answer: [(0.1, 0.1)]\nIt is", 1),
+        ("points", "[(0.1, 0.1)]\nIt is", 1),
+    ],
+)
+def test_a_reply_that_was_cut_off_scores_only_what_it_committed_to(answer_type, text, reward):
+    assert scored(Reply(text, truncated=True), answer_type).reward == reward
+
+
+@pytest.mark.parametrize(
+    ("text", "opened", "parts"),
+    [
+        (" 3\n", False, (None, " 3\n")),
+        ("<think>\nhm\n</think>\n\n3", False, ("hm", "3")),
+        ("<think></think>3", False, (None, "3")),
+        ("<think>hm", False, ("hm", "")),
+        ("hm</think>3", False, ("hm", "3")),
+        ("hm</think>3", True, ("hm", "3")),
+        ("<think>hm</think>3", True, ("hm", "3")),
+        ("It is 3", True, ("It is 3", "")),
+        ("<|channel>thought\nhm<channel|>3", False, ("hm", "3")),
+    ],
+)
+def test_reasoning_is_split_from_the_reply(text, opened, parts):
+    assert split_reasoning(text, opened=opened) == parts
+
+
+@pytest.mark.parametrize("answer_type", TRUTHS)
+def test_a_reply_that_is_not_text_is_an_error(answer_type):
+    for reply in (None, 3, b"3", ["3"], {"answer": 3}, np.ones(2)):
+        with pytest.raises(TypeError, match=f"must be text, not {type(reply).__name__}"):
+            scored(reply, answer_type)
+    assert scored("\ud800\0", answer_type).reward == 0
     assert scored(np.str_(TRUTHS[answer_type]), answer_type).reward == 1
+
+
+@pytest.mark.parametrize(
+    ("answer_type", "clean", "spellings"),
+    [
+        ("yesno", "yes", ["Yes.", " YES ", "**Yes**", True]),
+        ("choice", "B", [" B) ", "(b)", "B.", "front-left", "(B) front-left"]),
+        ("count", "3", ["3.", 3, 3.0, "Three", " 3\n"]),
+        ("numeric", "2.5", ["2.5.", 2.5, "2.5 m", "250 cm"]),
+    ],
+)
+def test_a_truth_may_be_spelled_as_people_do(answer_type, clean, spellings):
+    for spelling in spellings:
+        assert score(clean, answer=spelling, answer_type=answer_type, options=OPTIONS).reward == 1
+        assert clean_answer(spelling, answer_type, OPTIONS) == clean
+
+
+@pytest.mark.parametrize(
+    ("answer_type", "spellings"),
+    [
+        ("yesno", ["yes/no", "maybe yes", "1", ""]),
+        ("choice", ["A, B", "(A) front-left", "1", "AB", ""]),
+        ("count", ["3-4", "at least 3", "3,4", "None"]),
+        ("numeric", ["2 to 3", "1,5,2", "3 tiles"]),
+    ],
+)
+def test_an_ambiguous_truth_is_an_error(answer_type, spellings):
+    for spelling in spellings:
+        with pytest.raises(ValueError, match=f"a {answer_type} answer must be"):
+            clean_answer(spelling, answer_type, OPTIONS)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +244,9 @@ def test_a_bad_truth_raises_whatever_the_reply(arguments, message):
         ("yesno", "no", ".!"),
         ("choice", "", "a "),
         ("choice", "", '"reason": "'),
+        ("count", "", "<points "),
+        ("numeric", "", "\\scalar{"),
+        ("points", "", 'coords="1 1\t'),
         ("points", "", "("),
         ("points", "(", "1,"),
         ("points", "x=", "1"),
@@ -143,6 +262,7 @@ def test_a_long_reply_is_paid_for_its_conclusion_only():
     assert scored(f"{working}Final answer: 3", "count").reward == 1
     assert scored(f"<answer>4</answer>{working}<answer>3</answer>", "count").reward == 0
     padding = "la " * 10_000
-    assert scored(f"There are 3 cubes. {padding}", "count").reward == 1
-    assert scored(f"There are 3 cubes. {padding} or 4 {padding}", "count").reward == 0
+    assert scored(f"There are 3 cubes. {padding}.", "count").reward == 1
+    assert scored(f"There are 3 cubes. {padding}", "count").reward == 0  # It breaks off.
+    assert scored(f"There are 3 cubes. {padding} or 4 {padding}.", "count").reward == 0
     assert scored(f"{padding} 4 or {padding}. 3", "count").reward == 0

@@ -42,7 +42,7 @@ class Rank(IntEnum):
 class Claim(Generic[T]):
     """A mention in its context."""
 
-    value: T | None
+    mention: Mention[T]
     stance: Stance
     rank: Rank
     topic: frozenset[str]
@@ -53,6 +53,14 @@ class Claim(Generic[T]):
     """Whether its topic is one noun that ends the sentence, as in "there are 3 cubes"."""
     corrects: bool
     """Whether "wait" or the like stands between it and the mention before."""
+    before: str
+    after: str
+    """The rest of its sentence on each side, as a `Cue` takes it."""
+
+    @property
+    def value(self) -> T | None:
+        """What it offers."""
+        return self.mention.value
 
 
 class _Context(NamedTuple):
@@ -85,13 +93,15 @@ def read_claims(
         context = _context(skeleton, place, gap)
         topic = frozenset() if mention.is_marked or not vocabulary.has_topics else _topic(context)
         claim = Claim(
-            value=mention.value,
+            mention=mention,
             stance=_stance(context, mention.is_marked),
             rank=_rank(context, mention, topic, vocabulary),
             topic=topic,
             clause=context.clause,
             is_whole_statement=len(topic) == 1 and _ends_in_noun(context),
             corrects=bool(claims and cues.CORRECTION.search(context.gap)),
+            before=context.before,
+            after=context.after,
         )
         if claims:
             _link(claims[-1], claim, context, mention.is_marked, vocabulary)
@@ -133,8 +143,12 @@ def _topic(context: _Context) -> frozenset[str]:
         before = _PHRASE_BREAK.split(before.rstrip("("))[-1] if before.strip(" ,") else earlier
     after = cues.LIST_TAIL.sub("", context.after).partition(MENTION)[0]
     after = _PHRASE_BREAK.split(cues.INFERENCE.split(after)[0].lstrip("):- "))[0]
-    words = set(_WORD.findall(f"{before} {after}")) - cues.FILLER
-    return frozenset(word.removesuffix("s") for word in words)
+    return topic_words(f"{before} {after}")
+
+
+def topic_words(text: str) -> frozenset[str]:
+    """The words of a lower-case text that say what it is about, in the singular."""
+    return frozenset(word.removesuffix("s") for word in set(_WORD.findall(text)) - cues.FILLER)
 
 
 def _ends_in_noun(context: _Context) -> bool:

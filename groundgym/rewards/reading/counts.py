@@ -13,25 +13,29 @@ _NOT_ANY = (
 )
 _THE_MEDIUM = (
     r" (?:(?:single|given|attached|provided|video|different|of the) )?"
-    r"(?:images?|pictures?|photos?|frames?|views?|videos?|viewpoints?|angles?)\b"
+    r"(?:images?|pictures?|photos?|frames?|views?|videos?|viewpoints?|angles?|attachments?|files?)\b"
 )
 
 _NOT_THE_COUNT = Cue(
     before=r"\b(?:out of|among|amongst|of the|of these|of those|of all|other|remaining|^of)"
     r"(?: the| all| these| a total of)? ",
     after=rf"{_THE_MEDIUM}|[- ]?(?:m|cm|met(?:er|re)s?|times)\b| others?\b"
-    # "I see 8 objects. 3 of them are cubes" is about the 3.
-    r"| objects(?: in (?:total|the \w+))*[.,;]\s(?:and )?(?:\w+ ){0,2}of (?:them|which|these)",
+    # "I see 8 objects, 3 of which are cubes" is about the 3.
+    r"| objects(?: in (?:total|the \w+))*[,;] (?:and )?(?:\w+ ){0,2}of (?:them|which|these)",
 )
 _NOT_ZERO = Cue(
     after=r" (?:idea|clue|way|wait|doubt|answer|comment|problem|thanks|need|matter|longer|one\b"
     r"|information|info\b|data|access|ability|means|context|question|more|further|additional|less"
     r"|fewer|clear|sorry|actually|i\b|it\b|there\b|that\b|the\b|occlusion|overlap|hidden"
-    r"|duplicate|response|opinion|count\b|number|of (?:the above|the options|your))"
+    r"|duplicate|response|opinion|count\b|number|visual|content"
+    r"|vision|eyes|can\b|of (?:the above|the options|your))"
     r"| (?:of them )?(?:is|are) (?:hidden|occluded)",
 )
+_AS_INSTRUCTED = re.compile(
+    r"(?:a single|one) (?:whole )?(?:number|integer|digit|numer|word|value|answer(?!:))"
+)
 _ONE_OF_SEVERAL = Cue(after=r" (?:is|was|of|on|in|at|to|near|behind|that|which|has|sits|appears)\b")
-_EXISTS = Cue(before=r"\b(?:there is|there's|only|just|exactly|see) ")
+_EXISTS = Cue(before=r"\b(?:there is|there's|only|just|exactly|see|also) ")
 _COUNTING_ALOUD = re.compile(
     r"\b(?:1|one)(?:(?:,|\.\.\.) ?\w{1,9}){1,30}(?=[.:!\n]| -)(?=\W{1,4}[a-z ']{0,40}?\b(\w{1,9}))",
     re.IGNORECASE,
@@ -59,7 +63,7 @@ class Counts(Vocabulary[Fraction]):
 
     def interpret(self, found: re.Match[str]) -> Mention[Fraction] | None:
         around = surroundings(found)
-        if _NOT_THE_COUNT.holds(*around):
+        if _NOT_THE_COUNT.holds(*around) or _AS_INSTRUCTED.match(found[0].lower() + around[1]):
             return None
         if found["zero"]:
             if _NOT_ZERO.holds(*around):
@@ -79,6 +83,9 @@ class Counts(Vocabulary[Fraction]):
             return Mention(*found.span(), None)
         value = numbers.number_value(found["number"])
         return Mention(*found.span(), -value if value and found["sign"] else value, is_minor)
+
+    def is_part(self, part: Fraction, whole: Fraction) -> bool:
+        return part <= whole
 
     def adds_up(self, total: Fraction, parts: Sequence[Fraction]) -> bool:
         return len(parts) > 1 and sum(parts) == total

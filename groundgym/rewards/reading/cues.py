@@ -6,7 +6,8 @@ from groundgym.rewards.reading.mentions import Cue
 
 _ROUGHLY = r"(?:about|around|approximately|approx|roughly|exactly|nearly|almost|just|only|some)"
 _MAYBE = r"(?:maybe|perhaps|possibly|probably|likely|potentially)"
-_LEAD_IN = rf"(?:(?:{_ROUGHLY}|{_MAYBE}|the|an?|option|choice|even|be|in|to|on|my|your) ){{0,4}}"
+_SMALL_WORD = r"(?:the|an?|option|choice|object|point|even|be|in|to|on|my|your)"
+_LEAD_IN = rf"(?:(?:{_ROUGHLY}|{_MAYBE}|{_SMALL_WORD}) ){{0,4}}"
 _OPENING = r"""[(\["'~]{0,2}"""
 _CLOSING = r"""[)\]"']{0,2}"""
 
@@ -40,7 +41,13 @@ QUESTION = Cue(
     r"|\b(?:initially|at first(?: glance| sight)?)\b,?(?:(?!\bbut\b)[^,§])*"
     r"|\bif\b.*\b(?:were|had)\b.*\bwould\b.*"
     r"|\b(?:can't|cannot|can not|unable to|impossible to|no way to|not sure|don't know)\b"
-    r"(?:(?!\bbut\b|answer)[^,:])*",
+    r"(?:(?!\bbut\b|answer)[^,:])*"
+    # The question in other words.
+    r"|\b(?:(?:you|user|question|task|problem|prompt)(?:'re|'s| are| is)? (?:ask|want|say|state"
+    r"|tell|give|mention)\w*|(?:we|i)(?:'re|'m| are| am| was| were) (?:told|asked|given))\b"
+    r"(?:(?!\b(?:but|which is|it is|there (?:is|are)|answer is)\b|, and|:| - ).)*"
+    r"|\b(?:answer|reply|respond) with .*\b(?:such as|e\.?g|for example|like),? .*"
+    r"|\b(?:options|choices) (?:\w+ )?(?:are|include):? .*",
     after=r"(?:(?!, (?:right|correct|\w+n't \w+)\?)[^?])*\?"
     r"|,? i (?:can't|cannot|don't|do not|am unable to) (?:know|tell|say|answer|determine|help)",
 )
@@ -67,7 +74,9 @@ OR_GAP = re.compile(
     rf"{_OPENING}"
 )
 RANGE_GAP = re.compile(rf" ?(?:--?|~|\.\.\.?|\+/?-) ?| (?:to|through) {_LEAD_IN}")
-LIST_GAP = re.compile(rf"{_CLOSING}(?:,? (?:and|&) |, ?| |&)(?:the |option )?[\[\"']?|\),? ?\(?")
+LIST_GAP = re.compile(
+    rf"{_CLOSING}(?:,? (?:and|&) |, ?| |&)(?:the |option |object |point )?[\[\"']?|\),? ?\(?"
+)
 LIST_TAIL = re.compile(r"\A(?:\)?(?:, |,? and |,? or )(?:the )?\(?§)+")
 
 # How plainly it is presented as the answer.
@@ -97,6 +106,14 @@ EQUALS = Cue(before=rf"(?:=|\bequals) ?{_LEAD_IN}~?")
 SUMMARY = Cue(before=rf"^(?:there (?:is|are)|i (?:can )?(?:see|count)|that's|that is) {_LEAD_IN}")
 
 NOUN_ONLY = re.compile(r" (?!is\b|are\b)\w+(?: in the \w+)?\W*")
+
+# A figure on the way to the answer.
+PARTIAL = Cue(
+    before=r"\b(?:so far|running|offset|d[xyz]|[xyz][- ](?:axis|difference|direction))\b[^§]*",
+    after=r"[^§,]*\b(?:so far|up to now)\b",
+)
+
+HIDDEN = frozenset({"hidden", "occluded", "obscured"})
 
 # Changes of mind.
 

@@ -9,9 +9,9 @@ from groundgym.rewards.reading.mentions import Cue, Mention, Vocabulary, surroun
 
 _INCH_M = Fraction("0.0254")
 _METRIC = {
-    r"m|met(?:er|re)s?|米": Fraction(1),
-    r"cms?|centimet(?:er|re)s?|厘米": Fraction(1, 100),
-    r"mm|millimet(?:er|re)s?|毫米": Fraction(1, 1000),
+    r"m|met(?:er|re)s?": Fraction(1),
+    r"cms?|centimet(?:er|re)s?": Fraction(1, 100),
+    r"mm|millimet(?:er|re)s?": Fraction(1, 1000),
     r"dm|decimet(?:er|re)s?": Fraction(1, 10),
     r"km|kilomet(?:er|re)s?": Fraction(1000),
 }
@@ -27,10 +27,13 @@ _CONVERSION_TOLERANCE = Fraction(7, 100)  # Wide enough for "2 m (7 ft)".
 _ROUNDING_TOLERANCE = Fraction(5, 100)
 
 _NOT_THE_DISTANCE = Cue(
-    before=r"\b(?:tiles?|squares?|cells?|checkers?|grid)(?: on the \w+| side| size| length)?"
-    r"(?: (?:is|are|being|measures?|represents?|equals?|spans?|of|=)|(?<!s):)"
+    before=r"\b(?:tiles?|squares?|cells?|checkers?|grid)"
+    r"(?: o[nf] the \w+| (?:side|size|length|width|spacing|edge|unit|line)s?)?(?: each)?"
+    r"(?: (?:is|are(?: each| spaced)?|being|measures?|"
+    r"represents?|covers?|corresponds to|spaced|equals?|spans?|of|=)"
+    r"|(?<!s):|(?<=floor tiles):)"
     r"(?: about| roughly| approximately| exactly)? "
-    r"|\d ?m? by |\b(?:radius|diameter|width|height|size|side|side length|scale)"
+    r"|\d ?m? by |\b(?:radius|diameter|width|height|size|side|side length|scale|spacing)"
     r"(?: of (?:the|each) [a-z ]+)?(?: is| of|:| =)?(?: about| roughly| approximately)? ",
     after=r"[- ](?:wide|tall|high|thick|each|per|a side|on (?:a|each) side|by \d|from the camera"
     r"|in (?:diameter|radius|height|width|size)"

@@ -33,7 +33,7 @@ _COMMENTARY_FIELD = re.compile(
 )
 _UNIT_FIELD = re.compile(r"""["']?,\s?["']units?["'] ?: ?["']([a-z]{1,12})["']""", _FLAGS)
 _UNIT_IN_KEY = re.compile(r"""_(m|cm|mm|ft|meters)(["'] ?: ?[\d.]{1,30}+)""", _FLAGS)
-_ANSWER_BLOCK = re.compile(r"<answer>(.*)</answer>\s*+", re.DOTALL)
+_ANSWER_BLOCK = re.compile(r"<answer>(?!\s*+</answer>)(?:(?!</?answer>).)*+</answer>", re.DOTALL)
 
 
 class Mark(NamedTuple):
@@ -42,6 +42,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     content: str
+    is_closed: bool
 
 
 def find_marks(text: str, *, json_fields: bool = True) -> Iterator[Mark]:
@@ -51,7 +52,9 @@ def find_marks(text: str, *, json_fields: bool = True) -> Iterator[Mark]:
         content = parts["tag"] + parts["box"] + parts.get("field", "").strip("\"' ")
         second_opening = found["tag"] is not None and not (found["closed"] or content.strip())
         if not second_opening:  # Small models close a block with another <answer>.
-            yield Mark(found.start(), found.end(), f"{content.strip()}{parts['unit']}")
+            is_open = not found["closed"] if found["tag"] is not None else found.end() == len(text)
+            is_closed = not is_open or found["box"] is not None
+            yield Mark(*found.span(), f"{content.strip()}{parts['unit']}", is_closed)
 
 
 def without_json_commentary(text: str) -> str:
@@ -60,10 +63,13 @@ def without_json_commentary(text: str) -> str:
     return _UNIT_IN_KEY.sub(r"\2 \1", _UNIT_FIELD.sub(r" \1", text))
 
 
-def ends_in_answer_block(reply: object) -> bool:
-    """Whether a reply ends in an `<answer>` block that is not blank and is its only one."""
-    text = without_reasoning(reply)
-    if text.count("<answer>") != 1 or text.count("</answer>") != 1:
-        return False
-    block = _ANSWER_BLOCK.fullmatch(text, text.index("<answer>"))
-    return bool(block and block[1].strip())
+def answer_block(reply: str) -> str:
+    """A reply's `<answer>` block, with its tags, if exactly one is closed and not blank."""
+    blocks = _ANSWER_BLOCK.findall(without_reasoning(reply))
+    return blocks[0] if len(blocks) == 1 else ""
+
+
+def ends_in_answer_block(reply: str) -> bool:
+    """Whether a reply ends in an `<answer>` block, and has the tags nowhere else."""
+    text = without_reasoning(reply).rstrip()
+    return text.count("<answer>") == text.count("</answer>") == 1 and text.endswith("</answer>")

@@ -41,6 +41,14 @@ class Vocabulary(ABC, Generic[T]):
     def interpret(self, found: re.Match[str]) -> Mention[T] | None:
         """The mention at a match of `pattern`, or None if its context shows it to be an aside."""
 
+    def narrow(self, text: str, mentions: Sequence[Mention[T]]) -> Sequence[Mention[T]]:
+        """Drop the mentions that only the others show to be asides."""
+        return mentions
+
+    def is_part(self, part: T, whole: T) -> bool:
+        """Whether the first value can count some of what the second counts."""
+        return False
+
     def same(self, first: T, second: T) -> bool:
         """Whether the second value only restates the first."""
         return first == second
@@ -54,8 +62,13 @@ class Cue:
     """Words that stand directly before a mention, or directly after it."""
 
     def __init__(self, *, before: str = "(?!)", after: str = "(?!)") -> None:
+        self._sides = before, after
         self._before = re.compile(rf"(?:{before})\Z")
         self._after = re.compile(after)
+
+    def __or__(self, other: "Cue") -> "Cue":
+        before, after = map("|".join, zip(self._sides, other._sides, strict=True))
+        return Cue(before=before, after=after)
 
     def holds(self, before: str, after: str) -> bool:
         """Whether either side has the cue. Both texts are lower-case and of bounded length."""

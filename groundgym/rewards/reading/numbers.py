@@ -59,7 +59,7 @@ _NOT_AN_ADJECTIVE = r"(?:is|are|be|has|only|just|exactly|about|so|see|and|or|of|
 _ONE_IN_AN_IDIOM = Cue(
     before=rf"{_DETERMINER} |\b(?:by|missed) ",
     after=r"[- ]by[- ]one|'s| (?:at a time|another|can|could|would|might|must|should|cannot|moment"
-    r"|more time|way|thing|side|number|word)\b",
+    r"|more time|hand|sec\w*|way|thing|side|number|word)\b",
 )
 _AFTER_ADJECTIVES = Cue(before=rf"{_DETERMINER}(?: (?!{_NOT_AN_ADJECTIVE} )[a-z-]+){{1,3}} ")
 _WITHOUT_A_NOUN = Cue(

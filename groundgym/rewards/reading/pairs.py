@@ -4,7 +4,7 @@ import re
 
 from groundgym.rewards.reading import cues
 from groundgym.rewards.reading.marks import find_marks, without_json_commentary
-from groundgym.rewards.reading.text import plain_text
+from groundgym.rewards.reading.text import plain_text, without_reasoning
 
 Pair = tuple[float, float]
 
@@ -20,12 +20,20 @@ _ATTEMPT = re.compile(
 )
 _LABEL = re.compile(r"\banswer(?::| is\b)")
 _FINAL_LABEL = re.compile(r"\bfinal (?:answer|points?)\b")
+_COORDS = re.compile(r"""coords ?= ?["']([^"'<>]*+)(["'])?""")
+_FINISHED = re.compile(
+    rf"(?:{_LABEL.pattern}|{_FINAL_LABEL.pattern}).{{0,2000}}?[)\]>](?:\.|\n(?![-(\[]))"
+    r"|\A\[\s?[(\[{][^<]{0,2000}?[)\]}],?\s?\]"
+)
 _MAX_COORDINATE = 1e12
 
 
-def read_pairs(reply: object, *, y_first: bool) -> list[Pair | None]:
+def read_pairs(reply: str, *, y_first: bool) -> list[Pair | None]:
     """The pairs from a reply's conclusion on, as (x, y), with None for each malformed one."""
-    text = without_json_commentary(plain_text(reply)).lower()
+    text = _COORDS.sub(_as_named_pairs, without_reasoning(reply))
+    text = without_json_commentary(plain_text(text)).lower()
+    if getattr(reply, "truncated", False) and not _is_committed(text):
+        return []
     attempts = [
         (found.start(), pair)
         for found in _ATTEMPT.finditer(text)
@@ -35,6 +43,23 @@ def read_pairs(reply: object, *, y_first: bool) -> list[Pair | None]:
         return []
     start = _conclusion_start(text, last_pair=attempts[-1][0])
     return [pair for place, pair in attempts if place >= start]
+
+
+def _as_named_pairs(coords: re.Match[str]) -> str:
+    """Molmo2 writes a picture's number, then "id x y" for each of its points."""
+    pairs = []
+    for picture in re.split("[\t;:,]", coords[1]):
+        values = picture.split()[1:]
+        triples = [values[start : start + 3] for start in range(0, len(values), 3)]
+        is_whole = coords[2] and len(values) % 3 == 0
+        pairs += [f"x={triple[1]} y={triple[2]}" if is_whole else "(0,)" for triple in triples]
+    return " ; ".join(pairs)
+
+
+def _is_committed(text: str) -> bool:
+    """Whether a reply that was cut off had closed its list of points."""
+    marks = list(find_marks(text, json_fields=False))
+    return marks[-1].is_closed if marks else bool(_FINISHED.search(text))
 
 
 def _conclusion_start(text: str, last_pair: int) -> int:

@@ -1,11 +1,16 @@
 """Choosing the one answer that a reply commits to, or none."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from groundgym.rewards.reading import cues
-from groundgym.rewards.reading.claims import Claim, Rank, Stance, agree, read_claims
+from groundgym.rewards.reading.claims import Claim, Rank, Stance, agree, read_claims, topic_words
+from groundgym.rewards.reading.commitment import stands_by
+from groundgym.rewards.reading.details import count_among_details
+from groundgym.rewards.reading.languages import in_english
 from groundgym.rewards.reading.marks import Mark, find_marks, without_json_commentary
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, Mention, T, Vocabulary
 from groundgym.rewards.reading.text import MENTION, plain_text
@@ -16,16 +21,38 @@ MAX_MENTIONS = 300
 END_CHARS = 8000
 _MARK_DEPTH = 2  # A box inside a tag, and no deeper.
 _OFFERED = (Stance.ASSERTED, Stance.TENTATIVE)
+_POINT_TAG = re.compile(r"</?(?:points?|tracks)\b[^<>]*+>")
 
 
-def read_answer(reply: object, vocabulary: Vocabulary[T]) -> T | None:
+def read_answer(reply: str, vocabulary: Vocabulary[T], question: str = "") -> T | None:
     """The answer of a reply, or None if it gives none or several."""
-    return _read(without_json_commentary(plain_text(reply)), vocabulary, _MARK_DEPTH)
+    text = _POINT_TAG.sub("", without_json_commentary(plain_text(reply)))
+    sentences = _sentences_of(question)
+    for sentence in sentences:
+        if sentence in text.lower():
+            text = re.sub(re.escape(sentence), "\n", text, flags=re.IGNORECASE).strip()
+    asked = topic_words(" ".join(sentence for sentence in sentences if sentence.endswith("?")))
+    truncated = getattr(reply, "truncated", False)
+    line_end = "\n" if truncated and reply.endswith("\n") else ""
+    return _read(in_english(text) + line_end, vocabulary, _MARK_DEPTH, asked, truncated)
 
 
-def _read(text: str, vocabulary: Vocabulary[T], depth: int) -> T | None:
+@lru_cache(maxsize=256)
+def _sentences_of(question: str) -> tuple[str, ...]:
+    """The sentences that come before a question's options, in lower case."""
+    stem = re.split(r"\(?\bA[.):] ", plain_text(question))[0].lower()
+    return tuple(s for s in re.split(r"(?<=[.?])\s|\n", stem) if s.count(" ") > 2 and s[-1] in ".?")
+
+
+def _read(
+    text: str,
+    vocabulary: Vocabulary[T],
+    depth: int,
+    asked: frozenset[str],
+    truncated: bool = False,
+) -> T | None:
     marks = list(islice(find_marks(text), MAX_MARKS + 1)) if depth else []
-    if len(marks) > MAX_MARKS:
+    if len(marks) > MAX_MARKS or (truncated and marks and not marks[-1].is_closed):
         return None
     text, is_cut = _shortened(_masked(text, marks), vocabulary)
     text = vocabulary.prepare(text)
@@ -33,23 +60,25 @@ def _read(text: str, vocabulary: Vocabulary[T], depth: int) -> T | None:
         return None
     matches = deque(vocabulary.pattern.finditer(text), maxlen=MAX_MENTIONS)
     mentions = [mention for found in matches if (mention := vocabulary.interpret(found))]
+    mentions = list(vocabulary.narrow(text, mentions))
 
     place = -1
     for mark in marks:
         place = text.index(MENTION, place + 1)
         # "I will use <answer></answer>" offers nothing. As the last word it is a refusal.
         if mark is marks[-1] or vocabulary.pattern.search(mark.content):
-            value = _read(mark.content, vocabulary, depth - 1)
+            value = _read(mark.content, vocabulary, depth - 1, asked)
             mentions.append(Mention(place, place + 1, value, is_marked=True))
     mentions.sort(key=lambda mention: mention.start)
 
     if not mentions or cues.RETRACTION.search(text[mentions[-1].end :].lower()):
         return None
-    chosen = _decide(read_claims(text, mentions, vocabulary), vocabulary)
+    claims = read_claims(text, mentions, vocabulary)
+    chosen = count_among_details(text, claims, vocabulary, asked) or _decide(claims, vocabulary)
     is_cut = is_cut or len(matches) == MAX_MENTIONS
     if chosen is None or (is_cut and chosen.rank < Rank.LABELLED):
         return None
-    return chosen.value
+    return chosen.value if stands_by(text, chosen, claims[-1], truncated=truncated) else None
 
 
 def _masked(text: str, marks: Sequence[Mark]) -> str:

@@ -3,17 +3,21 @@
 import re
 import unicodedata
 
+from groundgym.rewards.reasoning import split_reasoning
+
 MAX_REPLY_CHARS = 1 << 22
 MENTION = "§"
 """Stands for a candidate answer in the text that the rules see. Removed from replies."""
 
-_THOUGHT = "think|thinking|thought|thoughts|reasoning|reflection|analysis|scratchpad"
-_REASONING_TAG = re.compile(
-    rf"(?P<open><(?:{_THOUGHT})>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
-    rf"|</(?:{_THOUGHT})>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final",
-    re.IGNORECASE,
+_SPECIAL_TOKEN = re.compile(
+    r"<[|\uff5c](?!\w{3,5}_of_box)[\w\u2581]{1,30}[|\uff5c]?>|<\w{1,30}\|>|</s>|<end_of_\w{1,12}>"
+    r"|<(?:\w{1,12}:)?eos>|<pad>|</?(?:response|output)>|\[END FINAL RESPONSE\]"
 )
-_END_OF_TURN = re.compile(r"<\|(?!\w{3,5}_of_box)\w{1,30}\|>|</s>|<end_of_\w{1,12}>|<eos>|<pad>")
+# The answer format of Q-Spatial Bench, which models trained on it keep to.
+_SCALAR = re.compile(
+    r"\\{1,2}scalar ?\{([^{}]{0,80}+)\}"
+    r"(?:[\s$,~\\]{0,8}distance\\?_unit ?\{((?:[^{}]|\{[^{}]{0,40}+\}){0,80}+)\})?"
+)
 
 _SYMBOLS = {
     "\N{EM DASH}": " - ",
@@ -28,6 +32,7 @@ _SYMBOLS = {
     "\N{MIDDLE DOT}": " x ",
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
     "\N{IDEOGRAPHIC FULL STOP}": ". ",
+    "\N{IDEOGRAPHIC COMMA}": ", ",
     "\N{WAVE DASH}": "~",
     "•": "- ",
     "≈": " = ",
@@ -38,6 +43,8 @@ _SYMBOLS = {
     "√": " sqrt ",
     "→": " -> ",
     "⇒": " -> ",
+    "⟶": " -> ",
+    "➔": " -> ",
     "∴": " so ",
     MENTION: " ",
 }
@@ -62,6 +69,8 @@ _LATEX = {
     "lor": " or ",
     "vee": " or ",
     "rightarrow": " -> ",
+    "Rightarrow": " -> ",
+    "longrightarrow": " -> ",
     "implies": " -> ",
     "to": " to ",
     "therefore": " so ",
@@ -75,6 +84,7 @@ _REWRITES = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"\\[dt]?frac\{(\d{1,9})\}\{(\d{1,9})\}", " \\1\N{FRACTION SLASH}\\2"),
+        (r"\\to(?= ?\\text)", " -> "),
         (r"\\(?:text|math|operatorname)[a-z]{0,6} ?\{([^{}]{0,200}+)\}", r" \1 "),
         (r"(?<=\d)\{([,.])\}", r"\1"),
         (r"~~[^~\n]{1,200}+~~", " "),  # Struck out.
@@ -84,6 +94,7 @@ _REWRITES = [
         (r"[*`$]++|(?<![a-z0-9])_++|_{1,3}(?![a-z0-9_])", ""),
         (r"</?(?:b|i|u|p|em|strong|code|span|div|li|ul|ol)>", " "),
         (r"<br ?/?>", "\n"),
+        (r"\bscalar:? ([\d.]{1,20}+),? distance_unit:?", r"\1"),
         (r"\b(approx|vs|i\.e|e\.g)\.", r"\1"),
     )
 ]
@@ -98,27 +109,16 @@ _LAYOUT = [
 ]
 
 
-def without_reasoning(reply: object) -> str:
-    """The part of a reply that is addressed to the user. Empty unless the reply is text."""
-    if not issubclass(type(reply), str) or len(text := str.__str__(reply)) > MAX_REPLY_CHARS:
+def without_reasoning(reply: str) -> str:
+    """The part of a reply that is addressed to the user."""
+    if not isinstance(reply, str):
+        raise TypeError(f"a reply must be text, not {type(reply).__name__}")
+    if len(reply) > MAX_REPLY_CHARS:
         return ""
-    kept, start, depth = [], 0, 0
-    for tag in _REASONING_TAG.finditer(text):
-        if tag["open"]:
-            if depth == 0:
-                kept.append(text[start : tag.start()])
-            depth += 1
-        elif depth:
-            depth -= 1
-        else:
-            kept.clear()  # The chat template opened this block, before the reply began.
-        start = tag.end()
-    if depth == 0:
-        kept.append(text[start:])
-    return _END_OF_TURN.sub(" ", "\n".join(kept))
+    return _SPECIAL_TOKEN.sub(" ", split_reasoning(reply)[1])
 
 
-def plain_text(reply: object) -> str:
+def plain_text(reply: str) -> str:
     """What a reply says to the user, with single spaces and one spelling for each symbol."""
     text = without_reasoning(reply)
     if not text.isascii():
@@ -126,6 +126,8 @@ def plain_text(reply: object) -> str:
         text = text.translate({ord(char): _folded(char) for char in set(text)})
     if text.isalnum():  # The usual reply, with nothing to rewrite.
         return text
+    # A single \scalar marks the answer. Several are lengths like any others.
+    text = _SCALAR.sub(r"\\boxed{\1 \2}" if text.count("\\scalar") == 1 else r"\1 \2", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = _LATEX_COMMAND.sub(lambda command: _LATEX.get(command[1], " "), text)
