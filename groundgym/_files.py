@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 
 MAX_TEXT_BYTES = 1 << 30
 MAX_YAML_BYTES = 1 << 20  # PyYAML takes seconds a megabyte.
-_MAX_YAML_VALUES = 20_000
+_MAX_YAML_CHARACTERS, _MAX_YAML_DEPTH = 100_000, 20
 MAX_IMAGE_PIXELS = 64_000_000
 # Left to itself, Pillow also hands PostScript to an outside program.
 _IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
@@ -119,16 +119,17 @@ class _YamlLoader(yaml.SafeLoader):
 
     def construct_document(self, node: yaml.Node) -> Any:
         # Aliases of aliases grow without bound for whatever copies or prints the value.
-        waiting, count = [node], 0
+        size, waiting = 0, [(node, 0)]
         while waiting:
-            each, count = waiting.pop(), count + 1
-            if count + len(waiting) > _MAX_YAML_VALUES:
-                cause = f"more than {_MAX_YAML_VALUES:,} values, with its aliases written out"
-                raise _yaml_error(cause, each)
+            each, depth = waiting.pop()
+            size += 1 + len(each.value)
+            if size > _MAX_YAML_CHARACTERS or depth > _MAX_YAML_DEPTH:
+                limit = f"{_MAX_YAML_CHARACTERS:,} characters or {_MAX_YAML_DEPTH} levels"
+                raise _yaml_error(f"more than {limit}, with its aliases written out", each)
             if isinstance(each, yaml.MappingNode):
-                waiting += [part for pair in each.value for part in pair]
+                waiting += [(part, depth + 1) for pair in each.value for part in pair]
             elif isinstance(each, yaml.SequenceNode):
-                waiting += each.value
+                waiting += [(item, depth + 1) for item in each.value]
         return super().construct_document(node)
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from groundgym._checks import check_choice
-from groundgym._files import as_path
-from groundgym.training.config import build_config, place_of, read_config
+from groundgym._files import as_path, read_yaml
+from groundgym.training.config import build_config, place_of
 from groundgym.training.evaluation import format_table
 from groundgym.training.policies.cpu_tuning import keep_freed_memory
 
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    values = read_config(args.config) | ({"output_dir": args.out} if args.out else {})
+    values = read_yaml(args.config) | ({"output_dir": args.out} if args.out else {})
     try:
         name = check_choice("algorithm", values.get("algorithm"), _ALGORITHMS)
         algorithm = importlib.import_module(f"groundgym.training.{name}")

@@ -13,12 +13,11 @@ from typing import Any, TypeVar
 import yaml
 
 from groundgym._checks import as_int, as_text, brief
-from groundgym._files import MAX_YAML_BYTES, read_text, read_yaml
+from groundgym._files import MAX_YAML_BYTES, read_text
 
 T = TypeVar("T")
 Hints = Mapping[str, Any]
 MANAGED = object()  # The hint of a library's option that the run sets itself.
-_MAX_CHARACTERS, _MAX_DEPTH = 100_000, 20  # With every alias written out.
 _KINDS = {
     bool: "true or false",
     int: "a whole number",
@@ -28,25 +27,6 @@ _KINDS = {
     dict: "a mapping",
     NoneType: "null",
 }
-
-
-def read_config(path: Path) -> dict[str, Any]:
-    """A config file's values. It is measured first, since aliases can make a small file vast."""
-    with contextlib.suppress(yaml.YAMLError, RecursionError):  # `read_yaml` words these.
-        size, waiting = 0, [(_compose(path), 0)]
-        while waiting:
-            node, depth = waiting.pop()
-            size += 1 + len(node.value)
-            if size > _MAX_CHARACTERS or depth > _MAX_DEPTH:
-                raise ValueError(
-                    f"{path}, line {node.start_mark.line + 1}: with its aliases written out, a "
-                    f"config may have {_MAX_CHARACTERS:,} characters and {_MAX_DEPTH} levels"
-                )
-            if isinstance(node, yaml.MappingNode):
-                waiting += [(part, depth + 1) for pair in node.value for part in pair]
-            elif isinstance(node, yaml.SequenceNode):
-                waiting += [(item, depth + 1) for item in node.value]
-    return read_yaml(path)
 
 
 def build_config(cls: type[T], values: object, libraries: Mapping[str, Hints]) -> T:

@@ -120,7 +120,7 @@ class _Examiner:
             for sample in range(self.samples)
             if (problem.id, sample) not in self.finished
         ]
-        prompts = [Prompt(problem.prompt, list(problem.images)) for problem, _ in asked]
+        prompts = [Prompt(problem.prompt, list(problem.images), sample=n) for problem, n in asked]
         replies = self._policy.stream(prompts, deterministic=self.deterministic) if asked else ()
         for index, reply in replies:
             problem, sample = asked[index]

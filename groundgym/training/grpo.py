@@ -19,7 +19,7 @@ from groundgym.training.grpo_data import ProblemRows
 from groundgym.training.grpo_rewards import accuracies, format_reward, replies_of
 from groundgym.training.policies.cpu_tuning import cpu_has_bf16
 from groundgym.training.policies.hf import HFPolicy, load_model, weights_identity
-from groundgym.training.policies.settings import _WithSystem
+from groundgym.training.policies.settings import WithSystem
 from groundgym.training.problem_set import ProblemSet
 from groundgym.training.results import Result
 from groundgym.training.run import Problems, Run, RunConfig
@@ -124,7 +124,7 @@ def _train(config: Config, run: Run, arguments: Any) -> dict[str, Any] | None:
     def test(name: str, problems: ProblemSet) -> list[Result]:
         size, limit = config.test_batch_size, config.test_max_new_tokens or MAX_NEW_TOKENS
         policy = HFPolicy(model.eval(), processor, max_new_tokens=limit, batch_size=size)
-        told = _WithSystem(policy, config.system) if config.system else policy
+        told = WithSystem(policy, config.system) if config.system else policy
         return run.test(name, told, problems, size)
 
     asked = problems.with_suffix(config.prompt_suffix, in_block=config.in_block)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -27,7 +27,6 @@ T = TypeVar("T")
 Fetch = Callable[[Sequence[int]], list[Problem]]
 Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset
 SeenSize = Callable[[tuple[int, int]], tuple[int, int]]
-TRUTH_KEYS = ("answer", "answer_type", "options", "convention", "image_size")
 MAX_PROBLEMS = 1_000_000
 _SEEDS_PER_BLOCK = 1 << 32
 _CHUNK = 16
@@ -81,27 +80,6 @@ def _apply(function: Callable[[Problem], T], fetch: Fetch, keys: Sequence[int]) 
 
 def _blank(problem: Problem) -> Problem:
     return replace(problem, images=np.full_like(problem.images, _GREY))
-
-
-def with_suffix(problem: Problem, suffix: str | None) -> Problem:
-    """The problem with `suffix`, if given, in place of its answer-format instruction."""
-    if suffix is None:
-        return problem
-    return replace(problem, prompt=f"{problem.question}\n{suffix}".rstrip())
-
-
-def truth_of(problem: Problem, seen_size: SeenSize | None = None) -> dict[str, Any]:
-    """The arguments of `rewards.score`, as plain values. Pixels count in the size that was seen."""
-    size = problem.images.shape[2], problem.images.shape[1]
-    return {
-        "answer": problem.answer,
-        "answer_type": problem.answer_type,
-        "options": list(problem.options),
-        "convention": problem.convention,
-        "image_size": list(
-            seen_size(size) if seen_size and problem.convention == "pixel" else size
-        ),
-    }
 
 
 def first_seed(seed: int) -> int:

@@ -379,6 +379,14 @@ def test_a_version_1_folder_is_added_to(rollout, read, tmp_path, monkeypatch):
     assert (task["episodes"], task["mean_score"], task["revision"]) == (2, 0, 1)
 
 
+def test_a_model_is_not_resumed_from_the_cropped_views_of_version_1(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "files/v1/rollout", out := tmp_path / "out")
+    stored = json.loads((out / "run.json").read_text()) | {"policy": "py:json:loads"}
+    (out / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match="framing 'cropped view', not 'whole view'"):
+        robot.rollout(robot.RolloutSettings(tasks=[COFFEE], out=out, policy=stored["policy"]))
+
+
 def test_an_error_keeps_its_traceback_and_prints_as_text(rollout, read, use_policy, capsys):
     def predict(obs):
         raise RuntimeError("\x1b[2Jno weights")

@@ -76,7 +76,10 @@ def test_a_rollout_resumes_with_its_result_its_error_and_its_actions(capsys):
     Path("rollout/summary.json").unlink()
     main(ROLLOUT.split())
     assert "episode-01: 0.00 of 25.5, client_closed after 0.15 s" in capsys.readouterr().out
-    assert_holds(read_object(Path("rollout/summary.json")), summary)
+    # Its means left out the episode that failed, and so are no longer given.
+    summary["tasks"][0] |= dict.fromkeys(["mean_score", "mean_share"])
+    summary["scorecard"][0] |= dict.fromkeys(["share", "success_rate"])
+    assert_holds(read_object(Path("rollout/summary.json")), summary | {"format_version": 2})
     actions = Path("rollout/prepare_coffee/episode-01.actions.npy")
     np.testing.assert_array_equal(read_actions(actions), np.load(actions), strict=True)
 
@@ -96,7 +99,8 @@ def test_a_pointing_answer_keeps_its_mask():
 
 def resume_training():
     config = build_config(ppo.Config, read_yaml(Path("train.yaml")), ppo.libraries())
-    Run(config, resume=True).start()
+    with Run(config, resume=True) as run:
+        run.start()
 
 
 def test_a_training_config_resumes_its_run():

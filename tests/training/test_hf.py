@@ -139,3 +139,10 @@ def test_the_seen_size_follows_qwens_resize(smolvlm):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="no model folder"):
         load_policy(f"hf:{tmp_path}/nothing")
+
+
+def test_the_extras_suffice_for_smolvlm2s_processor():
+    processor = transformers.AutoProcessor.from_pretrained(
+        "HuggingFaceTB/SmolVLM2-256M-Video-Instruct", **ONE_TILE
+    )
+    assert processor(text="<image>", images=[noise(0)])["pixel_values"][0].shape[-1] == 512

@@ -1,11 +1,12 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from groundgym.cli import main
-from groundgym.envs import ProblemGenerator
+from groundgym.envs import ProblemGenerator, RoboSpatialDataset
 from groundgym.renderers import render
 
 TASKS = ["configuration", "compatibility", "context"]
@@ -63,3 +64,11 @@ def test_what_the_format_cannot_hold_is_refused(tmp_path, capsys, arguments, mes
     assert export(tmp_path / "out", *arguments, "--limit", "1") == 1
     assert message in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_that_does_not_name_its_split_is_not_taken_for_a_test(exported, tmp_path):
+    folder, items = exported
+    shutil.copytree(folder, tmp_path / "v1")
+    bare = [{k: v for k, v in item.items() if k not in ("split", "revision")} for item in items]
+    (tmp_path / "v1/annotations.json").write_text(json.dumps(bare))
+    assert {q.split for q in RoboSpatialDataset(tmp_path / "v1").questions} == {"train"}

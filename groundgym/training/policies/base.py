@@ -18,6 +18,7 @@ class Prompt:
     text: str
     images: Sequence[NDArray[np.uint8]]
     system: str | None = None
+    sample: int = 0  # Which of several replies to the same question this asks for.
 
 
 class RequestError(RuntimeError):

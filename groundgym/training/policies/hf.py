@@ -122,7 +122,8 @@ class HFPolicy(StreamingPolicy):
 
         self._batches += 1
         # With the prompts, or every worker and every resumed run would draw the same numbers.
-        key = zlib.crc32(repr((self._seed, self._batches, [p.text for p in prompts])).encode())
+        asked = [(prompt.text, prompt.sample) for prompt in prompts]
+        key = zlib.crc32(repr((self._seed, self._batches, asked)).encode())
         with torch.random.fork_rng(range(torch.accelerator.device_count())):
             torch.manual_seed(key)
             yield

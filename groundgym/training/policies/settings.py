@@ -74,7 +74,7 @@ class ModelSettings:
     def load(self) -> Policy:
         """The model, ready to be asked."""
         policy = self._load()
-        return policy if self.system is None else _WithSystem(policy, self.system)
+        return policy if self.system is None else WithSystem(policy, self.system)
 
     def identity(self) -> dict[str, Any]:
         """All that can be known to decide the replies, without loading the model."""
@@ -133,7 +133,9 @@ def load_policy(model: str, **options: Any) -> Policy:
     return ModelSettings(model, **options).load()
 
 
-class _WithSystem(StreamingPolicy):
+class WithSystem(StreamingPolicy):
+    """A policy that is given a system prompt."""
+
     def __init__(self, policy: Policy, system: str) -> None:
         self._policy, self._system = policy, system
 

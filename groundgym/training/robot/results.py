@@ -110,7 +110,10 @@ class RolloutFolder(Output):
             name: own for name, own in earlier.get("recordings", {}).items() if name in finished
         }
         try:
-            self.require_same_run(earlier | {"recordings": self.settings["recordings"] | used})
+            self.require_same_run(
+                earlier | {"recordings": self.settings["recordings"] | used},
+                implied={"framing": self.settings["framing"] and "cropped view"},
+            )
         except ValueError:
             if self.results:
                 raise

@@ -101,6 +101,7 @@ class RolloutSettings:
             "max_rows": self.max_rows,
             "strict": self.strict,
             "image_size": self.image_size,
+            "framing": "whole view" if self._sees_scaled_renders else None,
             "map": self.with_map,
             "backend": self.backend,
             "isaac_config": self._isaac_identity(),
@@ -130,7 +131,7 @@ class RolloutSettings:
 
     def env_options(self) -> dict[str, Any]:
         size = self.image_size
-        if size is None:  # InternVLA pads the native frames, which a square render would crop.
+        if size is None:  # InternVLA scales and pads the native frames itself.
             size = "native" if self.internvla_stats else 224 if self._is_model else VIDEO_IMAGE_SIZE
         own = "chunk_size", "strict", "max_rows", "with_map", "backend", "address", "tls"
         return {
@@ -143,6 +144,11 @@ class RolloutSettings:
     @property
     def _is_model(self) -> bool:
         return self.policy.startswith(("py:", "ws://", "wss://"))
+
+    @property
+    def _sees_scaled_renders(self) -> bool:
+        is_scaled = self.env_options()["image_size"] != "native"
+        return self._is_model and self.backend != "isaac" and (is_scaled or self.with_map)
 
     @property
     def _recording(self) -> Path | None:
