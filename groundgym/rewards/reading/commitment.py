@@ -28,13 +28,18 @@ _BLIND = re.compile(
     rf"\b(?:(?:{_CANNOT}|don't|do not|didn't|did not) (?:(?:see|view|open|access|process|load|find"
     rf"|receive|analy[sz]e|interpret|have access to|have|attach|upload)(?:,| or)? )+{_A}{_PICTURE}"
     rf"|(?:no|without(?: seeing)?|forgot to \w+|(?:please|you) (?:re-?)?(?:upload|attach|share"
-    rf"|provide|send)) {_A}{_PICTURE}|text-(?:only|based)|{_PICTURE} (?:\w+ )?(?:did not|didn't"
+    rf"|provide|send)) {_A}{_PICTURE}|text-(?:only|based)|no vision"
+    r"|(?:can't|cannot) see anything(?: here| in (?:this|your)|\.)"
+    rf"|{_PICTURE} (?:\w+ )?(?:did not|didn't"
     rf"|failed to|has not|hasn't) (?:load|upload|come)|{_PICTURE} (?:is|seems|appears)(?: to be)?"
     r" (?:missing|blank|corrupt)|nothing (?:was|is) (?:uploaded|attached)"
     rf"){_NOT_ONLY_EXACTLY}"
 )
+# It is also matched against what follows the answer, hence the anchors: "No, I'm not sure."
 _REFUSAL = re.compile(
     rf"\b(?:{_CANNOT} {_JUDGE}|(?:don't|do not) know|no idea){_NOT_ONLY_EXACTLY}"
+    r"|\A(?:, sorry)?, i(?:'m not sure|'m unsure| can't| cannot)\W*\Z"
+    r"|\A, i(?:'d be \w+ to| can) help"
     r"|\b(?:please (?:try again|clarify|rephrase)"
     r"|(?:could|can) you (?:please )?(?:clarify|specify))"
 )

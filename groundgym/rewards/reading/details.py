@@ -24,13 +24,14 @@ _SOME_OF_THEM = Cue(
 _BESIDE_THE_POINT = Cue(
     before=r"^(?:each|they|their|for (?:reference|context|comparison))\b[^:]*"
     r"|\b(?:(?:not|\w+n't) (?:count|includ)|exclud|ignor)\w* .*",
-    after=r"[^§]*\b(?:(?:not|\w+n't) (?:count|includ)|exclud)",
+    after=r"[^§]*\b(?:(?:not|\w+n't) (?:count|includ)|exclud"
+    r"|(?:other|different) (?:colou?r|shape))",
 )
-_OTHER_THINGS = Cue(before=r"\b(?:also|besides|in addition)\b.*")
+_OTHER_THINGS = Cue(before=r"\b(?:also|besides|in addition)\b.*", after=r".*\b(?:as well|too)\W*\Z")
 _WITHOUT_A_NOUN = Cue(after=r"(?! \w)| (?:more|in|on|at|behind|near|to|by|that|which|next)\b")
 _ANY_THING = frozenset({"object", "item", "thing", "shape"})
 _WHOLE_SCENE = _ANY_THING | {"ha", "contain", "hold", "show", "overall", "whole", "entire"}
-_WHOLE_SCENE |= {"number", "on", "floor", "present"}
+_WHOLE_SCENE |= {"number", "on", "floor", "present", "counting", "every", "everything"}
 
 
 def count_among_details(

@@ -12,7 +12,8 @@ _ALONE = r"(?= ?(?:[-,.!;:/<}\"\n]|\Z))"
 _OPENS = r"(?<!\w)"
 _SEPARATE_WORDS = {
     "I can't tell": r"n(?:o|ão|on) (?:lo |la |se |é |es |è )?(?:s[eé]|sei|so(?<=n so)|so(?<=lo so)"
-    r"|sabría|puedo|posso|consigo|riesco|(?<=[sèé] )pos+[ií][bv][ie]le?|estoy segur[oa]|tenho certeza"
+    r"|sabría|puedo|posso|consigo|riesco|(?<=[sèé] )pos+[ií][bv][ie]le?"
+    r"|tengo|tenho acesso|estoy segur[oa]|tenho certeza"
     r"|sono sicur[oa]|puede (?:saber|determinar))(?! (?:ver|vedere) (?:ning|nenh|ness))"
     r"|ne (?:le )?(?:sais|peux|suis) pas|impos+[ií][bv][ie]le? (?:de|da|saber|dire|determinar)"
     r"|aucune idée|ni idea|wei(?:ß|ss) (?:ich |es )?nicht|kann (?:ich )?(?:\w+ ){0,4}nicht"
@@ -31,6 +32,7 @@ _SEPARATE_WORDS = {
     "or less": r"o menos(?<!más o menos)|ou menos|ou moins|oder weniger|или мен(?:ее|ьше)",
     "between": r"entre|zwischen|tussen|между|(?:tra|fra|от)(?= \d)",
     "or": r"ou|oder|oppure|или|либо|(?<=\w )(?-i:o)(?= \w)",
+    "and a half": r"y medio|e meio|et demi|e mezzo|с половиной",
     "and": r"und|и|(?<=\w )(?-i:et(?= \w)|[ye](?= \d| n(?:o|ão)\b))",
     "maybe": r"quizás?|tal ?vez|posiblemente|peut-être|forse|vielleicht|möglicherweise|misschien"
     r"|возможно|может быть",
@@ -47,7 +49,7 @@ _SEPARATE_WORDS = {
     "to": r"(?<=\d )(?:à|bis|a|tot)(?= \d)",
     "on the": r"no(?= (?:chão|centro|fundo|canto|lado|meio|piso)\b)",
     "0": "cero|zéro|ноль",
-    "1": rf"(?:uno|eins|один){_ALONE}",
+    "1": rf"(?:uno|eins|один){_ALONE}|(?:un|um|ein)(?= m[eè]t)",
     "2": rf"dos|dois|duas|deux|due(?={_ALONE}| cubi| sfere| oggetti| metri)"
     r"|zwei|twee|дв[ае]",
     "3": "tres|três|trois|tre|drei|drie|три",
@@ -60,7 +62,7 @@ _SEPARATE_WORDS = {
     "10": "diez|dez|dix|dieci|zehn|десять",
     "cm": r"[cz]ent[ií]m[eè]t(?:ros?|r[ie]|res|ern?)|сантиметр\w*|см",
     "mm": r"mill?[ií]m[eè]t(?:ros?|r[ie]|res|ern?)|миллиметр\w*|мм",
-    "m": r"metros|(?<=\d )metro|metri|mètres?|metern|метр\w*|м",
+    "m": r"metros|(?<=[\dnm] )metro|metri|mètres?|metern|метр\w*|м",
     "ft": r"(?<=\d )pies?|pés|pieds?|piedi|fu(?:ß|ss)|фут\w*",
     "inches": r"pulgadas?|polegadas?|pouces?|pollici|zoll|дюйм\w*",
 }
@@ -95,6 +97,7 @@ _JOINED_WORDS = {
     "cm": "厘米|公分|センチ(?:メートル)?|센티(?:미터)?",
     "mm": "毫米|ミリ(?:メートル)?",
     "km": "公里|千米",
+    "m and a half": "米半",
     "m": "米|公尺|メートル|미터",
     "ft": "英尺|フィート|피트",
     "inches": "英寸|インチ|인치",

@@ -36,7 +36,8 @@ _STOP = Cue(
     r"|\b(?:(?:go(?:es)?|mov\w+|hop|jump|leads?|takes?|brings?|get|then|finally|on)"
     r"(?: me| us| you)? to|arrives? at|lands? (?:on|at)"
     r"|reach(?:es)?|gives?(?: me| us)?|then|finally,?)"
-    rf" |\b(?:step|hop) \d: |(?:from (?:there|it),?|\bfrom .* to .*{_SHAPE}) to ){_THE}",
+    rf" |\b(?:step|hop) \d: (?:.* to )?"
+    rf"|(?:from (?:there|it),?|\bfrom .* to .*{_SHAPE}) to ){_THE}",
     after=rf"{_NOUN}(?: (?:\w+ ){{0,6}}?(?:is|looks|seems|appears|lies|sits|be) (?:\w+ ){{0,3}}?"
     rf"| \(|, (?:which is )?(?:the )?){_MOST}",
 )
@@ -46,8 +47,8 @@ _ANOTHER_WAY = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?;](?!\d)|\n")
 _FURTHER_STEP = re.compile(
-    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:{_SHAPE}.{{0,30}}{_MOST}|{_MOST} {_SHAPE}"
-    r"|\b(?:after that|from there|no (?!other)|(?:don't|do not) see))",
+    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:(?<!this ){_SHAPE}.{{0,30}}{_MOST}|{_MOST} {_SHAPE}"
+    r"|\b(?:after that|from there|go on|no (?!other|further|more)|(?:don't|do not) see))",
     re.DOTALL,
 )
 _FIRST_STEP = re.compile(
