@@ -32,7 +32,7 @@ class SpatialEnv(gym.Env[dict[str, Any], str]):
     Action: the reply, as free text.
 
     Reward: 1 for the right answer, or Mean Relative Accuracy for a distance, plus `format_weight`
-    if the reply ends in an `<answer>` block.
+    if the reply ends in an `<answer>` block that holds a readable answer.
 
     Episode: one step. Its info has `answer`, `parsed`, `is_success`, `task`, `revision`,
     `accuracy` and `format`. A second step raises `ResetNeeded`.
