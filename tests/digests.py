@@ -1,0 +1,78 @@
+"""What each task's seeds give, as digests. `python -m tests.digests` pins a new revision.
+
+Pixels are left out, since they may differ slightly between processors.
+"""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from groundgym.envs import DIFFICULTIES, TASKS, ProblemGenerator
+from groundgym.household.tasks import draw_task
+from groundgym.sim_bridge.tasks import SAVED_EPISODES, revision_of
+from groundgym.sim_bridge.tasks import TASKS as HOUSEHOLD_TASKS
+
+PINNED = Path(__file__).with_name("digests.json")
+MIX = "SpatialMix-v0"
+NAMES = [*TASKS, MIX, *HOUSEHOLD_TASKS]
+
+
+def plain(value):
+    """The numbers and words alone, so that renaming a class or a field changes nothing."""
+    if isinstance(value, float | np.floating):
+        return round(float(value), 5) + 0.0
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        return [plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
+    return plain(value.tolist()) if hasattr(value, "tolist") else [plain(item) for item in value]
+
+
+def digest(value):
+    return hashlib.sha256(json.dumps(plain(value), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def episodes_digest(name):
+    tasks = [draw_task(name, episode=number) for number in range(1, SAVED_EPISODES + 1)]
+    return digest([(t.instruction, getattr(t, "context", ""), t.layout) for t in tasks])
+
+
+def problems_digest(tasks=None):
+    problems = [
+        problem
+        for level in DIFFICULTIES
+        for split in ("train", "test")
+        for problem in ProblemGenerator(tasks, difficulty=level, split=split).generate(range(3))
+    ]
+    return digest(
+        [
+            (p.prompt, p.answer, p.scene.to_dict(), [c.to_dict() for c in p.cameras])
+            for p in problems
+        ]
+    )
+
+
+def revision(name):
+    if name == MIX:
+        return sum(TASKS[task].revision - 1 for task in ProblemGenerator().tasks) + 1
+    return TASKS[name].revision if name in TASKS else revision_of(name)
+
+
+def measured(name):
+    if name == MIX:
+        return problems_digest()
+    return problems_digest(name) if name in TASKS else episodes_digest(name)
+
+
+if __name__ == "__main__":
+    pinned = json.loads(PINNED.read_text())
+    for name in NAMES:
+        if str(revision(name)) not in pinned.setdefault(name, {}):
+            pinned[name][str(revision(name))] = measured(name)
+    PINNED.write_text(json.dumps(pinned, indent=1) + "\n")
