@@ -25,9 +25,9 @@ import mujoco
 import numpy as np
 
 from groundgym.household import make_expert
-from groundgym.household.model import SUBSTEPS
 from groundgym.household.tasks import draw_task
-from groundgym.household.world import World
+from groundgym.household.world.model import SUBSTEPS
+from groundgym.household.world.simulation import World
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import CAMERA_SIZES, CONTROL_HZ
 from groundgym.sim_bridge.tasks import SUITES

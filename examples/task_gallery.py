@@ -12,10 +12,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from groundgym.household.backend import MujocoEpisode
-from groundgym.household.cameras import draw, robot_camera
-from groundgym.household.expert.policy import Plan
+from groundgym.household.expert.policy import Routine
 from groundgym.household.tasks import TASKS
-from groundgym.household.world import World
+from groundgym.household.world.cameras import draw, robot_camera
+from groundgym.household.world.simulation import World
 from groundgym.renderers import render
 from groundgym.scenes import Camera
 from groundgym.scenes.primitives import Drawing
@@ -39,7 +39,7 @@ def best_view(task: str, episode: MujocoEpisode) -> tuple[Drawing, Camera]:
 
     If there is only a cloth, it is the view at the first points.
     """
-    plan, world = Plan(task, episode.observe().privileged), episode.world
+    plan, world = Routine(task, episode.observe().privileged), episode.world
     loose = [world[piece.name] for piece in world.layout.pieces if piece.mass_kg]
     views = deque([view(world)], maxlen=VIEWS_KEPT)
     while not (touched := [box for box in loose if world.touching(box) & world.robot_bodies]):

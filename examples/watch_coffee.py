@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from groundgym.household.backend import MujocoEpisode
-from groundgym.household.cameras import draw, robot_camera
-from groundgym.household.expert.policy import Plan
+from groundgym.household.expert.policy import Routine
+from groundgym.household.world.cameras import draw, robot_camera
 from groundgym.renderers import render
 from groundgym.scenes import Camera
 from groundgym.sim_bridge.backend import EpisodeSpec
@@ -55,7 +55,7 @@ def main() -> None:
         height=3 * SIDE,
         fov_y_deg=50,
     )
-    plan, frames = Plan(TASK, episode.observe().privileged), []
+    plan, frames = Routine(TASK, episode.observe().privileged), []
     while not episode.score().termination_reason and episode.world.rows < args.max_rows:
         state, executed = episode.observe().privileged, episode.world.rows
         episode.step(plan.next_rows(state, executed, ROWS_A_FRAME))

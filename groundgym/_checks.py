@@ -72,3 +72,10 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"{error.name or module} is not installed: run pip install 'groundgym[{extra}]'",
             name=error.name,
         ) from error
+
+
+def refuse(options: Collection[str], reason: str) -> None:
+    """Stop if there are options here, as they would have no effect."""
+    if options:
+        flags = ", ".join(f"--{name.replace('_', '-')}" for name in options)
+        raise ValueError(f"{flags} cannot be used {reason}")

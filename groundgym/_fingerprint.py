@@ -47,8 +47,8 @@ def _sources(top: str, *, skip_installed: bool = False) -> list[Path]:
         return []
     if spec is None:
         return []
-    places = spec.submodule_search_locations or ([spec.origin] if spec.has_location else [])
-    roots = [Path(str(place)).resolve() for place in places]
+    places = spec.submodule_search_locations or ([str(spec.origin)] if spec.has_location else [])
+    roots = [Path(place).resolve() for place in places]
     if skip_installed and any(_INSTALLED.intersection(root.parents) for root in roots):
         return []
     return [file for r in roots for file in (sorted(r.rglob("*.py")) if r.is_dir() else [r])]

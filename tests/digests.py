@@ -11,14 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from groundgym.envs import DIFFICULTIES, TASKS, ProblemGenerator
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
 from groundgym.household.tasks import draw_task
-from groundgym.sim_bridge.tasks import SAVED_EPISODES, revision_of
-from groundgym.sim_bridge.tasks import TASKS as HOUSEHOLD_TASKS
+from groundgym.sim_bridge.tasks import SAVED_EPISODES, TASKS, revision_of
 
 PINNED = Path(__file__).with_name("digests.json")
 MIX = "SpatialMix-v0"
-NAMES = [*TASKS, MIX, *HOUSEHOLD_TASKS]
+NAMES = [*QUESTION_TYPES, MIX, *TASKS]
 
 
 def plain(value):
@@ -60,14 +59,14 @@ def problems_digest(tasks=None):
 
 def revision(name):
     if name == MIX:
-        return sum(TASKS[task].revision - 1 for task in ProblemGenerator().tasks) + 1
-    return TASKS[name].revision if name in TASKS else revision_of(name)
+        return sum(QUESTION_TYPES[task].revision - 1 for task in ProblemGenerator().tasks) + 1
+    return QUESTION_TYPES[name].revision if name in QUESTION_TYPES else revision_of(name)
 
 
 def measured(name):
     if name == MIX:
         return problems_digest()
-    return problems_digest(name) if name in TASKS else episodes_digest(name)
+    return problems_digest(name) if name in QUESTION_TYPES else episodes_digest(name)
 
 
 if __name__ == "__main__":

@@ -9,21 +9,20 @@ from typing import Any
 
 from tqdm import tqdm
 
-from groundgym._checks import check_int
+from groundgym._checks import check_int, refuse
 from groundgym._terminal import inert
 from groundgym.cli._sources import (
     add_problem_options,
     add_task_options,
-    generator_of,
     given,
     problem_options,
-    refuse,
     split_names,
 )
-from groundgym.envs.audit import MAX_PROBLEMS, Audit, audit, audit_questions
-from groundgym.envs.generator import ProblemGenerator
-from groundgym.envs.questions import TASKS
-from groundgym.envs.scene_bench import SceneBenchDataset
+from groundgym.envs.frozen.scene_bench import SceneBenchDataset
+from groundgym.envs.problems.audit import MAX_PROBLEMS, Audit, audit, audit_questions
+from groundgym.envs.problems.generator import ProblemGenerator
+from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.spatial.ids import generator_of
 
 _PROBLEMS = 4000
 
@@ -71,7 +70,7 @@ def _audits(args: argparse.Namespace) -> Iterator[Audit]:
         return
     count = _PROBLEMS if args.num_problems is None else args.num_problems
     check_int("--num-problems", count, 1, MAX_PROBLEMS)
-    generators = [generator_of(name, options) for name in names or TASKS]
+    generators = [generator_of(name, options) for name in names or QUESTION_TYPES]
     # One bar, counted in pictures, so that the time it shows is that of the whole run.
     total = count * sum(generator.picture_format.frames for generator in generators)
     with tqdm(total=total, unit="picture", delay=1, leave=False, smoothing=0) as bar:

@@ -5,18 +5,15 @@ from pathlib import Path
 
 from groundgym._terminal import inert
 from groundgym.cli._models import add_model_options, model_settings
-from groundgym.cli._selection import add_selection_options, selected_problems
+from groundgym.cli._selection import add_selection_options, selection_from
 from groundgym.cli._workers import add_worker_options, open_executor
-from groundgym.training.evaluation import examine, format_table, summarize
+from groundgym.training.evaluation import EvalSettings, evaluate, format_table
 from groundgym.training.policies import MODEL_FORMS
-from groundgym.training.report import check_report_path, write_report
-
-_OPENAI_BATCHES_AT_ONCE = 8  # So that one slow reply seldom leaves the server idle.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add_selection_options(parser, split="test", max_frames=8)
+    add_selection_options(parser, split="test")
     add("--model", default="random", help=f"{MODEL_FORMS} (default: random)")
     add("--samples", type=int, default=1, metavar="K", help="replies to each problem, for pass@K")
     add("--prompt-suffix", metavar="TEXT", help="replaces the answer-format instruction")
@@ -30,36 +27,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    model = model_settings(args, args.model, seed=args.seed)
-    if args.samples > 1 and model.temperature == 0:
-        raise ValueError("--samples needs a temperature above 0, or each would be the same")
-    problems = selected_problems(args, split="test")
-    problems = problems.with_suffix(args.prompt_suffix, in_block=args.strict)
-    if args.blank:
-        problems = problems.blanked()
-    if args.report:
-        check_report_path(args.report, results=args.out, overwrite=args.overwrite)
+    own = "samples", "prompt_suffix", "strict", "blank", "out", "report", "overwrite"
+    settings = EvalSettings(
+        selection_from(args),
+        model_settings(args, args.model, seed=args.seed),
+        **{name: getattr(args, name) for name in own},
+    )
     with open_executor(args) as executor:
-        results = examine(
-            model.load,
-            problems,
-            out=args.out,
-            settings=model.identity() if args.out else None,
-            overwrite=args.overwrite,
-            samples=args.samples,
-            deterministic=args.samples == 1,
-            strict=args.strict,
-            batch_size=model.batch_size
-            * (_OPENAI_BATCHES_AT_ONCE if model.kind == "openai" else 1),
-            executor=executor,
-        )
-    title = f"{args.model} on {args.data or args.env}" + (", blank pictures" if args.blank else "")
-    print(f"{inert(title)}\n{format_table(summarize(results, problems.blind))}")
-    if args.report:
-        write_report(args.report, title, problems, results)
-    if errors := [result.error for result in results if result.error is not None]:
+        evaluation = evaluate(settings, executor=executor)
+    print(f"{inert(settings.title)}\n{format_table(evaluation.table)}")
+    if errors := [result.error for result in evaluation.results if result.error is not None]:
         advice = " Run the command again to retry them." if args.out else ""
         raise RuntimeError(
-            f"{len(errors)} of {len(results)} requests failed, so there is no overall score."
-            f"{advice} The first: {errors[0]}"
+            f"{len(errors)} of {len(evaluation.results)} requests failed, so there is no overall "
+            f"score.{advice} The first: {errors[0]}"
         )

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from groundgym._checks import check_int
-from groundgym.cli._sources import add_problem_options, given, refuse, split_names
+from groundgym._checks import check_int, refuse
+from groundgym.cli._sources import add_problem_options, given, split_names
 from groundgym.cli._workers import add_worker_options, open_executor
-from groundgym.envs.dataset_recipes import Recipe, SharedScenes, StagedScenes
-from groundgym.envs.dataset_writer import MAX_SCENES, write_dataset
+from groundgym.export.recipes import Recipe, SharedScenes, StagedScenes
+from groundgym.export.scene_bench import MAX_SCENES, write_dataset
 
 _SHARED_OPTIONS = ("min_objects", "max_objects", "views", "video_frames", "per_type")
 

@@ -4,8 +4,8 @@ import argparse
 
 import gymnasium as gym
 
-from groundgym.cli._sources import spatial_specs
-from groundgym.envs.questions import TASKS
+from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.spatial.ids import spatial_specs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = {task.env_id: (task.answer_type, task.summary) for task in TASKS.values()}
+    rows = {task.env_id: (task.answer_type, task.summary) for task in QUESTION_TYPES.values()}
     for env_id, spec in spatial_specs().items():
         about = "a published test set" if "source" in spec.kwargs else "a weighted mix of tasks"
         rows.setdefault(env_id, ("mixed", about))

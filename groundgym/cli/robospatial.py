@@ -9,13 +9,13 @@ from groundgym._checks import as_int, as_text, brief
 from groundgym._files import as_path, read_yaml
 from groundgym._terminal import inert
 from groundgym.cli._models import add_model_options, model_settings
-from groundgym.envs.robospatial_files import HUB_ID
+from groundgym.envs.frozen.robospatial_files import HUB_ID
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.robospatial import DEFAULT_POINTS_TO_MATCH
-from groundgym.training import robospatial as scoring
 from groundgym.training.policies import MODEL_FORMS
-from groundgym.training.robospatial_replies import resolve_model
-from groundgym.training.robospatial_run import RoboSpatialSettings, run_robospatial
+from groundgym.training.robospatial import scoring
+from groundgym.training.robospatial.replies import resolve_model
+from groundgym.training.robospatial.run import RoboSpatialSettings, run_robospatial
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

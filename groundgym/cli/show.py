@@ -6,8 +6,9 @@ from pathlib import Path
 from groundgym._checks import check_int
 from groundgym._files import written_whole
 from groundgym._terminal import inert
-from groundgym.cli._sources import add_problem_options, add_task_options, problem_options, source_of
+from groundgym.cli._sources import add_problem_options, add_task_options, problem_options
 from groundgym.envs.contact_sheet import contact_sheet
+from groundgym.envs.spatial.ids import source_of
 
 _MAX_PROBLEMS = 100
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from groundgym._checks import check_choice
 from groundgym._files import as_path, read_yaml
-from groundgym.training.config import build_config, place_of
-from groundgym.training.evaluation import format_table
+from groundgym.training.evaluation.summary import format_table
 from groundgym.training.policies.cpu_tuning import keep_freed_memory
+from groundgym.training.runs.config import build_config, place_of
 
 _ALGORITHMS = ("grpo", "ppo")
 _MAX_CAUSE = 800  # The libraries quote a bad value whole.
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     values = read_yaml(args.config) | ({"output_dir": args.out} if args.out else {})
     try:
         name = check_choice("algorithm", values.get("algorithm"), _ALGORITHMS)
-        algorithm = importlib.import_module(f"groundgym.training.{name}")
+        algorithm = importlib.import_module(f"groundgym.training.{name}.run")
         config = build_config(algorithm.Config, values, algorithm.libraries())
         if not args.out:
             config = replace(config, output_dir=str(as_path(config.output_dir)))

@@ -4,19 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from groundgym.envs.asking import generate_questions
-    from groundgym.envs.difficulty import DIFFICULTIES
-    from groundgym.envs.generator import ProblemGenerator
-    from groundgym.envs.problem import Problem
-    from groundgym.envs.questions import TASKS
+    from groundgym.envs.frozen.robospatial import RoboSpatialDataset
+    from groundgym.envs.frozen.scene_bench import SceneBenchDataset
+    from groundgym.envs.problems.asking import generate_questions
+    from groundgym.envs.problems.generator import ProblemGenerator
+    from groundgym.envs.problems.problem import Problem
+    from groundgym.envs.questions import QUESTION_TYPES
     from groundgym.envs.questions.base import Question
-    from groundgym.envs.robospatial import RoboSpatialDataset
-    from groundgym.envs.scene_bench import SceneBenchDataset
+    from groundgym.envs.questions.difficulty import DIFFICULTIES
     from groundgym.envs.spaces import FreeText
 
 __all__ = [
     "DIFFICULTIES",
-    "TASKS",
+    "QUESTION_TYPES",
     "FreeText",
     "Problem",
     "ProblemGenerator",
@@ -28,15 +28,15 @@ __all__ = [
 
 # Loaded on first use, because `import groundgym` passes through here to register the ids.
 _MODULES = {
-    "DIFFICULTIES": "difficulty",
-    "TASKS": "questions",
+    "DIFFICULTIES": "questions.difficulty",
+    "QUESTION_TYPES": "questions",
     "FreeText": "spaces",
-    "Problem": "problem",
-    "ProblemGenerator": "generator",
+    "Problem": "problems.problem",
+    "ProblemGenerator": "problems.generator",
     "Question": "questions.base",
-    "RoboSpatialDataset": "robospatial",
-    "SceneBenchDataset": "scene_bench",
-    "generate_questions": "asking",
+    "RoboSpatialDataset": "frozen.robospatial",
+    "SceneBenchDataset": "frozen.scene_bench",
+    "generate_questions": "problems.asking",
 }
 
 

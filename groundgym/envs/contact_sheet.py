@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-from groundgym.envs.problem import Problem
+from groundgym.envs.problems.problem import Problem
 from groundgym.rewards import format_points
 from groundgym.rewards.points import decode_truth
 

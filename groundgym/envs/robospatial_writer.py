@@ -14,7 +14,7 @@ from PIL import Image
 from groundgym._checks import check_choice
 from groundgym._files import write_json
 from groundgym._output import Output
-from groundgym.envs.robospatial_files import ANNOTATIONS_FILE, PICTURE_FIELDS, picture_name
+from groundgym.envs.frozen.robospatial_files import ANNOTATIONS_FILE, PICTURE_FIELDS, picture_name
 from groundgym.rewards.robospatial import CATEGORIES
 
 _MAX_DEPTH_MM = np.iinfo(np.uint16).max

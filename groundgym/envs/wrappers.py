@@ -11,9 +11,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from groundgym._checks import check_choice
-from groundgym.envs.difficulty import DIFFICULTIES
-from groundgym.envs.generator import ProblemGenerator
-from groundgym.envs.questions import TASKS
+from groundgym.envs.problems.generator import ProblemGenerator
+from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.questions.difficulty import DIFFICULTIES
 
 __all__ = ["DiscreteAnswers"]
 
@@ -91,7 +91,7 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
 def _answers(source: ProblemGenerator, difficulty: str) -> tuple[str, ...]:
     answers: list[str] = []
     for name in source.tasks:
-        task = TASKS[name]
+        task = QUESTION_TYPES[name]
         own = task.answers(DIFFICULTIES[difficulty])
         if not own and task.answer_type != "numeric":
             raise ValueError(

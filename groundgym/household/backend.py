@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from groundgym.household.cameras import capture
-from groundgym.household.floor_map import Explorer
-from groundgym.household.privileged import read_privileged
-from groundgym.household.robot.model import GRIPPER_COLUMN
 from groundgym.household.tasks import TASKS, draw_task
-from groundgym.household.world import World
+from groundgym.household.world.cameras import capture
+from groundgym.household.world.floor_map import Explorer
+from groundgym.household.world.privileged import read_privileged
+from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Progress
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.backend import (

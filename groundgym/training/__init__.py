@@ -1,10 +1,11 @@
-"""Model adapters, evaluation, GRPO, PPO and dataset export. Heavy packages load on first use."""
+"""Model adapters, evaluation, GRPO, PPO and rollouts. Heavy packages load on first use."""
 
-from groundgym.training.grpo_data import problem_dataset
-from groundgym.training.grpo_rewards import answer_reward, format_reward
-from groundgym.training.policies import Policy, Prompt, RequestError, load_policy
+from groundgym.training.grpo.data import problem_dataset
+from groundgym.training.grpo.rewards import answer_reward, format_reward
+from groundgym.training.policies import ModelSettings, Policy, Prompt, RequestError, load_policy
 
 __all__ = [
+    "ModelSettings",
     "Policy",
     "Prompt",
     "RequestError",

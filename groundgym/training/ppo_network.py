@@ -1,4 +1,7 @@
-"""A small network for PPO, in which the question chooses what to measure in the picture."""
+"""A small network for PPO, in which the question chooses what to measure in the picture.
+
+Saved models name this module, so it stays here.
+"""
 
 from typing import Any
 

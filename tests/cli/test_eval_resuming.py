@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from groundgym.cli import main
-from groundgym.envs import TASKS, ProblemGenerator
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from tests.openai_server import serving
 from tests.sim_bridge.workers import eventually
 
@@ -93,9 +93,9 @@ def test_other_code_is_refused(monkeypatch, capsys, edited):
 
 def test_another_revision_is_refused(monkeypatch, capsys):
     assert run("eval count --limit 1 --out a.jsonl") == 0
-    revision = TASKS["count"].revision
+    revision = QUESTION_TYPES["count"].revision
     assert rows()[0]["revision"] == revision
-    monkeypatch.setattr(type(TASKS["count"]), "revision", revision + 1)
+    monkeypatch.setattr(type(QUESTION_TYPES["count"]), "revision", revision + 1)
     assert_refused("eval count --limit 2 --out a.jsonl", f"revision {revision} of count", capsys)
 
 

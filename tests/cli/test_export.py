@@ -12,9 +12,9 @@ import pytest
 
 from groundgym._files import read_rgb
 from groundgym.cli import main
-from groundgym.envs import TASKS, ProblemGenerator, SceneBenchDataset
-from groundgym.training import export
-from groundgym.training.problem_set import ProblemSet
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator, SceneBenchDataset
+from groundgym.export import hf as export
+from groundgym.training.evaluation.problem_set import ProblemSet
 
 V1 = Path(__file__).parents[1] / "files" / "v1"
 SMALL = "--width 160 --height 120"
@@ -59,11 +59,14 @@ def test_a_scene_bench_folder_survives_the_round_trip(scene_bench_sample, tmp_pa
 
 def test_verl_rows_of_every_task_score_from_the_file_alone(tmp_path):
     out = tmp_path / "set"
-    assert run(f"SpatialMix-v0 --format verl --per-type 1 --types {','.join(TASKS)}", out) == 0
+    assert (
+        run(f"SpatialMix-v0 --format verl --per-type 1 --types {','.join(QUESTION_TYPES)}", out)
+        == 0
+    )
     compute_score = runpy.run_path(str(out / "reward.py"))["compute_score"]
     path = str(out / "train.parquet")
     rows = list(datasets.load_dataset("parquet", data_files=path, split="train"))
-    assert {row["data_source"] for row in rows} == {f"groundgym/{task}" for task in TASKS}
+    assert {row["data_source"] for row in rows} == {f"groundgym/{task}" for task in QUESTION_TYPES}
     for row in rows + pd.read_parquet(path).to_dict("records"):
         assert row["prompt"][0]["content"].count("<image>") == len(row["images"])
         assert read_rgb(row["images"][0]["bytes"]).shape == (240, 320, 3)

@@ -9,7 +9,7 @@ import pytest
 
 from groundgym.cli import main
 from groundgym.envs import ProblemGenerator, SceneBenchDataset
-from groundgym.envs.dataset_recipes import SharedScenes
+from groundgym.export.recipes import SharedScenes
 
 SMALL = ["--width", "160", "--height", "120"]
 COLUMNS = "id scene_id type modality question answer answer_type options view metadata images"

@@ -5,7 +5,7 @@ import pytest
 
 from groundgym.cli import main
 from groundgym.envs.robospatial_writer import RoboSpatialRecord, write_robospatial
-from groundgym.training.robospatial_replies import resolve_model
+from groundgym.training.robospatial.replies import resolve_model
 from tests.robospatial_data import HIT, MISS, ROWS, save, write_folder, write_parquet
 
 AGGREGATE = "aggregate_robospatial_home_custom.json"

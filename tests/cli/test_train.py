@@ -6,8 +6,8 @@ import stable_baselines3
 import yaml
 
 from groundgym.cli import main
-from groundgym.envs import TASKS
-from groundgym.training import ppo
+from groundgym.envs import QUESTION_TYPES
+from groundgym.training.ppo import run as ppo
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 GRPO, PPO = CONFIGS / "grpo-count-cpu.yaml", CONFIGS / "ppo-count.yaml"
@@ -141,8 +141,8 @@ def test_a_folder_takes_one_run_at_a_time_and_one_revision(tmp_path, capsys, mon
     monkeypatch.setattr(stable_baselines3.PPO, "learn", interrupted)
     assert (main(command), second[1]) == (130, 1)
     assert "another run is writing to" in capsys.readouterr().err
-    revision = TASKS["count"].revision
-    monkeypatch.setattr(TASKS["count"], "revision", revision + 1)
+    revision = QUESTION_TYPES["count"].revision
+    monkeypatch.setattr(QUESTION_TYPES["count"], "revision", revision + 1)
     assert main(command) == 1
     assert f"revisions.count {revision}, not {revision + 1}" in capsys.readouterr().err
 

@@ -1,9 +1,9 @@
 import pytest
 
 from groundgym.envs import generate_questions
-from groundgym.envs.questions.count import CountQuery
-from groundgym.envs.questions.relation import RelationQuery
-from groundgym.envs.questions.sight import Sight
+from groundgym.envs.questions.tabletop.count import CountQuery
+from groundgym.envs.questions.tabletop.relation import RelationQuery
+from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.renderers import render
 from groundgym.scenes import Camera, Scene, SceneObject
 from tests.envs.test_contract import SIZE

@@ -4,14 +4,14 @@ from random import Random
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, TASKS, Question
-from groundgym.envs.audit import audit_questions, best_constant
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, Question
+from groundgym.envs.problems.audit import audit_questions, best_constant
 from groundgym.envs.questions.base import with_options
 from groundgym.rewards.points import encode_truth
 
 
 def planned(name, count=600):
-    task, dice = TASKS[name], Random(0)
+    task, dice = QUESTION_TYPES[name], Random(0)
     return [
         Question(
             task=name,

@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, TASKS, ProblemGenerator, Question
-from groundgym.envs.audit import audit_questions
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator, Question
+from groundgym.envs.problems.audit import audit_questions
 from groundgym.envs.questions import SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import Settings
 from groundgym.renderers import render_batch
@@ -19,7 +19,7 @@ MEDIUM = DIFFICULTIES["medium"]
 
 @pytest.mark.parametrize("name", SCENE_BENCH_TASKS)
 def test_the_best_blind_policy_is_under_the_ceiling(name):
-    task, dice = TASKS[name], Random(name)
+    task, dice = QUESTION_TYPES[name], Random(name)
     questions = [
         Question(
             task=name,
@@ -37,7 +37,7 @@ def test_the_best_blind_policy_is_under_the_ceiling(name):
 
 @pytest.mark.parametrize("name", SCENE_BENCH_TASKS)
 def test_a_problem_keeps_its_plans_words_and_answer(name):
-    task = TASKS[name]
+    task = QUESTION_TYPES[name]
     options = {option: choices[0] for option, choices in task.options.items()}
     settings = Settings(scene_id="s", difficulty=MEDIUM, options=options, **SIZE)
     for seed in range(5):

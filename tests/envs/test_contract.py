@@ -11,14 +11,14 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AsyncVectorEnv
 
-from groundgym.envs import DIFFICULTIES, TASKS, ProblemGenerator
-from groundgym.envs.dataset_recipes import StagedScenes
-from groundgym.envs.dataset_writer import write_dataset
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.export.recipes import StagedScenes
+from groundgym.export.scene_bench import write_dataset
 from tests.robospatial_data import write_folder
 
 SIZE = {"width": 160, "height": 120}
 FROZEN_IDS = ["SpatialSceneBench-v0", "RoboSpatialHome-v0"]
-IDS = [*(task.env_id for task in TASKS.values()), "SpatialMix-v0", *FROZEN_IDS]
+IDS = [*(task.env_id for task in QUESTION_TYPES.values()), "SpatialMix-v0", *FROZEN_IDS]
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def test_only_the_right_answer_is_paid(make):
         env.reset(seed=seed)
         _, reward, _, _, info = env.step(info["answer"])
         assert (reward, info["is_success"], info["task"]) == (1, True, problem.task)
-        wrong = set(TASKS[problem.task].answers(DIFFICULTIES["medium"])) - {problem.answer}
+        wrong = set(QUESTION_TYPES[problem.task].answers(DIFFICULTIES["medium"])) - {problem.answer}
         assert all(problem.score(reply).reward == 0 for reply in wrong or {"1000"})
 
 
@@ -129,13 +129,13 @@ def test_async_workers_with_another_hash_seed_give_the_same_problems(like, optio
         workers.close(terminate=True)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", QUESTION_TYPES)
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_every_difficulty_gives_its_stated_answers(task, difficulty):
-    allowed = TASKS[task].answers(DIFFICULTIES[difficulty])
+    allowed = QUESTION_TYPES[task].answers(DIFFICULTIES[difficulty])
     for problem in ProblemGenerator(task, difficulty=difficulty, **SIZE).generate(range(4)):
-        assert (problem.task, problem.answer_type) == (task, TASKS[task].answer_type)
-        assert problem.modality == TASKS[task].modality
+        assert (problem.task, problem.answer_type) == (task, QUESTION_TYPES[task].answer_type)
+        assert problem.modality == QUESTION_TYPES[task].modality
         assert problem.answer in (allowed or [problem.answer])
         assert problem.score(problem.answer).reward == 1
         assert len(problem.images) == len(problem.cameras)

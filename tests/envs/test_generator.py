@@ -5,17 +5,17 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from groundgym.envs import TASKS, ProblemGenerator
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.questions import SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import Draft
-from groundgym.envs.questions.count import Count
+from groundgym.envs.questions.tabletop.count import Count
 from tests.envs.test_contract import SIZE
 
 
 def test_a_batch_equals_single_resets_of_the_drawn_tasks():
     mix, seeds = ProblemGenerator(**SIZE), [4, 2**70, 4, 1]
     for seed, problem in zip(seeds, mix.generate(seeds), strict=True):
-        env = gym.make(TASKS[mix.task_of(seed)].env_id, **SIZE).unwrapped
+        env = gym.make(QUESTION_TYPES[mix.task_of(seed)].env_id, **SIZE).unwrapped
         env.reset(seed=seed)
         assert (problem.prompt, problem.scene) == (env.problem.prompt, env.problem.scene)
         assert np.array_equal(problem.images, env.problem.images)
@@ -33,9 +33,11 @@ def test_seeds_give_what_revision_1_gave():
 
 
 def test_seeds_of_the_other_tasks_and_of_walks_give_what_revision_1_gave():
-    generators = [ProblemGenerator(task, **SIZE) for task in TASKS if task not in SCENE_BENCH_TASKS]
+    generators = [
+        ProblemGenerator(task, **SIZE) for task in QUESTION_TYPES if task not in SCENE_BENCH_TASKS
+    ]
     generators += [
-        ProblemGenerator(task, scene="room", **SIZE) for task in TASKS if "video" in task
+        ProblemGenerator(task, scene="room", **SIZE) for task in QUESTION_TYPES if "video" in task
     ]
     digest = hashlib.sha256()
     for problem in (problem for generator in generators for problem in generator.generate([0, 1])):
@@ -76,7 +78,7 @@ class Fussy(Count):
 
 def test_only_rejects_are_restaged_and_they_keep_their_words_and_answer(monkeypatch):
     plain = ProblemGenerator("count", **SIZE).generate(range(4))
-    monkeypatch.setitem(TASKS, "count", Fussy())
+    monkeypatch.setitem(QUESTION_TYPES, "count", Fussy())
     fussy = ProblemGenerator("count", **SIZE).generate(range(4))
     assert [(p.question, p.answer) for p in fussy] == [(p.question, p.answer) for p in plain]
     assert [a.scene == b.scene for a, b in zip(plain, fussy, strict=True)] == [True, False] * 2

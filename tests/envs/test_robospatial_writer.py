@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from groundgym.envs.robospatial_files import read_items
+from groundgym.envs.frozen.robospatial_files import read_items
 from groundgym.envs.robospatial_writer import RoboSpatialRecord, write_robospatial
 from groundgym.rewards import parse_points
 from groundgym.rewards.points import share_in_mask

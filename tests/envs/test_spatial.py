@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 
-from groundgym.envs import TASKS, ProblemGenerator
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from tests.envs.test_contract import SIZE
 
 
@@ -74,8 +74,8 @@ def test_a_problem_knows_its_origin_and_is_a_chat_message():
 
 
 def test_a_raised_revision_keeps_the_id_and_reaches_the_info(monkeypatch):
-    monkeypatch.setattr(TASKS["count"], "revision", 2)
-    env = gym.make(TASKS["count"].env_id, **SIZE)
+    monkeypatch.setattr(QUESTION_TYPES["count"], "revision", 2)
+    env = gym.make(QUESTION_TYPES["count"].env_id, **SIZE)
     env.reset(seed=0)
     assert (env.spec.id, env.step("")[4]["revision"]) == ("SpatialCount-v0", 2)
 

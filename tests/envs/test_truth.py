@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from groundgym.envs.dataset_recipes import SharedScenes, StagedScenes
-from groundgym.envs.dataset_writer import write_dataset
 from groundgym.envs.questions import SCENE_BENCH_TASKS
+from groundgym.export.recipes import SharedScenes, StagedScenes
+from groundgym.export.scene_bench import write_dataset
 
 HALF_SIZES_M = {"small": 0.30, "large": 0.55}
 SIDE = r"(to the left of|to the right of|in front of|behind)(?: \(.*?\))?"

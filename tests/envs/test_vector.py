@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import DictInfoToList
 
-from groundgym.envs import generator
+from groundgym.envs.problems import generator
 from tests.envs.test_contract import SIZE
 
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from stable_baselines3.common.env_checker import check_env
 
-from groundgym.envs import TASKS, ProblemGenerator
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.wrappers import DiscreteAnswers
 
 
-@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+@pytest.mark.parametrize("task", QUESTION_TYPES.values(), ids=QUESTION_TYPES)
 def test_some_action_earns_the_full_reward(task):
     if task.answer_type == "points":
         with pytest.raises(ValueError, match="not discrete"):
@@ -34,7 +34,7 @@ def test_a_mix_with_video_passes_stable_baselines3s_check():
 
 def test_the_words_of_the_single_picture_questions_have_ids_of_their_own():
     env = DiscreteAnswers(gym.make("SpatialCount-v0"))
-    tasks = [name for name in ProblemGenerator().tasks if TASKS[name].modality == "image"]
+    tasks = [name for name in ProblemGenerator().tasks if QUESTION_TYPES[name].modality == "image"]
     problems = ProblemGenerator(tasks).generate(range(100))
     words = {word for problem in problems for word in re.findall("[a-z]+", problem.prompt.lower())}
     ids = {env.encode(word, problems[0].images)["question"][0] for word in words}

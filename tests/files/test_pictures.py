@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from groundgym.envs import RoboSpatialDataset, SceneBenchDataset, scene_bench
-from groundgym.envs.robospatial_files import read_items
+from groundgym.envs import RoboSpatialDataset, SceneBenchDataset
+from groundgym.envs.frozen import scene_bench
+from groundgym.envs.frozen.robospatial_files import read_items
 from tests.robospatial_data import POLYGON, save
 
 GREY = np.arange(0, 240, 5, dtype=np.uint8).reshape(6, 8)

@@ -17,10 +17,10 @@ from groundgym.envs import SceneBenchDataset
 from groundgym.rewards import score
 from groundgym.scenes import Camera, Room, Scene
 from groundgym.sim_bridge.isaac import load_config
-from groundgym.training import ppo
-from groundgym.training.config import build_config
+from groundgym.training.ppo import run as ppo
 from groundgym.training.robot.policies import read_actions
-from groundgym.training.run import Run
+from groundgym.training.runs.config import build_config
+from groundgym.training.runs.run import Run
 from tests.files.test_text_forms import BYTE_FORMS
 
 EVAL = "eval --data dataset --out eval/random.jsonl"

@@ -10,13 +10,13 @@ import yaml
 from groundgym import _files
 from groundgym.cli import main
 from groundgym.envs import RoboSpatialDataset, SceneBenchDataset
-from groundgym.envs.robospatial_files import read_items
+from groundgym.envs.frozen.robospatial_files import read_items
 from groundgym.scenes import Camera, Room, Scene, sample_camera, sample_room, sample_scene
 from groundgym.sim_bridge.isaac import load_config
-from groundgym.training.config import build_config
-from groundgym.training.robospatial_replies import join_predictions
+from groundgym.training.robospatial.replies import join_predictions
 from groundgym.training.robot import InternVLAAdapter, policies
-from groundgym.training.run import RunConfig
+from groundgym.training.runs.config import build_config
+from groundgym.training.runs.run import RunConfig
 from tests.robospatial_data import save, write_folder
 
 

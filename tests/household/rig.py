@@ -5,8 +5,8 @@ import numpy as np
 
 from groundgym.household.backend import MujocoEpisode
 from groundgym.household.expert.pilot import Pilot
-from groundgym.household.poses import shifted
-from groundgym.household.robot.model import GRIPPER_COLUMN
+from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.poses import shifted
 from groundgym.sim_bridge.backend import EpisodeSpec
 from groundgym.sim_bridge.robot import LEAN, LIFT
 

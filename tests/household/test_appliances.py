@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from groundgym.household.cameras import capture
-from groundgym.household.poses import shifted, turned
+from groundgym.household.world.cameras import capture
+from groundgym.robot.poses import shifted, turned
 from groundgym.scenes.catalogue.coffee import BAG_MOUTH_M, CUP_FLOOR_M
 from tests.household.rig import Rig
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from groundgym.household.backend import MujocoBackend
-from groundgym.household.poses import shifted
+from groundgym.robot.poses import shifted
 from groundgym.sim_bridge.backend import CLIENT_CLOSED, EpisodeSpec
 from groundgym.sim_bridge.images import letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from groundgym.household.expert import handles
-from groundgym.household.poses import shifted
+from groundgym.robot.poses import shifted
 from groundgym.sim_bridge.robot import LIFT
 from tests.household.rig import Rig
 

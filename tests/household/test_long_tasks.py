@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from groundgym.household.backend import MujocoBackend
-from groundgym.household.cloth import predicates as cloth_is
 from groundgym.household.expert import fetching
-from groundgym.household.home import seen
-from groundgym.household.poses import shifted
+from groundgym.household.home.rooms import seen
 from groundgym.household.tasks import draw_task, long
 from groundgym.household.tasks.cloth.spread_tablecloth import spread
+from groundgym.household.world.cloth import predicates as cloth_is
+from groundgym.robot.poses import shifted
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M
 from groundgym.sim_bridge.backend import EpisodeSpec
 from groundgym.sim_bridge.tasks import SUITES

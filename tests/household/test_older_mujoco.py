@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groundgym.household.robot import model
+from groundgym.household.world.robot import model
 from groundgym.sim_bridge.robot import ACTION_HIGH, ACTION_LOW, JOINTS
 from tests.household.rig import Rig
 from tests.sim_bridge.workers import still

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import skills
-from groundgym.household.poses import shifted, turned
+from groundgym.robot.poses import shifted, turned
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M
 from tests.household.rig import Rig
 

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from groundgym.household import predicates as is_
-from groundgym.household.robot.model import GRIPPER_COLUMN
 from groundgym.household.tasks import recovery
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.robot.model import GRIPPER_COLUMN
 from tests.household.rig import Rig
 
 MAXIMA = {

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import skills
-from groundgym.household.poses import shifted, turn_between, turned, upright
-from groundgym.household.robot.kinematics import Kinematics
-from groundgym.household.robot.shell import BASE_RADIUS_M
+from groundgym.household.world.robot.kinematics import Kinematics
+from groundgym.household.world.robot.shell import BASE_RADIUS_M
+from groundgym.robot.poses import shifted, turn_between, turned, upright
 from groundgym.sim_bridge import robot
 from groundgym.sim_bridge.backend import SimulatorError
 from tests.household.rig import Rig

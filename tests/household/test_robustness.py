@@ -4,12 +4,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from groundgym.household import predicates as is_
-from groundgym.household.cameras import capture
-from groundgym.household.disturbances import Shove, Shoving
 from groundgym.household.expert import skills
-from groundgym.household.poses import shifted
 from groundgym.household.tasks import robustness
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.cameras import capture
+from groundgym.household.world.disturbances import Shove, Shoving
+from groundgym.robot.poses import shifted
 from tests.household.rig import Rig
 
 

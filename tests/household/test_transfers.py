@@ -5,11 +5,11 @@ from itertools import takewhile
 import numpy as np
 import pytest
 
-from groundgym.household import predicates as is_
 from groundgym.household.expert import fetching
-from groundgym.household.poses import shifted, turned
-from groundgym.household.robot.model import GRIPPER_COLUMN
 from groundgym.household.tasks import transfers
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.poses import shifted, turned
 from groundgym.scenes.catalogue.containers import WALL_M
 from groundgym.scenes.catalogue.loose import CAP_LINING_M
 from tests.household.rig import Rig

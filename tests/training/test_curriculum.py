@@ -1,6 +1,6 @@
 import pytest
 
-from groundgym.training.curriculum import Curriculum, accuracy_key
+from groundgym.training.grpo.curriculum import Curriculum, accuracy_key
 
 
 def log(level, *accuracies):

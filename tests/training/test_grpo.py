@@ -16,17 +16,11 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from trl import GRPOConfig, GRPOTrainer
 
-from groundgym.envs import TASKS, ProblemGenerator
-from groundgym.training import (
-    Prompt,
-    answer_reward,
-    format_reward,
-    grpo,
-    load_policy,
-    problem_dataset,
-)
-from groundgym.training.config import build_config
-from groundgym.training.grpo_trainer import MergingTrainer, merge_rows
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
+from groundgym.training import Prompt, answer_reward, format_reward, load_policy, problem_dataset
+from groundgym.training.grpo import run as grpo
+from groundgym.training.grpo.trainer import MergingTrainer, merge_rows
+from groundgym.training.runs.config import build_config
 from tests.training.conftest import ONE_TILE, SMOLVLM
 
 
@@ -63,7 +57,7 @@ def samples(folder, rank=0):
     return [json.loads(line) for line in lines]
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", QUESTION_TYPES)
 def test_a_row_is_the_environments_problem_and_its_answer_earns_1(task):
     rows = problem_dataset(task, num_problems=10)[[3, 3]]
     (problem,) = ProblemGenerator(task).generate([3])
@@ -206,7 +200,7 @@ def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
     with pytest.raises(ValueError, match="model_files"):
         train(values, resume=True)
     weights.write_bytes(original)
-    assert train(values, resume=True)["revisions"] == {"count": TASKS["count"].revision}
+    assert train(values, resume=True)["revisions"] == {"count": QUESTION_TYPES["count"].revision}
 
 
 def test_a_limit_left_out_suits_thinking_unless_the_run_began_with_another(tiny_model, tmp_path):

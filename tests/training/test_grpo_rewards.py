@@ -4,7 +4,8 @@ from trl import GRPOConfig, GRPOTrainer
 
 from groundgym.envs import ProblemGenerator
 from groundgym.rewards import FORMAT_INSTRUCTION
-from groundgym.training import answer_reward, format_reward, grpo, problem_dataset
+from groundgym.training import answer_reward, format_reward, problem_dataset
+from groundgym.training.grpo import run as grpo
 from tests.training.conftest import END, script, thinker
 from tests.training.test_grpo import samples, settings, train
 

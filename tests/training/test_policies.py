@@ -5,7 +5,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from groundgym.envs import TASKS, ProblemGenerator
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.training import Policy, Prompt, RequestError, load_policy
 
 PICTURE = np.zeros((4, 6, 3), np.uint8)
@@ -57,7 +57,7 @@ def test_predict_raises_a_failed_request():
         CountsPictures().predict({"image": PICTURE, "question": "fail"})
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", QUESTION_TYPES)
 def test_random_gives_a_readable_answer_to_every_task(task):
     problems = ProblemGenerator(task).generate(range(3))
     replies = load_policy("random").reply([Prompt(p.prompt, p.images) for p in problems])

@@ -58,7 +58,7 @@ def test_qwen_answers_about_pictures_and_videos(qwen, tmp_path):
 
 
 def test_qwen_trains_and_its_pixels_count_in_the_size_that_it_saw(qwen, tmp_path, monkeypatch):
-    from groundgym.training import grpo_rewards
+    from groundgym.training.grpo import rewards as grpo_rewards
 
     sizes, score = [], grpo_rewards.score
     monkeypatch.setattr(

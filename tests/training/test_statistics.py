@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from groundgym.training.statistics import estimate, paired_test
+from groundgym.training.evaluation.statistics import estimate, paired_test
 
 
 @pytest.mark.parametrize(("right", "total"), [(0, 10), (1, 1), (7, 25), (25, 25), (131, 300)])

@@ -1,14 +1,6 @@
 """The registry of question types. A new one is a file here and a line below."""
 
 from groundgym.envs.questions.base import QuestionType
-from groundgym.envs.questions.between import Between
-from groundgym.envs.questions.closest import Closest
-from groundgym.envs.questions.compare_count import CompareCount
-from groundgym.envs.questions.count import Count
-from groundgym.envs.questions.distance import Distance
-from groundgym.envs.questions.ego_direction import EgoDirection
-from groundgym.envs.questions.multi_hop import MultiHop
-from groundgym.envs.questions.relation import CountRelation, Relation
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
@@ -18,8 +10,16 @@ from groundgym.envs.questions.rooms.videos import (
     VideoDistance,
     VideoEgoDirection,
 )
+from groundgym.envs.questions.tabletop.between import Between
+from groundgym.envs.questions.tabletop.closest import Closest
+from groundgym.envs.questions.tabletop.compare_count import CompareCount
+from groundgym.envs.questions.tabletop.count import Count
+from groundgym.envs.questions.tabletop.distance import Distance
+from groundgym.envs.questions.tabletop.ego_direction import EgoDirection
+from groundgym.envs.questions.tabletop.multi_hop import MultiHop
+from groundgym.envs.questions.tabletop.relation import CountRelation, Relation
 
-__all__ = ["SCENE_BENCH_TASKS", "TASKS"]
+__all__ = ["QUESTION_TYPES", "SCENE_BENCH_TASKS"]
 
 _SCENE_BENCH: tuple[QuestionType, ...] = (
     Count(),
@@ -42,6 +42,6 @@ _OTHERS: tuple[QuestionType, ...] = (
     Context(),
 )
 
-TASKS = {task.name: task for task in (*_SCENE_BENCH, *_OTHERS)}
+QUESTION_TYPES = {task.name: task for task in (*_SCENE_BENCH, *_OTHERS)}
 # The default mix, which must not change what its seeds give when a type is added.
 SCENE_BENCH_TASKS = tuple(task.name for task in _SCENE_BENCH)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from groundgym.envs.difficulty import Difficulty
+from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from groundgym.household.layout import Piece, Zone
-from groundgym.household.world import Decal, World
+from groundgym.household.world.layout import Piece, Zone
+from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import coffee
 from groundgym.scenes.catalogue.parts import blob, box, cylinder
 from groundgym.scenes.primitives import Floats, Part, Vec3

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groundgym.household.layout import Piece, Place, Slide, Zone
-from groundgym.household.world import Decal, World
+from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import cleaning
 from groundgym.scenes.catalogue.parts import cylinder
 from groundgym.scenes.primitives import Surface, Vec3

@@ -2,8 +2,8 @@
 
 import math
 
-from groundgym.household.layout import Piece, Place, Slide, Zone
-from groundgym.household.world import Decal, World
+from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import coffee
 from groundgym.scenes.catalogue.parts import WHITE, box, cylinder, dial
 from groundgym.scenes.primitives import Floats, Part, Surface, Vec3

@@ -2,8 +2,8 @@
 
 import math
 
-from groundgym.household.layout import Hinge, Piece, Place, Zone
-from groundgym.household.world import World
+from groundgym.household.world.layout import Hinge, Piece, Place, Zone
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Part

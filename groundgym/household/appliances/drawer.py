@@ -1,8 +1,8 @@
 """A coffee table with a drawer."""
 
-from groundgym.household.layout import Piece, Place, Slide, Zone
-from groundgym.household.predicates import shut
-from groundgym.household.world import World
+from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.predicates import shut
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Vec3

@@ -1,7 +1,7 @@
 """A fridge with a door and two shelves, and the boxes of food that it keeps."""
 
 from groundgym.household.appliances.doors import door
-from groundgym.household.layout import Piece, Place, Zone
+from groundgym.household.world.layout import Piece, Place, Zone
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.primitives import Vec3
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from groundgym.household.layout import Piece, Place, Zone
-from groundgym.household.world import World
+from groundgym.household.world.layout import Piece, Place, Zone
+from groundgym.household.world.simulation import World
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.primitives import Vec3
 

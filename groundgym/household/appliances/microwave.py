@@ -3,8 +3,8 @@
 import math
 
 from groundgym.household.appliances.doors import door, door_shut
-from groundgym.household.layout import Hinge, Piece, Place, Zone
-from groundgym.household.world import Decal, World
+from groundgym.household.world.layout import Hinge, Piece, Place, Zone
+from groundgym.household.world.simulation import Decal, World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.primitives import Vec3

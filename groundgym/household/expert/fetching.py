@@ -10,12 +10,12 @@ import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, Grip, has_moved, pointing
-from groundgym.household.floor_plan import FloorPlan
-from groundgym.household.home import Home, Station, seen
-from groundgym.household.layout import Place
-from groundgym.household.poses import seen_from, shifted, turned, yaw_rad
-from groundgym.household.robot.model import SIDES
-from groundgym.household.things import Hold
+from groundgym.household.home.floor_plan import FloorPlan
+from groundgym.household.home.rooms import Home, Station, seen
+from groundgym.household.home.things import Hold
+from groundgym.household.world.layout import Place
+from groundgym.household.world.robot.model import SIDES
+from groundgym.robot.poses import seen_from, shifted, turned, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
 

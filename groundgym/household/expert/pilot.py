@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from groundgym.household.poses import between, seen_from, turn_between, upright
-from groundgym.household.privileged import State
-from groundgym.household.robot.kinematics import Kinematics
-from groundgym.household.robot.model import GRIPPER_COLUMN
+from groundgym.household.world.privileged import State
+from groundgym.household.world.robot.kinematics import Kinematics
+from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.poses import between, seen_from, turn_between, upright
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import (
     ACTION_HIGH,

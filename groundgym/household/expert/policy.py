@@ -8,15 +8,15 @@ import numpy as np
 
 from groundgym._checks import check_choice, check_int
 from groundgym.household.expert.pilot import Pilot
-from groundgym.household.privileged import State, episode_and_seed
 from groundgym.household.tasks import TASKS, draw_task
+from groundgym.household.world.privileged import State, episode_and_seed
 from groundgym.scenes.primitives import Floats
 
 _DEFAULT_ROWS = 50
 _MAX_ROWS = 200  # It idles out a chunk before each look, and longer ones let the task time out.
 
 
-class Plan:
+class Routine:
     """The rows of one episode's script, written as late as the script allows."""
 
     def __init__(self, task: str, state: State) -> None:
@@ -47,7 +47,7 @@ class Expert:
 
     def __init__(self, env: Any) -> None:
         self._env = env
-        self._plan: Plan | None = None
+        self._plan: Routine | None = None
 
     def predict(
         self,
@@ -64,7 +64,7 @@ class Expert:
         env = self._env
         privileged = env.privileged_state
         if env.rows_executed == 0:
-            self._plan = Plan(env.task, privileged)
+            self._plan = Routine(env.task, privileged)
         if self._plan is None:
             raise ValueError("the expert has to act from the start of an episode: reset first")
         batched = np.ndim(observation["agent_pos"]) == 2

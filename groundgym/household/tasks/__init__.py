@@ -7,8 +7,7 @@ from functools import partial
 import numpy as np
 
 from groundgym._checks import check_choice
-from groundgym.household.home import NoRoomError
-from groundgym.household.task import Cases, Task, TaskTable
+from groundgym.household.home.rooms import NoRoomError
 from groundgym.household.tasks import (
     appliances,
     cloth,
@@ -20,6 +19,7 @@ from groundgym.household.tasks import (
     robustness,
     transfers,
 )
+from groundgym.household.tasks.base import Cases, Task, TaskTable
 from groundgym.household.tasks.prepare_coffee import PrepareCoffee
 
 _REDRAWS = 100

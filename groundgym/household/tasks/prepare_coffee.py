@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.beans import BeanFlow, bean_bag
 from groundgym.household.appliances.coffee_machine import (
     BUTTON_UP_M,
@@ -16,11 +15,12 @@ from groundgym.household.appliances.coffee_machine import (
 )
 from groundgym.household.expert import fetching, skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home, one_of
-from groundgym.household.layout import Place
-from groundgym.household.poses import shifted
-from groundgym.household.world import World
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Place
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder, Phase, Rung
+from groundgym.robot.poses import shifted
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M, SPOUT_M, TRAY_TOP_M
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 

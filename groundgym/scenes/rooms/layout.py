@@ -53,7 +53,7 @@ class Platform:
         return self.owner.name if self.owner else "floor"
 
 
-class Layout:
+class Furnishing:
     """The objects placed so far. A placement that does not fit returns None and changes nothing.
 
     Random placements never bring in an item named in `without`.
@@ -69,9 +69,9 @@ class Layout:
         self.platforms: list[Platform] = []
         self._reserved: list[tuple[Footprint, float, float]] = []
 
-    def copy(self) -> "Layout":
+    def copy(self) -> "Furnishing":
         """A layout to try things in, which leaves this one as it is."""
-        twin = Layout(self.dice, self.kind, self.size_m, self.without)
+        twin = Furnishing(self.dice, self.kind, self.size_m, self.without)
         twin.objects += self.objects
         twin.platforms += self.platforms
         twin._reserved += self._reserved

@@ -10,7 +10,7 @@ import numpy as np
 from groundgym._checks import check_choice
 from groundgym.scenes.catalogue import ITEM_COLORS, make_item
 from groundgym.scenes.primitives import Light
-from groundgym.scenes.rooms.layout import Layout, Platform, any_item
+from groundgym.scenes.rooms.layout import Furnishing, Platform, any_item
 from groundgym.scenes.rooms.room import ACCENT_WALLS, PLAIN_WALLS, RUGS, Room, RoomObject
 from groundgym.scenes.samplers import dice_from
 
@@ -21,13 +21,13 @@ _SOFT = ("cushion", "cushion", "teddy bear", "book")
 _TURNED_ANY_WAY = ("sofa", "armchair", "dining table", "coffee table")
 
 
-def _shelf_above(layout: Layout, thing: RoomObject | None, wall: int, along_m: float) -> None:
+def _shelf_above(layout: Furnishing, thing: RoomObject | None, wall: int, along_m: float) -> None:
     if thing:
         z_m = thing.top_m + layout.dice.uniform(0.45, 0.55)
         layout.against(any_item(layout.dice, "wall shelf"), wall, along_m, z_m)
 
 
-def _kitchen(layout: Layout, wall: int) -> None:
+def _kitchen(layout: Furnishing, wall: int) -> None:
     dice = layout.dice
     color = dice.choice(ITEM_COLORS["counter"])
     run = [make_item("counter", color), make_item("sink", color), any_item(dice, "stove")]
@@ -49,7 +49,7 @@ def _kitchen(layout: Layout, wall: int) -> None:
     layout.against(make_item("counter", color), (wall - sign) % 4, dice.uniform(-0.2, 0.2))
 
 
-def _living_room(layout: Layout, wall: int) -> None:
+def _living_room(layout: Furnishing, wall: int) -> None:
     dice = layout.dice
     along_m = dice.uniform(-0.4, 0.4)
     layout.against(any_item(dice, "sofa"), wall, along_m)
@@ -63,7 +63,7 @@ def _living_room(layout: Layout, wall: int) -> None:
     _shelf_above(layout, layout.against(other, side, along_m), side, along_m)
 
 
-def _office(layout: Layout, wall: int) -> None:
+def _office(layout: Furnishing, wall: int) -> None:
     dice = layout.dice
     color = dice.choice(ITEM_COLORS["desk"])
     along_m = dice.uniform(-0.7, 0.7)
@@ -84,10 +84,10 @@ def _office(layout: Layout, wall: int) -> None:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RoomKind:
     """What one kind of room holds. `fit_out` places the main furniture, starting from a wall."""
 
-    fit_out: Callable[[Layout, int], None]
+    fit_out: Callable[[Furnishing, int], None]
     table: str
     seats: tuple[str, ...]
     by_the_walls: tuple[str, ...]
@@ -97,8 +97,8 @@ class Plan:
 
 
 # fmt: off
-PLANS = {
-    "kitchen": Plan(
+ROOM_KINDS = {
+    "kitchen": RoomKind(
         _kitchen,
         table="dining table",
         seats=("chair", "chair", "stool"),
@@ -111,7 +111,7 @@ PLANS = {
         on_the_floor=("basket", "cardboard box", "stool"),
         floors=("tiles", "terracotta", "checker", "oak"),
     ),
-    "living room": Plan(
+    "living room": RoomKind(
         _living_room,
         table="coffee table",
         seats=(),
@@ -126,7 +126,7 @@ PLANS = {
         on_the_floor=("ball", "basket", "suitcase", "cardboard box", "stool"),
         floors=("oak", "walnut", "ash", "carpet"),
     ),
-    "office": Plan(
+    "office": RoomKind(
         _office,
         table="dining table",
         seats=("chair", "office chair"),
@@ -152,11 +152,11 @@ def furnish(
     without: Collection[str] = (),
     open_floor: bool = False,
     sides_m: tuple[float, float] = (4.5, 5.4),
-) -> Layout:
+) -> Furnishing:
     """A room's furniture, with no clutter yet. `open_floor` leaves out the table in the middle."""
-    plan = PLANS[kind]
+    plan = ROOM_KINDS[kind]
     size_m = (dice.uniform(*sides_m), dice.uniform(*sides_m), dice.uniform(2.5, 2.8))
-    layout = Layout(dice, kind, size_m, without)
+    layout = Furnishing(dice, kind, size_m, without)
     wall = dice.choice(_ALL_WALLS)
     plan.fit_out(layout, wall)
     if not open_floor:
@@ -166,7 +166,7 @@ def furnish(
     return layout
 
 
-def _set_table(layout: Layout, plan: Plan, wall: int) -> None:
+def _set_table(layout: Furnishing, plan: RoomKind, wall: int) -> None:
     dice, yaw = layout.dice, wall * math.pi / 2
     # A table with no seats of its own stands by the sofa.
     out_m = dice.uniform(-0.4, 0.1) if plan.seats else layout.floor.area.reach_m(yaw) - 1.7
@@ -184,8 +184,8 @@ def _set_table(layout: Layout, plan: Plan, wall: int) -> None:
             layout.stand(seat, layout.floor, *place, facing)
 
 
-def _clutter(layout: Layout, platform: Platform, per_m2: float) -> None:
-    names = PLANS[layout.kind].on_surfaces
+def _clutter(layout: Furnishing, platform: Platform, per_m2: float) -> None:
+    names = ROOM_KINDS[layout.kind].on_surfaces
     if platform.name in ("bookshelf", "wall shelf"):
         names = _SHELVED
     elif platform.name in ("sofa", "armchair"):
@@ -197,15 +197,15 @@ def _clutter(layout: Layout, platform: Platform, per_m2: float) -> None:
         layout.scatter(name, platform, yaw_rad=area.yaw_rad if faces_out else None)
 
 
-def add_clutter(layout: Layout, per_m2: float = 4.0) -> None:
+def add_clutter(layout: Furnishing, per_m2: float = 4.0) -> None:
     """Try `per_m2` loose things on each square metre of furniture, and a few on the floor."""
     for platform in layout.platforms:
         _clutter(layout, platform, per_m2)
     for _ in range(round(per_m2 / 2)):
-        layout.scatter(layout.dice.choice(PLANS[layout.kind].on_the_floor), layout.floor)
+        layout.scatter(layout.dice.choice(ROOM_KINDS[layout.kind].on_the_floor), layout.floor)
 
 
-def decorate(layout: Layout, room_id: str, accent: tuple[int, str] | None = None) -> Room:
+def decorate(layout: Furnishing, room_id: str, accent: tuple[int, str] | None = None) -> Room:
     """Paint and light the room. `accent` is the one coloured wall and its paint, else random."""
     dice = layout.dice
     walls = [dice.choice(list(PLAIN_WALLS))] * 4
@@ -224,7 +224,7 @@ def decorate(layout: Layout, room_id: str, accent: tuple[int, str] | None = None
         size_m=layout.size_m,
         objects=tuple(layout.objects),
         walls=tuple(walls),
-        floor=dice.choice(PLANS[layout.kind].floors),
+        floor=dice.choice(ROOM_KINDS[layout.kind].floors),
         rug=dice.choice(list(RUGS)) if layout.kind == "living room" else None,
         light=light,
     )
@@ -233,7 +233,7 @@ def decorate(layout: Layout, room_id: str, accent: tuple[int, str] | None = None
 def sample_room(rng: np.random.Generator, room_id: str, *, kind: str | None = None) -> Room:
     """A furnished "kitchen", "living room" or "office", or one of them at random."""
     dice = dice_from(rng)
-    kind = dice.choice(list(PLANS)) if kind is None else check_choice("kind", kind, PLANS)
+    kind = dice.choice(list(ROOM_KINDS)) if kind is None else check_choice("kind", kind, ROOM_KINDS)
     layout = furnish(dice, kind)
     add_clutter(layout)
     return decorate(layout, room_id)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from groundgym._checks import import_extra
 from groundgym._fingerprint import files_digest
-from groundgym.envs.chat import chat
+from groundgym.envs.problems.chat import chat
 from groundgym.rewards import Reply
 from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
 from groundgym.training.policies.cpu_tuning import tune_for_cpu

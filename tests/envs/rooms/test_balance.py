@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from groundgym.envs import ProblemGenerator
-from groundgym.envs.audit import best_fixed_points
+from groundgym.envs.problems.audit import best_fixed_points
 from groundgym.rewards import format_points
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import decode_truth

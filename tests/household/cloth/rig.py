@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groundgym.household.cloth.flex import CELLS, RADIUS_M
+from groundgym.household.world.cloth.flex import CELLS, RADIUS_M
 from tests.household.rig import Rig
 
 

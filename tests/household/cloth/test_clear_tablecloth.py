@@ -2,7 +2,7 @@
 
 import pytest
 
-from groundgym.household.poses import shifted, upright
+from groundgym.robot.poses import shifted, upright
 from tests.household.rig import Rig
 
 

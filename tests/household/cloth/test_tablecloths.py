@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from groundgym.household.cameras import draw
-from groundgym.household.cloth import predicates as is_
-from groundgym.household.cloth.flex import TRIANGLES
-from groundgym.household.cloth.table import TRAY_FLOOR_M
 from groundgym.household.expert import cloth_skills
-from groundgym.household.poses import shifted, upright
+from groundgym.household.tasks.cloth.table import TRAY_FLOOR_M
+from groundgym.household.world.cameras import draw
+from groundgym.household.world.cloth import predicates as is_
+from groundgym.household.world.cloth.flex import TRIANGLES
+from groundgym.robot.poses import shifted, upright
 from groundgym.scenes.primitives import Shape
 from tests.household.cloth.rig import ClothRig
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert.skills import Grip
-from groundgym.household.poses import seen_from, shifted, upright
+from groundgym.robot.poses import seen_from, shifted, upright
 from groundgym.scenes.catalogue.cleaning import BRISTLES_M, DISH_WALL_M
 from tests.household.rig import Rig
 

@@ -7,7 +7,7 @@ import pytest
 from groundgym.household.expert import fetching
 from groundgym.household.expert.skills import pointing
 from groundgym.household.expert.touching import tap
-from groundgym.household.poses import shifted, upright, yaw_rad
+from groundgym.robot.poses import shifted, upright, yaw_rad
 from tests.household.rig import Rig
 from tests.household.scenarios.rig import press_on_fingers
 

@@ -9,9 +9,9 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from groundgym.household.poses import upright
 from groundgym.household.tasks import draw_task
 from groundgym.household.tasks.open_ended.households import SCENARIOS
+from groundgym.robot.poses import upright
 from tests.household.rig import Rig
 
 every_scenario = pytest.mark.parametrize("name", SCENARIOS)

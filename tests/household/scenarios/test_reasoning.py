@@ -8,12 +8,12 @@ from functools import cache
 import gymnasium as gym
 import pytest
 
-from groundgym.household.cameras import draw, robot_camera
-from groundgym.household.expert.policy import Plan
-from groundgym.household.home import seen
+from groundgym.household.expert.policy import Routine
+from groundgym.household.home.rooms import seen
 from groundgym.household.tasks import draw_task
 from groundgym.household.tasks.reasoning import TOPICS
-from groundgym.household.world import World
+from groundgym.household.world.cameras import draw, robot_camera
+from groundgym.household.world.simulation import World
 from groundgym.renderers import render
 from tests.household.rig import Rig
 from tests.household.scenarios.rig import press_on_fingers
@@ -103,7 +103,7 @@ def test_a_wrong_touch_terminates_with_no_score():
         env.reset()
         household, task = env.unwrapped, draw_task("select_drink", episode=1)
         task.target = min(on_show(task).keys() - {task.target})
-        plan = Plan("select_drink", household.privileged_state)
+        plan = Routine("select_drink", household.privileged_state)
         plan._script = task.expert(plan._pilot)
         terminated = truncated = False
         while not (terminated or truncated):

@@ -23,7 +23,7 @@ from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Layout
+from groundgym.scenes.rooms.layout import Furnishing
 from groundgym.scenes.rooms.space import ROOM_TO_SPARE, Side
 
 # Only solid, upright shapes take part: nothing here can overhang or straddle its neighbour.
@@ -72,7 +72,7 @@ class Compatibility(RoomQuestion):
             f"It must stand wholly on {surface}, and nothing else may be moved."
         )
 
-    def arrange(self, layout: Layout, words: Words, settings: Settings, holds: bool) -> Shot:
+    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         platform = work_surface(layout, words.on_floor)
         stage = Stage(layout, words, settings, platform, _TILT_DEG[words.on_floor])
         item = vivid_item(layout, str(words.subject))

@@ -12,7 +12,7 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
 from groundgym.scenes.rooms import RoomObject
-from groundgym.scenes.rooms.layout import Layout, Platform
+from groundgym.scenes.rooms.layout import Furnishing, Platform
 
 # fmt: off
 _FIT_ON_A_SHELF = (
@@ -37,7 +37,7 @@ class Configuration(RoomQuestion):
     def text(self, words: Words, settings: Settings) -> str:
         return f"Is the {words.subject} {words.phrase}?"
 
-    def arrange(self, layout: Layout, words: Words, settings: Settings, holds: bool) -> Shot:
+    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         truth = words.relation if holds else OPPOSITES[words.relation]
         place = _side_by_side if truth in SIDES else _one_over_the_other
         stage, anchor, subject = place(layout, words, settings, truth)
@@ -48,7 +48,7 @@ class Configuration(RoomQuestion):
 
 
 def _side_by_side(
-    layout: Layout, words: Words, settings: Settings, truth: str
+    layout: Furnishing, words: Words, settings: Settings, truth: str
 ) -> tuple[Stage, RoomObject, RoomObject]:
     dice, platform = layout.dice, work_surface(layout, words.on_floor)
     stage = Stage(layout, words, settings, platform, tilt_deg=(22, 40))
@@ -67,7 +67,7 @@ def _side_by_side(
 
 
 def _one_over_the_other(
-    layout: Layout, words: Words, settings: Settings, truth: str
+    layout: Furnishing, words: Words, settings: Settings, truth: str
 ) -> tuple[Stage, RoomObject, RoomObject]:
     dice = layout.dice
     pairs = [

@@ -17,7 +17,7 @@ from groundgym.rewards.points import encode_truth
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
-from groundgym.scenes.rooms.layout import Layout, Platform
+from groundgym.scenes.rooms.layout import Furnishing, Platform
 from groundgym.scenes.rooms.space import Side
 
 _REACH_M = {False: 0.25, True: 0.5}  # On furniture, and on the floor.
@@ -56,7 +56,7 @@ class Context(RoomQuestion):
             f"{point_instruction(settings.options['convention'])}"
         )
 
-    def arrange(self, layout: Layout, words: Words, settings: Settings, holds: bool) -> Shot:
+    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         platform = work_surface(layout, words.on_floor)
         stage = Stage(layout, words, settings, platform, tilt_deg=(30, 56))
         anchor = stage.stand_anchor(words.relation, 0.6 * _REACH_M[words.on_floor], askew_deg=15)

@@ -14,7 +14,7 @@ from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Layout, Platform
+from groundgym.scenes.rooms.layout import Furnishing, Platform
 from groundgym.scenes.rooms.views import Gaze
 from groundgym.scenes.samplers import fitted_fov_y_deg
 
@@ -28,14 +28,14 @@ _WALL_SHOWS_M = 0.6
 _WALLSIDE_M = 0.7  # The floor this near a wall is mostly under furniture.
 
 
-def vivid_item(layout: Layout, name: str) -> Item:
+def vivid_item(layout: Furnishing, name: str) -> Item:
     """The item in a colour that stands out from what it rests on, where it comes in one."""
     colors = [color for color in ITEM_COLORS[name] if color not in _DULL]
     return make_item(name, layout.dice.choice(colors or ITEM_COLORS[name]))
 
 
 def stand_named(
-    layout: Layout, item: Item, platform: Platform, place_m: tuple[float, float], yaw_rad: float
+    layout: Furnishing, item: Item, platform: Platform, place_m: tuple[float, float], yaw_rad: float
 ) -> RoomObject:
     """Stand an object that the question needs, or give up the attempt."""
     thing = layout.stand(item, platform, *place_m, yaw_rad)
@@ -44,7 +44,7 @@ def stand_named(
     return thing
 
 
-def work_surface(layout: Layout, on_floor: bool) -> Platform:
+def work_surface(layout: Furnishing, on_floor: bool) -> Platform:
     """The floor, or the top of a piece of furniture with room for a question."""
     if on_floor:
         return layout.floor
@@ -61,7 +61,7 @@ class Stage:
 
     def __init__(
         self,
-        layout: Layout,
+        layout: Furnishing,
         words: Words,
         settings: Settings,
         platform: Platform,

@@ -22,7 +22,7 @@ from groundgym.envs.questions.rooms.wording import FRAMES, Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import Room, RoomObject
-from groundgym.scenes.rooms.layout import Layout
+from groundgym.scenes.rooms.layout import Furnishing
 from groundgym.scenes.rooms.plans import add_clutter, decorate, furnish
 from groundgym.scenes.samplers import dice_from
 
@@ -66,7 +66,7 @@ class RoomQuestion(QuestionType):
         """The question, less the sentence that gives its frame."""
 
     @abstractmethod
-    def arrange(self, layout: Layout, words: Words, settings: Settings, holds: bool) -> Shot:
+    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         """Stage a room in which the answer is yes or no, or raise NoRoomError."""
 
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
@@ -86,7 +86,7 @@ class RoomQuestion(QuestionType):
                 yield Draft(room, (shot.camera,), confirm, settings.options["antialias"])
 
     def _first_shot(
-        self, furnished: Layout, words: Words, settings: Settings, holds: bool
+        self, furnished: Furnishing, words: Words, settings: Settings, holds: bool
     ) -> Shot | None:
         for _ in range(_STAGINGS_PER_ROOM):
             with suppress(NoRoomError):

@@ -3,13 +3,17 @@
 import math
 from random import Random
 
-from groundgym.envs.difficulty import Difficulty
 from groundgym.envs.questions.base import LETTERS
-from groundgym.envs.questions.closest import Closest, ClosestQuery
-from groundgym.envs.questions.count import Count
-from groundgym.envs.questions.distance import Distance, log_uniform
-from groundgym.envs.questions.ego_direction import EgoDirection, EgoQuery, quadrant_bearings_rad
+from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.rooms.walk import Floor, WalkPlan, WalkQuestion, draw_names
+from groundgym.envs.questions.tabletop.closest import Closest, ClosestQuery
+from groundgym.envs.questions.tabletop.count import Count
+from groundgym.envs.questions.tabletop.distance import Distance, log_uniform
+from groundgym.envs.questions.tabletop.ego_direction import (
+    EgoDirection,
+    EgoQuery,
+    quadrant_bearings_rad,
+)
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject

@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from groundgym.envs.difficulty import Difficulty
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, Settings
+from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.view import View, in_picture
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
-from groundgym.envs.questions.tabletop import TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import TabletopQuestion
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import Room, RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Layout, lookalikes
-from groundgym.scenes.rooms.plans import PLANS, add_clutter, decorate, furnish
+from groundgym.scenes.rooms.layout import Furnishing, lookalikes
+from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, decorate, furnish
 from groundgym.scenes.rooms.views import WALK_RADIUS_M, walk
 from groundgym.scenes.samplers import dice_from
 
@@ -44,7 +44,7 @@ _DARTS = 30
 class Floor:
     """The floor around the walk. `place` raises NoRoomError when it finds nowhere."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Furnishing) -> None:
         self.layout, self.dice = layout, layout.dice
 
     def place(
@@ -116,7 +116,7 @@ class WalkQuestion(TabletopQuestion):
 
     def _walks(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice, level = dice_from(rng), settings.difficulty
-        plan, kind = self.plan_walk(dice, level), dice.choice(list(PLANS))
+        plan, kind = self.plan_walk(dice, level), dice.choice(list(ROOM_KINDS))
         reserved = {other for name in plan.names for other in lookalikes(name)}
         for _ in range(_MAX_ROOMS):
             furnished = furnish(dice, kind, without=reserved, open_floor=True, sides_m=_SIDES_M)
@@ -161,7 +161,7 @@ class WalkQuestion(TabletopQuestion):
 
 
 def _stage(
-    furnished: Layout, plan: WalkPlan, cameras: Sequence[Camera]
+    furnished: Furnishing, plan: WalkPlan, cameras: Sequence[Camera]
 ) -> tuple[Floor, list[RoomObject]] | None:
     for _ in range(_STAGINGS_PER_ROOM):
         floor = Floor(furnished.copy())

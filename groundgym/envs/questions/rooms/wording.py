@@ -7,7 +7,7 @@ from random import Random
 
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.rooms.layout import lookalikes
-from groundgym.scenes.rooms.plans import PLANS
+from groundgym.scenes.rooms.plans import ROOM_KINDS
 from groundgym.scenes.rooms.room import ACCENT_WALLS
 
 FRAMES = ("camera", "world", "object")
@@ -112,8 +112,8 @@ def draw_words(
     """Names that suit one room and one level of it, from `anchors` and `subjects` if given."""
     min_span_m = _MIN_SPAN_WITH_WALL_M if frame == "world" and relation in SIDES else _MIN_SPAN_M
     while True:
-        kind, on_floor = dice.choice(list(PLANS)), dice.random() < _FLOOR_SHARE
-        names = FLOOR_THINGS if on_floor else PLANS[kind].on_surfaces
+        kind, on_floor = dice.choice(list(ROOM_KINDS)), dice.random() < _FLOOR_SHARE
+        names = FLOOR_THINGS if on_floor else ROOM_KINDS[kind].on_surfaces
         names = tuple(name for name in names if _span_m(name) >= min_span_m)
         fronted = [name for name in names if frame != "object" or name in FRONT_SHOWS_DEG]
         if not (candidates := _among(fronted, anchors)):

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from groundgym.household.errands import ErrandTask
-from groundgym.household.task import TaskTable
 from groundgym.household.tasks.appliances.bake_bread import BakeBread
 from groundgym.household.tasks.appliances.drawers import RetrieveFromDrawer, SofaToDrawer
 from groundgym.household.tasks.appliances.fridge_to_heated_box import FridgeToHeatedBox
 from groundgym.household.tasks.appliances.microwave_heat_take import MicrowaveHeatTake
+from groundgym.household.tasks.base import TaskTable
+from groundgym.household.tasks.errands import ErrandTask
 
 TASKS: TaskTable = {
     "bake_bread": partial(ErrandTask, BakeBread),

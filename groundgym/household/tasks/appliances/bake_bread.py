@@ -3,7 +3,6 @@
 import math
 from collections.abc import Generator
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.fryer import (
     BASKET_HOME,
     basket_opening_m,
@@ -14,12 +13,13 @@ from groundgym.household.appliances.fryer import (
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, pointing
-from groundgym.household.home import Home, one_of
-from groundgym.household.layout import Piece
-from groundgym.household.poses import seen_from, shifted, upright, yaw_rad
+from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import ENAMELS, add_worktop, before
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Piece
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
+from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import food
 from groundgym.scenes.catalogue.item import PAINTS
 from groundgym.scenes.primitives import Floats

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.drawer import DRAWER_SPOT, drawer_shut
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD
-from groundgym.household.home import Home, Station, one_of
-from groundgym.household.layout import Place
-from groundgym.household.poses import shifted
-from groundgym.household.stations import Receptacle, container, station
+from groundgym.household.home.rooms import Home, Station, one_of
+from groundgym.household.home.stations import Receptacle, container, station
+from groundgym.household.home.things import Thing, make_thing, scatter
 from groundgym.household.tasks.appliances.staging import add_drawer_table, before
+from groundgym.household.tasks.transfer import Transfer
 from groundgym.household.tasks.transfers.belongings import to_container
-from groundgym.household.things import Thing, make_thing, scatter
-from groundgym.household.transfer import Transfer
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Place
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
+from groundgym.robot.poses import shifted
 from groundgym.scenes.catalogue import cabinets
 
 _PULL_M = 0.3

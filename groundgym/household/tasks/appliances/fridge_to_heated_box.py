@@ -4,17 +4,17 @@ from collections.abc import Generator
 
 import numpy as np
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.doors import door_open, door_shut
 from groundgym.household.appliances.fridge import SLOTS, food_box, fridge
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import Grip, parked, pointing
-from groundgym.household.home import Home, one_of
-from groundgym.household.poses import shifted, upright, yaw_rad
+from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Rung
+from groundgym.robot.poses import shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import ITEM_COLORS, cabinets, food
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 from groundgym.scenes.primitives import Floats, Vec3

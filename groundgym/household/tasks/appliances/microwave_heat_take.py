@@ -3,17 +3,17 @@
 import math
 from dataclasses import replace
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.doors import door_open, door_shut
 from groundgym.household.appliances.fridge import food_box
 from groundgym.household.appliances.microwave import Heating
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home, one_of
-from groundgym.household.poses import shifted, upright, yaw_rad
+from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
+from groundgym.robot.poses import shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import food
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 

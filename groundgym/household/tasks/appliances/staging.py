@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from groundgym.household.appliances.drawer import drawer_table
 from groundgym.household.appliances.microwave import PLATE_SPOT, microwave, plate
-from groundgym.household.home import Home, one_of
-from groundgym.household.layout import Piece, Place
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.world.layout import Piece, Place
 from groundgym.scenes.catalogue import ITEM_COLORS, cabinets
 from groundgym.scenes.catalogue.furniture import kitchen_unit
 from groundgym.scenes.catalogue.item import PAINTS, WOODS

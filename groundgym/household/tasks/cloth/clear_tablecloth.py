@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from groundgym.household import predicates as is_
-from groundgym.household import stations
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home, one_of
-from groundgym.household.layout import Piece, Place
-from groundgym.household.poses import upright
-from groundgym.household.things import KINDS, Thing, make_thing
-from groundgym.household.world import World
+from groundgym.household.home import stations
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.things import KINDS, Thing, make_thing
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Piece, Place
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Rung
+from groundgym.robot.poses import upright
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 from groundgym.scenes.catalogue.parts import box
 from groundgym.scenes.primitives import Pattern, Surface

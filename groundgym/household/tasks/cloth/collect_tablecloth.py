@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from groundgym.household.cloth import predicates as is_
-from groundgym.household.cloth import table
-from groundgym.household.cloth.flex import CELLS
-from groundgym.household.cloth.sheet import Sheet
 from groundgym.household.expert import cloth_skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home
-from groundgym.household.layout import Cloth
-from groundgym.household.poses import shifted
-from groundgym.household.world import World
+from groundgym.household.home.rooms import Home
+from groundgym.household.tasks.cloth import table
+from groundgym.household.world.cloth import predicates as is_
+from groundgym.household.world.cloth.flex import CELLS
+from groundgym.household.world.cloth.sheet import Sheet
+from groundgym.household.world.layout import Cloth
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder, Phase, Rung
+from groundgym.robot.poses import shifted
 
 
 def collecting(world: World, sheet: Sheet, tray: str) -> Phase:

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from groundgym.household import predicates as is_
-from groundgym.household import stations
 from groundgym.household.appliances.brush import STAIN_RADII_M, Stain, brush, brush_dish, splash
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, Grip
-from groundgym.household.home import Home, one_of
-from groundgym.household.poses import shifted, turned, upright, yaw_rad
-from groundgym.household.things import Hold
-from groundgym.household.world import World
+from groundgym.household.home import stations
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.things import Hold
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
+from groundgym.robot.poses import shifted, turned, upright, yaw_rad
 from groundgym.scenes.catalogue import cleaning
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 

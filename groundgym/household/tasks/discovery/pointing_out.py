@@ -6,8 +6,8 @@ from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.touching import tap
 from groundgym.household.tasks.open_ended.scenario import Day, Scenario
-from groundgym.household.touches import touch_ladder
-from groundgym.household.world import World
+from groundgym.household.world.simulation import World
+from groundgym.household.world.touches import touch_ladder
 from groundgym.rewards.ladder import Ladder
 
 BUDGET_EXHAUSTED = "touch_budget_exhausted"

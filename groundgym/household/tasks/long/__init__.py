@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from groundgym.household.errands import Errand, ErrandTask, Together
-from groundgym.household.home import Home
-from groundgym.household.task import TaskTable
+from groundgym.household.home.rooms import Home
 from groundgym.household.tasks.appliances.bake_bread import BakeBread
+from groundgym.household.tasks.base import TaskTable
+from groundgym.household.tasks.errands import Errand, ErrandTask, Together
 from groundgym.household.tasks.long import tidying
 from groundgym.household.tasks.long.find_wallet import find_wallet
 from groundgym.household.tasks.long.serve_meal import ServeMeal

@@ -1,12 +1,12 @@
 """Find the wallet, which may be shut in a drawer, and pack it in the tote bag."""
 
-from groundgym.household import stations, things
-from groundgym.household.errands import Errand, Together
-from groundgym.household.home import Home, one_of
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.drawers import RetrieveFromDrawer, fill_drawer
 from groundgym.household.tasks.appliances.staging import add_drawer_table
+from groundgym.household.tasks.errands import Errand, Together
+from groundgym.household.tasks.transfer import Chore
 from groundgym.household.tasks.transfers.belongings import to_container
-from groundgym.household.transfer import Chore
 
 _INSTRUCTION = (
     "Find the wallet and pack it in the tote bag on the sideboard. It is on the sofa, on the "

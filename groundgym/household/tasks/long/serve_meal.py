@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from groundgym.household import predicates as is_
 from groundgym.household.appliances.doors import door_open, door_shut
-from groundgym.household.errands import repeated
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home
+from groundgym.household.home.rooms import Home
+from groundgym.household.home.things import Hold, Thing
 from groundgym.household.tasks.appliances.fridge_to_heated_box import FridgeToHeatedBox, take_box
 from groundgym.household.tasks.appliances.microwave_heat_take import heat, heating
+from groundgym.household.tasks.errands import repeated
+from groundgym.household.tasks.transfer import Transfer
 from groundgym.household.tasks.transfers.meal_tray import prepare_cutlery
-from groundgym.household.things import Hold, Thing
-from groundgym.household.transfer import Transfer
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Rung
 from groundgym.scenes.catalogue.food import FOOD_BOX_SIZE_M
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from groundgym.household.cloth import predicates as is_
-from groundgym.household.cloth import table
-from groundgym.household.cloth.sheet import Sheet
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home import Home
-from groundgym.household.layout import Cloth
+from groundgym.household.home.rooms import Home
+from groundgym.household.tasks.cloth import table
 from groundgym.household.tasks.cloth.collect_tablecloth import collect, collecting
 from groundgym.household.tasks.cloth.spread_tablecloth import pad, spread, spreading
-from groundgym.household.world import World
+from groundgym.household.world.cloth import predicates as is_
+from groundgym.household.world.cloth.sheet import Sheet
+from groundgym.household.world.layout import Cloth
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Ladder
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 

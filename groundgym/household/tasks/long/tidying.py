@@ -1,11 +1,11 @@
 """Chores that put several things away, each by the rules of its short task."""
 
-from groundgym.household import stations, things
-from groundgym.household.home import Home, one_of
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.tasks.transfer import Chore
 from groundgym.household.tasks.transfers.belongings import to_container, to_table
 from groundgym.household.tasks.transfers.clear_table_trash import clear_table_trash
 from groundgym.household.tasks.transfers.hang_cap import hang_cap
-from groundgym.household.transfer import Chore
 
 _BYSTANDERS = ("remote control", "power bank")  # Neither can be taken for what is asked for.
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from groundgym.household.task import Cases, TaskTable
+from groundgym.household.tasks.base import Cases, TaskTable
 from groundgym.household.tasks.open_ended.chores import OpenEnded
 from groundgym.household.tasks.open_ended.households import SCENARIOS
 

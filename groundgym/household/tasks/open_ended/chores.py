@@ -7,7 +7,7 @@ import numpy as np
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.tasks.open_ended.scenario import Day, Scenario
-from groundgym.household.world import World
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Ladder, Phase
 
 _TOUCH = ((0.0, 1.0),)

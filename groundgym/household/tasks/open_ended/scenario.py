@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundgym.household import stations
-from groundgym.household.home import Home, NoRoomError, Station, one_of
-from groundgym.household.layout import Place
-from groundgym.household.props import make_prop
-from groundgym.household.stations import Receptacle
+from groundgym.household.home import stations
+from groundgym.household.home.props import make_prop
+from groundgym.household.home.rooms import Home, NoRoomError, Station, one_of
+from groundgym.household.home.stations import Receptacle
+from groundgym.household.home.things import Thing
 from groundgym.household.tasks.cloth.wipe_table import Wiping
+from groundgym.household.tasks.transfer import Transfer
 from groundgym.household.tasks.transfers.belongings import to_container
 from groundgym.household.tasks.transfers.clear_table_trash import to_bin, waste_bins
-from groundgym.household.things import Thing
-from groundgym.household.transfer import Transfer
+from groundgym.household.world.layout import Place
 
 
 class Habit(NamedTuple):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from groundgym.household.task import TaskTable
+from groundgym.household.tasks.base import TaskTable
 from groundgym.household.tasks.reasoning.drink import DRINK
 from groundgym.household.tasks.reasoning.selection import Selection
 from groundgym.household.tasks.reasoning.snack import SNACK

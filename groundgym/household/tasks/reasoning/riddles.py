@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundgym.household.home import one_of
+from groundgym.household.home.rooms import one_of
 
 ON_SHOW = 4
 

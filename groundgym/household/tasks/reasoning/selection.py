@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from groundgym.household import stations
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.touching import tap
-from groundgym.household.home import Home
-from groundgym.household.props import make_prop
+from groundgym.household.home import stations
+from groundgym.household.home.props import make_prop
+from groundgym.household.home.rooms import Home
 from groundgym.household.tasks.reasoning.riddles import ON_SHOW, Topic
-from groundgym.household.touches import touch_ladder
-from groundgym.household.world import World
+from groundgym.household.world.simulation import World
+from groundgym.household.world.touches import touch_ladder
 from groundgym.rewards.ladder import Ladder
 
 WRONG_TOUCH = "wrong_touch"

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from groundgym.household.home import Home, one_of
-from groundgym.household.task import TaskTable
+from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.things import PRODUCTS
+from groundgym.household.tasks.base import TaskTable
 from groundgym.household.tasks.recovery.resuming import ResumedChore, ResumedPouring
+from groundgym.household.tasks.transfer import Chore
 from groundgym.household.tasks.transfers.belongings import sofa_to_coffee_table
 from groundgym.household.tasks.transfers.clear_table_trash import clear_table_trash
 from groundgym.household.tasks.transfers.stock_wooden_tray import stock_wooden_tray
-from groundgym.household.things import PRODUCTS
-from groundgym.household.transfer import Chore
 
 
 def _shelf_drink(home: Home) -> Chore:

@@ -12,16 +12,16 @@ import numpy as np
 
 from groundgym.household.expert import fetching, skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.floor_plan import footprint
-from groundgym.household.home import Home, NoRoomError, one_of
-from groundgym.household.layout import Layout, Place
-from groundgym.household.poses import shifted, upright
-from groundgym.household.robot.model import GRIPPER_COLUMN, SIDES, TOOL_OFFSET_M
-from groundgym.household.robot.shell import FINGERTIP_M
+from groundgym.household.home.floor_plan import footprint
+from groundgym.household.home.rooms import Home, NoRoomError, one_of
 from groundgym.household.tasks.prepare_coffee import LIFT_M, POURING, PrepareCoffee, pour_beans
-from groundgym.household.transfer import Chore
-from groundgym.household.world import World
+from groundgym.household.tasks.transfer import Chore
+from groundgym.household.world.layout import Blueprint, Place
+from groundgym.household.world.robot.model import GRIPPER_COLUMN, SIDES, TOOL_OFFSET_M
+from groundgym.household.world.robot.shell import FINGERTIP_M
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder
+from groundgym.robot.poses import shifted, upright
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import JOINTS, READY_ACTION
 
@@ -37,7 +37,7 @@ def _blind_robot(stand: Place, name: str, believed: Floats) -> Pilot:
     return Pilot({"joints": READY_ACTION[JOINTS], "base": base, f"pose/{name}": believed})
 
 
-def _after(attempt: Iterable[Floats | None], layout: Layout, stand: Place) -> Layout:
+def _after(attempt: Iterable[Floats | None], layout: Blueprint, stand: Place) -> Blueprint:
     """The layout with the robot as an attempt leaves it when its jaws have shut."""
     grippers = list(GRIPPER_COLUMN.values())
     row = next(row for row in attempt if row is not None and not row[grippers].all())

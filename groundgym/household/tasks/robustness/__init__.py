@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from groundgym.household.task import TaskTable
+from groundgym.household.tasks.base import TaskTable
 from groundgym.household.tasks.robustness.coffee import BrewingInChangingLight, ShovedPouring
 from groundgym.household.tasks.robustness.shelf import ShovedStocking, StockingInChangingLight
 

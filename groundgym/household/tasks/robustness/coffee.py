@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from groundgym.household import predicates as is_
-from groundgym.household.disturbances import ChangingLight, Shoving
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.tasks.prepare_coffee import POURING, PrepareCoffee, brew, pour_beans
 from groundgym.household.tasks.robustness import schedules
-from groundgym.household.world import World
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.disturbances import ChangingLight, Shoving
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder, Phase
 
 

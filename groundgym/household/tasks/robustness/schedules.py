@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from groundgym.household.disturbances import Shove
+from groundgym.household.world.disturbances import Shove
 from groundgym.scenes.primitives import Light
 
 TIMEOUT_S = 120.0

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from groundgym.household.disturbances import ChangingLight, Shoving
-from groundgym.household.errands import ErrandTask
-from groundgym.household.home import one_of
+from groundgym.household.home.rooms import one_of
+from groundgym.household.home.things import PRODUCTS
+from groundgym.household.tasks.errands import ErrandTask
 from groundgym.household.tasks.robustness import schedules
 from groundgym.household.tasks.transfers.stock_wooden_tray import stock_wooden_tray
-from groundgym.household.things import PRODUCTS
-from groundgym.household.world import World
+from groundgym.household.world.disturbances import ChangingLight, Shoving
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder
 
 

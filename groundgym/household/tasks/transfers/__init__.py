@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from groundgym.household.errands import ErrandTask
-from groundgym.household.task import TaskTable
+from groundgym.household.tasks.base import TaskTable
+from groundgym.household.tasks.errands import ErrandTask
 from groundgym.household.tasks.transfers.belongings import (
     pack_object,
     sofa_to_coffee_table,

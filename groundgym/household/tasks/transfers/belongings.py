@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from groundgym.household import stations, things
-from groundgym.household.home import Home, Station, one_of
-from groundgym.household.stations import Receptacle
-from groundgym.household.things import Thing
-from groundgym.household.transfer import Chore, Transfer
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, Station, one_of
+from groundgym.household.home.stations import Receptacle
+from groundgym.household.home.things import Thing
+from groundgym.household.tasks.transfer import Chore, Transfer
 
 
 def _one_among_others(home: Home, at: Station, kinds: tuple[str, ...]) -> list[Thing]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from groundgym.household import predicates as is_
-from groundgym.household import stations, things
-from groundgym.household.home import Home, Station, one_of
-from groundgym.household.layout import Piece, Place, Zone
-from groundgym.household.transfer import Chore, Transfer
-from groundgym.household.world import World
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, Station, one_of
+from groundgym.household.tasks.transfer import Chore, Transfer
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Piece, Place, Zone
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue.containers import PEG_TOPS_M, cap_rack
 from groundgym.scenes.catalogue.item import PAINTS

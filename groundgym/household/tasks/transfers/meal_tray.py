@@ -1,11 +1,11 @@
 """Chores with the meal tray, which is loose."""
 
-from groundgym.household import predicates as is_
-from groundgym.household import stations, things
-from groundgym.household.home import Home, Station
-from groundgym.household.layout import Place
-from groundgym.household.transfer import Chore, Transfer
-from groundgym.household.world import World
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, Station
+from groundgym.household.tasks.transfer import Chore, Transfer
+from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import Place
+from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue.containers import MEAL_TRAY_M, WALL_M
 from groundgym.scenes.catalogue.item import BRIGHT

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from groundgym.household import stations, things
-from groundgym.household.home import Home, Station
-from groundgym.household.transfer import Chore, Transfer
+from groundgym.household.home import stations, things
+from groundgym.household.home.rooms import Home, Station
+from groundgym.household.tasks.transfer import Chore, Transfer
 
 _SLOTS_M = (0.0, -0.125, 0.125)
 _ROW_M = 0.76  # Each product has an equal share of it.

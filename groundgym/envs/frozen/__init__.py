@@ -1,0 +1,1 @@
+"""Stored sets of problems, in Scene Bench's and RoboSpatial-Home's formats."""

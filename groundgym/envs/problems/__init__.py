@@ -1,0 +1,1 @@
+"""Problems: generating them, asking them of a given scene, and auditing them."""

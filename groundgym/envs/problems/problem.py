@@ -1,0 +1,79 @@
+"""A question with its pictures, and where an environment gets them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundgym.envs.problems.chat import Message, chat
+from groundgym.envs.questions.base import ExportableScene, Question
+from groundgym.rewards import FORMAT_INSTRUCTION, Score, score
+from groundgym.scenes.camera import Camera
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Problem(Question):
+    """One episode. `images` is uint8 (T, H, W, 3), with T = 1 for a single picture.
+
+    A frozen dataset's problems have no `scene` or `cameras`.
+    """
+
+    id: str
+    scene_id: str
+    images: NDArray[np.uint8] = field(repr=False)
+    scene: ExportableScene | None = field(default=None, repr=False)
+    cameras: tuple[Camera, ...] = field(default=(), repr=False)
+    depth: NDArray[np.float32] | None = field(default=None, repr=False)  # (H, W), on request.
+
+    def asked(self, *, suffix: str | None = None, in_block: bool = False) -> "Problem":
+        """The same problem under another prompt.
+
+        `suffix` takes the place of the line on how to answer. `in_block` adds a request for an
+        `<answer>` block, unless the prompt has one.
+        """
+        prompt = self.prompt if suffix is None else f"{self.question}\n{suffix}".rstrip()
+        if in_block and "<answer>" not in prompt:
+            prompt = f"{prompt}\n{FORMAT_INSTRUCTION}"
+        return replace(self, prompt=prompt)
+
+    def messages(self) -> list[Message]:
+        """The prompt as chat messages, with its pictures."""
+        return chat(self.prompt, self.images)
+
+    def truth(self) -> dict[str, Any]:
+        """JSON-ready keyword arguments: `score(reply, **problem.truth())`."""
+        return {
+            "answer": self.answer,
+            "answer_type": self.answer_type,
+            "options": list(self.options),
+            "convention": self.convention,
+            "image_size": [self.images.shape[2], self.images.shape[1]],
+            "question": self.question,
+        }
+
+    def score(self, reply: str, *, format_weight: float = 0.0, strict: bool = False) -> Score:
+        """Score a model's reply."""
+        return score(reply, **self.truth(), format_weight=format_weight, strict=strict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PictureFormat:
+    """The pictures of a source: at most `frames`, and exactly that many unless `padded`."""
+
+    width: int
+    height: int
+    frames: int = 1
+    padded: bool = False
+    depth: bool = False
+
+
+class ProblemSource(Protocol):
+    """What an environment plays: a generator, or a frozen dataset."""
+
+    @property
+    def picture_format(self) -> PictureFormat: ...
+
+    def generate(self, seeds: Sequence[int]) -> list[Problem]:
+        """The problem for each seed."""

@@ -1,0 +1,66 @@
+"""How many objects fit a description."""
+
+from dataclasses import dataclass
+from random import Random
+
+from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
+from groundgym.envs.questions.tabletop.sight import Sight
+from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.words import (
+    Description,
+    draw_description,
+    draw_look,
+    near_miss,
+    plural,
+)
+
+
+@dataclass(frozen=True)
+class CountQuery:
+    group: Description
+    video: bool
+
+    @property
+    def text(self) -> str:
+        if self.video:
+            return (
+                f"How many {plural(self.group)} are in this scene? The camera moves, "
+                "so count each physical object only once."
+            )
+        return f"How many {plural(self.group)} are there?"
+
+    def solve(self, sight: Sight) -> Solution | None:
+        members = sight.group(self.group)
+        if members is None:
+            return None
+        solution = Solution(str(len(members)), members, {"filter": self.group})
+        if self.video:
+            solution.metadata["frame_counts"] = [
+                sum(bool(frame.get(item.id)) for item in members) for frame in sight.pixels
+            ]
+        return solution
+
+
+class Count(TabletopQuestion):
+    name = "count"
+    answer_type = "count"
+    summary = "how many objects fit a description"
+
+    def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
+        return tuple(map(str, range(difficulty.max_count + 1)))
+
+    def plan(self, dice: Random, level: Difficulty) -> Plan:
+        count = dice.randint(0, level.max_count)
+        group, total = draw_description(dice, level), self.draw_total(dice, level)
+        members = [draw_look(dice, level, group) for _ in range(count)]
+        # A rival group, so that the largest set of like objects is not the answer.
+        rival, rivals = near_miss(dice, level, group), dice.randint(0, level.max_count)
+        extras = [
+            draw_look(dice, level, rival if n < rivals else near_miss(dice, level, group))
+            for n in range(total - count)
+        ]
+        query = CountQuery(group, self.video)
+        return Plan(query, str(count), lambda layout: list(map(layout.place, members)), extras)
+
+    def propose(self, dice: Random, sight: Sight) -> CountQuery:
+        return CountQuery(draw_description(dice, DIFFICULTIES["medium"]), self.video)

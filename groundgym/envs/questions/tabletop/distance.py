@@ -1,0 +1,84 @@
+"""The distance between two objects' centres."""
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.tabletop.sight import Sight
+from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
+from groundgym.scenes.layout import Layout
+from groundgym.scenes.scene import HALF_SIZES_M
+
+# Log-uniform over a factor of r, the best constant earns an MRA of 0.58 / ln r: 0.25 for 10.
+STILL_RANGE_M = (0.8, 8.0)
+VIDEO_RANGE_M = (3.0, 30.0)
+# Large objects cannot be close together, so "large" in a name would hint at the answer.
+_ADJECTIVES = ("color", "material")
+_LARGE_NEEDS_M = 1.7
+_MAY_OVERLAP_BELOW_M = 2.0
+_STILL_HALF_WIDTH_M = 3.9
+_VIDEO_VIEW_M = (3.2, 11.5)
+_LARGE_NEEDS_VIEW_M = 4.8
+
+
+@dataclass(frozen=True)
+class DistanceQuery:
+    first: Description
+    second: Description
+
+    @property
+    def text(self) -> str:
+        return (
+            "Each floor tile is 1 meter wide. What is the distance between the center of the "
+            f"{singular(self.first)} and the center of the {singular(self.second)}, in meters?"
+        )
+
+    def solve(self, sight: Sight) -> Solution | None:
+        pair = sight.named(self.first, self.second)
+        if not pair:
+            return None
+        distance_m = math.dist(pair[0].position_m, pair[1].position_m)
+        return Solution(f"{distance_m:.2f}", pair, {"a": pair[0].id, "b": pair[1].id})
+
+
+class Distance(TabletopQuestion):
+    name = "distance"
+    answer_type = "numeric"
+    summary = "the distance between two objects, in metres"
+
+    def plan(self, dice: Random, level: Difficulty) -> Plan:
+        distance_m = round(log_uniform(dice, *(VIDEO_RANGE_M if self.video else STILL_RANGE_M)), 2)
+        looks, names = draw_cast(dice, level, 2, self.draw_total(dice, level), _ADJECTIVES)
+        if self.video:
+            # The pair must be too far apart for one frame, and near enough for the whole shot.
+            low_m, high_m = _VIDEO_VIEW_M
+            view_m = log_uniform(
+                dice, max(low_m, distance_m / 2.7), max(low_m, min(high_m, distance_m / 1.2))
+            )
+            zoom = view_m / level.video_view_m
+            cramped = looks if view_m < _LARGE_NEEDS_VIEW_M else []
+        else:
+            zoom = max(1, _STILL_HALF_WIDTH_M / level.half_size_m[0])
+            cramped = looks[:2] if distance_m < _LARGE_NEEDS_M else []
+        for look in cramped:
+            look["size"] = "small"
+        rise_m = HALF_SIZES_M[looks[0]["size"]] - HALF_SIZES_M[looks[1]["size"]]
+        ground_m = math.sqrt(distance_m**2 - rise_m**2)
+
+        def arrange(layout: Layout) -> None:
+            first = layout.place(looks[0])
+            layout.place(looks[1], layout.around(first, (ground_m, ground_m)))
+
+        max_separation = 0.7 if distance_m < _MAY_OVERLAP_BELOW_M else 1.0
+        query = DistanceQuery(*names)
+        return Plan(query, f"{distance_m:.2f}", arrange, looks[2:], zoom, max_separation)
+
+    def propose(self, dice: Random, sight: Sight) -> DistanceQuery | None:
+        names = sight.draw_names(dice, 2, _ADJECTIVES)
+        return DistanceQuery(*names) if names else None
+
+
+def log_uniform(dice: Random, low: float, high: float) -> float:
+    return low * (high / low) ** dice.random()

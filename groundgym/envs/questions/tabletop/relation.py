@@ -1,0 +1,141 @@
+"""Left, right, in front and behind: whether one holds, and for how many objects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
+from groundgym.envs.questions.tabletop.sight import Sight
+from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.words import (
+    RELATION_PHRASES,
+    Description,
+    confusable,
+    draw_cast,
+    draw_description,
+    draw_look,
+    name_of,
+    near_miss,
+    plural,
+    singular,
+)
+from groundgym.scenes.layout import Layout, Spot
+from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.relations import (
+    DEPTH_MARGIN_M,
+    RELATIONS,
+    SIDEWAYS_MARGIN_PX,
+    relation_holds,
+)
+
+
+@dataclass(frozen=True)
+class RelationQuery:
+    subject: Description
+    anchor: Description
+    relation: str
+
+    @property
+    def text(self) -> str:
+        phrase = RELATION_PHRASES[self.relation]
+        return f"Is the {singular(self.subject)} {phrase} the {singular(self.anchor)}?"
+
+    def solve(self, sight: Sight) -> Solution | None:
+        pair = sight.named(self.subject, self.anchor)
+        if not pair or (holds := sight.holds(self.relation, *pair)) is None:
+            return None
+        metadata = {"a": pair[0].id, "b": pair[1].id, "relation": self.relation}
+        return Solution("yes" if holds else "no", pair, metadata)
+
+
+class Relation(TabletopQuestion):
+    name = "relation"
+    answer_type = "yesno"
+    summary = "whether one object is left of, right of, in front of or behind another"
+
+    def plan(self, dice: Random, level: Difficulty) -> Plan:
+        answer, relation = dice.choice(self.answers(level)), dice.choice(RELATIONS)
+        looks, (subject, anchor) = draw_cast(dice, level, 2, self.draw_total(dice, level))
+
+        def arrange(layout: Layout) -> None:
+            spot = layout.place(looks[1])
+            layout.place(looks[0], accept=_side(layout, level, relation, spot, answer == "yes"))
+
+        return Plan(RelationQuery(subject, anchor, relation), answer, arrange, looks[2:])
+
+    def propose(self, dice: Random, sight: Sight) -> RelationQuery | None:
+        names = sight.draw_names(dice, 2)
+        return RelationQuery(names[0], names[1], dice.choice(RELATIONS)) if names else None
+
+
+@dataclass(frozen=True)
+class CountRelationQuery:
+    group: Description
+    anchor: Description
+    relation: str
+
+    @property
+    def text(self) -> str:
+        phrase = RELATION_PHRASES[self.relation]
+        return f"How many {plural(self.group)} are {phrase} the {singular(self.anchor)}?"
+
+    def solve(self, sight: Sight) -> Solution | None:
+        named, members = sight.named(self.anchor), sight.group(self.group)
+        if not named or members is None:
+            return None
+        anchor = named[0]
+        members = [item for item in members if item is not anchor]
+        sides = [sight.holds(self.relation, item, anchor) for item in members]
+        if None in sides:
+            return None
+        metadata = {"filter": self.group, "relation": self.relation, "ref": anchor.id}
+        return Solution(str(sides.count(True)), [anchor, *members], metadata)
+
+
+class CountRelation(TabletopQuestion):
+    name = "count_relation"
+    answer_type = "count"
+    summary = "how many objects fit a description on one side of another"
+
+    def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
+        return tuple(map(str, range(difficulty.max_count)))
+
+    def plan(self, dice: Random, level: Difficulty) -> Plan:
+        count, relation = dice.randrange(level.max_count), dice.choice(RELATIONS)
+        group = draw_description(dice, level)
+        # The group's size is the same for every answer, so the relation cannot be skipped.
+        size = level.max_count - dice.randint(0, 1)
+        total = self.draw_total(dice, level, at_least=size + 2)
+        members = [draw_look(dice, level, group) for _ in range(size)]
+        anchor = draw_look(dice, level, near_miss(dice, level, group))
+        extras: list[dict[str, str]] = []
+        while len(extras) < total - size - 1:
+            look = draw_look(dice, level, near_miss(dice, level, group))
+            if not confusable(look, anchor):
+                extras.append(look)
+
+        def arrange(layout: Layout) -> None:
+            spot = layout.place(anchor, partial(layout.anywhere, 0.25))
+            for n, look in enumerate(members):
+                layout.place(look, accept=_side(layout, level, relation, spot, n < count))
+
+        query = CountRelationQuery(group, name_of(anchor, members + extras), relation)
+        return Plan(query, str(count), arrange, extras, zoom=1.1)
+
+    def propose(self, dice: Random, sight: Sight) -> CountRelationQuery | None:
+        names, group = sight.draw_names(dice, 1), draw_description(dice, DIFFICULTIES["medium"])
+        return CountRelationQuery(group, names[0], dice.choice(RELATIONS)) if names else None
+
+
+def _side(
+    layout: Layout, level: Difficulty, relation: str, anchor: Spot, wanted: bool
+) -> Callable[[Vec3], bool]:
+    """A test that a point is clearly on the relation's side of the anchor, or on the other."""
+    holds = partial(
+        relation_holds,
+        focal_px=layout.focal_px,
+        margin_px=SIDEWAYS_MARGIN_PX * level.margin,
+        margin_m=DEPTH_MARGIN_M * level.margin,
+    )
+    return lambda cam_m: holds(relation, cam_m, anchor.cam_m) is wanted

@@ -1,0 +1,1 @@
+"""The one-step environment, alone and in batches."""

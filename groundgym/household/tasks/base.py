@@ -1,0 +1,42 @@
+"""What a household task declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from groundgym.household.expert.pilot import Pilot, Script
+from groundgym.household.world.layout import Blueprint
+from groundgym.household.world.simulation import World
+from groundgym.rewards.ladder import Ladder
+from groundgym.sim_bridge.tasks import SAVED_EPISODES
+
+
+class Task(Protocol):
+    """One episode of a task. Its class draws it from a `numpy.random.Generator` alone.
+
+    It may also have a `context`: background text that the robot is given with the instruction.
+    """
+
+    instruction: str
+    layout: Blueprint
+
+    def ladder(self, world: World) -> Ladder:
+        """Install the task's mechanisms in a new world, and say how it is scored."""
+
+    def expert(self, robot: Pilot) -> Script:
+        """Solve the task with the shared skills."""
+
+
+@dataclass(frozen=True)
+class Cases:
+    """A task whose fixed episodes are its cases in turn. A training episode is any one of them."""
+
+    draw: Callable[[int, np.random.Generator], Task]  # From the case's index.
+
+    def __call__(self, rng: np.random.Generator) -> Task:
+        return self.draw(int(rng.integers(SAVED_EPISODES)), rng)
+
+
+TaskTable = dict[str, Callable[[np.random.Generator], Task]]

@@ -1,0 +1,113 @@
+"""What an episode starts with: rigid pieces, a light and the robot's place."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from groundgym.scenes.primitives import Light, Part, Vec3
+from groundgym.sim_bridge.robot import JOINTS, READY_ACTION
+
+
+class Place(NamedTuple):
+    """An upright frame. Furniture faces along its x, and so does the robot."""
+
+    x_m: float = 0.0
+    y_m: float = 0.0
+    z_m: float = 0.0
+    yaw_rad: float = 0.0
+
+    def at(self, x_m: float, y_m: float, z_m: float = 0.0, yaw_rad: float = 0.0) -> "Place":
+        """The place that has these coordinates in this frame."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        return Place(
+            self.x_m + cos * x_m - sin * y_m,
+            self.y_m + sin * x_m + cos * y_m,
+            self.z_m + z_m,
+            math.remainder(self.yaw_rad + yaw_rad, math.tau),
+        )
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A box that is neither seen nor touched, in its piece's frame. With no size, a point."""
+
+    center_m: Vec3
+    half_size_m: Vec3 = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slide:
+    """A joint that opens along `axis`. A spring, if it has one, presses it shut."""
+
+    axis: Vec3
+    travel_m: float
+    damping_n_s_m: float
+    spring_n_m: float = 0.0
+    friction_n: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hinge:
+    """A joint that opens about `axis` through its piece's origin.
+
+    A spring, if it has one, is already wound by a radian when shut, so it shuts in a finite time.
+    """
+
+    axis: Vec3
+    travel_rad: float
+    damping_nm_s_rad: float
+    spring_nm_rad: float = 0.0
+    friction_nm: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piece:
+    """A rigid body, placed in its parent's frame. Names of pieces and zones are all distinct.
+
+    With no mass it is fixed. With a mass it is loose, or moves on its `slide` or its `hinge`.
+    """
+
+    name: str
+    solid: Sequence[Part] = ()
+    trim: Sequence[Part] = ()  # Drawn, but touches nothing.
+    place: Place = field(default_factory=Place)
+    mass_kg: float = 0.0
+    rolling_friction_m: float = 0.0  # Without it, whatever can roll rolls for ever.
+    slide: Slide | None = None
+    hinge: Hinge | None = None
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    children: Sequence["Piece"] = ()
+    casts_shadow: bool = True
+
+    def at(self, place: Place) -> "Piece":
+        return replace(self, place=place)
+
+    def family(self) -> Iterator["Piece"]:
+        """This piece and all its descendants."""
+        yield self
+        for child in self.children:
+            yield from child.family()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cloth:
+    """A rectangle of cloth that lies centred on its place: flat, or in half with its hems at +x."""
+
+    name: str
+    size_m: tuple[float, float]
+    color: Vec3
+    place: Place
+    folded: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blueprint:
+    """A home whose floor is at z = 0, centred on the origin, and the robot's start in it."""
+
+    pieces: Sequence[Piece]
+    size_m: tuple[float, float]
+    light: Light
+    robot: Place
+    cloths: Sequence[Cloth] = ()
+    posture: Sequence[float] = tuple(READY_ACTION[JOINTS].tolist())  # Joints, in action order.

@@ -1,0 +1,1 @@
+"""The robot's kinematics, for either backend. It loads no simulator."""

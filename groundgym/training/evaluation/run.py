@@ -1,0 +1,87 @@
+"""One evaluation, from its settings to its table and its files."""
+
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+
+from groundgym._executor import IN_PROCESS, Executor
+from groundgym.envs.questions.base import VIDEO_FRAMES
+from groundgym.training.evaluation.examination import examine
+from groundgym.training.evaluation.report import check_report_path, write_report
+from groundgym.training.evaluation.results import Result
+from groundgym.training.evaluation.selection import Selection
+from groundgym.training.evaluation.summary import Table, summarize
+from groundgym.training.policies import ModelSettings
+
+_OPENAI_BATCHES_AT_ONCE = 8  # So that one slow reply seldom leaves the server idle.
+
+
+@dataclass(frozen=True)
+class EvalSettings:
+    """The options of `groundgym eval`.
+
+    Attributes:
+        problems: what is asked, by default from the test split.
+        model: who answers.
+        samples: replies to each problem, for pass@k.
+        prompt_suffix: replaces the answer-format instruction.
+        strict: ask for an `<answer>` block, and read only that.
+        blank: show plain grey pictures.
+        out: a results file, which is resumed if it exists.
+        report: an HTML page with every reply.
+        overwrite: start `out` afresh.
+    """
+
+    problems: Selection
+    model: ModelSettings
+    _: KW_ONLY
+    samples: int = 1
+    prompt_suffix: str | None = None
+    strict: bool = False
+    blank: bool = False
+    out: str | Path | None = None
+    report: str | Path | None = None
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        if self.samples > 1 and self.model.temperature == 0:
+            raise ValueError("--samples needs a temperature above 0, or each would be the same")
+
+    @property
+    def title(self) -> str:
+        """The model and the problems, in a few words."""
+        blank = ", blank pictures" if self.blank else ""
+        return f"{self.model.model} on {self.problems.data or self.problems.env}{blank}"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A result for each reply, and the table. A row with a failed request has no `acc`."""
+
+    results: list[Result]
+    table: Table
+
+
+def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Evaluation:
+    """Score a model, as `groundgym eval` does."""
+    model, out = settings.model, Path(settings.out) if settings.out else None
+    problems = settings.problems.problems("test", VIDEO_FRAMES)
+    problems = problems.with_suffix(settings.prompt_suffix, in_block=settings.strict)
+    if settings.blank:
+        problems = problems.blanked()
+    if settings.report:
+        check_report_path(Path(settings.report), results=out, overwrite=settings.overwrite)
+    results = examine(
+        model.load,
+        problems,
+        out=out,
+        settings=model.identity() if out else None,
+        overwrite=settings.overwrite,
+        samples=settings.samples,
+        deterministic=settings.samples == 1,
+        strict=settings.strict,
+        batch_size=model.batch_size * (_OPENAI_BATCHES_AT_ONCE if model.kind == "openai" else 1),
+        executor=executor,
+    )
+    if settings.report:
+        write_report(Path(settings.report), settings.title, problems, results)
+    return Evaluation(results, summarize(results, problems.blind))

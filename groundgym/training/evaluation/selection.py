@@ -1,0 +1,110 @@
+"""Which problems an evaluation or an export works on."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from groundgym._checks import check_int, refuse
+from groundgym.envs import (
+    QUESTION_TYPES,
+    ProblemGenerator,
+    Question,
+    RoboSpatialDataset,
+    SceneBenchDataset,
+)
+from groundgym.envs.frozen.scene_bench import HUB_ID
+from groundgym.envs.questions.base import VIDEO_FRAMES
+from groundgym.envs.spatial.ids import generator_of, spatial_specs
+from groundgym.scenes.samplers import MAX_FRAMES
+from groundgym.training.evaluation.problem_set import ProblemSet, Source, select_problems
+
+_DEFAULT_PER_TYPE = 100
+_ROBOSPATIAL_ID = "RoboSpatialHome-v0"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Problems from an environment id or from a dataset.
+
+    Attributes:
+        env: an environment id or a task name.
+        data: in place of an id, a Scene Bench folder, a parquet file or a Hub id.
+        config: the part of a Hub set or of an export, by default `full`.
+        types: the tasks to keep, by default all.
+        per_type: how many of each type. With no `limit` either, an id gives 100.
+        limit: how many in all.
+        max_frames: what Scene Bench's own videos are thinned to. An evaluation's default is 8.
+        seed: which problems an id gives.
+        options: those of the environment, such as `difficulty` and `split`.
+    """
+
+    env: str | None = None
+    _: KW_ONLY
+    data: str | os.PathLike[str] | None = None
+    config: str | None = None
+    types: Sequence[str] = ()
+    per_type: int | None = None
+    limit: int | None = None
+    max_frames: int | None = None
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def problems(self, split: str, max_frames: int = MAX_FRAMES) -> ProblemSet:
+        """The problems. The arguments apply unless the selection has its own."""
+        max_frames = max_frames if self.max_frames is None else self.max_frames
+        source, per_type = self._source(split, max_frames), self.per_type
+        if isinstance(source, ProblemGenerator):
+            _require_whole_videos(self.types or source.tasks, max_frames)
+            if per_type is None and self.limit is None:
+                per_type = _DEFAULT_PER_TYPE
+        else:
+            _require_split(source.questions, self.options.get("split"), default=split)
+        return select_problems(
+            source, types=self.types, per_type=per_type, limit=self.limit, seed=self.seed
+        )
+
+    def _source(self, split: str, max_frames: int) -> Source:
+        name, data = self.env, self.data
+        if name is None and data in spatial_specs():
+            name, data = str(data), None
+        if name == "SpatialSceneBench-v0":
+            name, data = None, data or HUB_ID
+        config = {} if self.config is None else {"config": self.config}
+        others = {key: value for key, value in self.options.items() if key != "split"}
+        if name == _ROBOSPATIAL_ID:
+            own = {key: others.pop(key) for key in ("category", "convention") if key in others}
+            refuse(others | config, f"with {name}")
+            return RoboSpatialDataset(data, **own) if data else RoboSpatialDataset(**own)
+        if name is None and data is not None:
+            refuse(others, "with a frozen set")
+            return SceneBenchDataset(data, max_frames=max_frames, config=self.config or "full")
+        if name is None or data is not None:
+            raise ValueError("give either an environment id or --data")
+        refuse(config, "with an environment id")
+        # The types may lie outside the default mix.
+        tasks = {"tasks": self.types} if name == "SpatialMix-v0" and self.types else {}
+        return generator_of(name, {"split": split, **self.options, **tasks})
+
+
+def _require_whole_videos(tasks: Iterable[str], max_frames: int) -> None:
+    videos = [
+        task
+        for task in tasks
+        if task in QUESTION_TYPES and QUESTION_TYPES[task].modality == "video"
+    ]
+    if check_int("max_frames", max_frames, 1) < VIDEO_FRAMES and videos:
+        raise ValueError(
+            f"{videos[0]} needs all {VIDEO_FRAMES} of its frames, so --max-frames {max_frames} "
+            "would make it unanswerable: leave the videos out with --types"
+        )
+
+
+def _require_split(questions: Iterable[Question], wanted: str | None, *, default: str) -> None:
+    """Testing on training problems, or training on test ones, has to be asked for by name."""
+    if others := {question.split for question in questions} - {None, wanted or default}:
+        held = min(map(str, others))
+        raise ValueError(
+            f"the data holds {held} problems, not {wanted or default} ones: "
+            f"pass --split {held} if you mean to use them"
+        )

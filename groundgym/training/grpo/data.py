@@ -1,0 +1,114 @@
+"""Problems in the form that TRL's GRPOTrainer takes."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PIL import Image
+
+from groundgym._checks import check_int, import_extra
+from groundgym.envs import Problem, ProblemGenerator
+from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
+from groundgym.training.runs.stopwatch import Stopwatch
+
+_KEPT_PROBLEMS = 64
+
+
+def problem_dataset(
+    tasks: str | Sequence[str] | Mapping[str, float] | None = None,
+    *,
+    num_problems: int = 100_000,
+    seed: int = 0,
+    prompt_suffix: str | None = None,
+    system: str | None = None,
+    in_block: bool = False,
+    strict: bool = False,
+    **options: Any,
+) -> Any:
+    """A `datasets.Dataset` that holds only seeds, and renders a problem when its row is read.
+
+    A row has `prompt`, `images` (a video's frames too), `task`, `difficulty`, `seed`, `revision`,
+    and the arguments of `score`: those of `Problem.truth()`, and `strict`.
+
+    Args:
+        tasks: a task, several, or their weights, as for `SpatialMix-v0`.
+        num_problems: the number of rows.
+        seed: which problems to draw. Different seeds share none.
+        prompt_suffix: replaces each problem's answer-format instruction.
+        system: a system prompt.
+        in_block: ask for an `<answer>` block, as `format_reward` needs.
+        strict: ask for an `<answer>` block, and have `answer_reward` read nothing else.
+        options: the environment's, such as `difficulty`, `width`, `height` and `split`.
+    """
+    rows = ProblemRows(
+        ProblemGenerator(tasks, **options),
+        Stopwatch(),
+        suffix=prompt_suffix,
+        system=system,
+        in_block=in_block,
+        strict=strict,
+    )
+    return rows.dataset(num_problems, seed)
+
+
+class ProblemRows:
+    """The transform from seeds to rows. Replacing `generator` changes what later reads give."""
+
+    def __init__(
+        self,
+        generator: ProblemGenerator,
+        stopwatch: Stopwatch,
+        *,
+        suffix: str | None,
+        system: str | None,
+        in_block: bool,
+        strict: bool,
+    ) -> None:
+        self.generator = generator
+        self._stopwatch = stopwatch
+        self._suffix, self._in_block, self._strict = suffix, in_block or strict, strict
+        self._system = [{"role": "system", "content": system}] if system else []
+        # TRL reads a row once for each completion, and again for each accumulation step.
+        self._kept: OrderedDict[tuple[str, int], Problem] = OrderedDict()
+
+    def dataset(self, num_problems: int, seed: int) -> Any:
+        """A dataset of seeds with this transform."""
+        datasets = import_extra("datasets", "grpo")
+        start = first_seed(seed)
+        seeds = range(start, start + check_int("num_problems", num_problems, 1, MAX_PROBLEMS))
+        return datasets.Dataset.from_dict({"seed": seeds}).with_transform(self)
+
+    def __call__(self, batch: Mapping[str, Sequence[int]]) -> dict[str, list[Any]]:
+        columns = defaultdict(list)
+        with self._stopwatch:
+            for seed, problem in zip(batch["seed"], self._problems(batch["seed"]), strict=True):
+                for name, value in self._row(seed, problem).items():
+                    columns[name].append(value)
+        return dict(columns)
+
+    def _problems(self, seeds: Sequence[int]) -> list[Problem]:
+        level = self.generator.difficulty
+        if missing := [seed for seed in dict.fromkeys(seeds) if (level, seed) not in self._kept]:
+            for seed, problem in zip(missing, self.generator.generate(missing), strict=True):
+                self._kept[level, seed] = problem.asked(
+                    suffix=self._suffix, in_block=self._in_block
+                )
+        for seed in seeds:
+            self._kept.move_to_end((level, seed))
+        problems = [self._kept[level, seed] for seed in seeds]
+        while len(self._kept) > max(_KEPT_PROBLEMS, len(set(seeds))):
+            self._kept.popitem(last=False)
+        return problems
+
+    def _row(self, seed: int, problem: Problem) -> dict[str, Any]:
+        return {
+            "prompt": [*self._system, {"role": "user", "content": problem.prompt}],
+            # TRL ignores a `video` column and would train blind, so frames go as images.
+            "images": [Image.fromarray(image) for image in problem.images],
+            **problem.truth(),
+            "strict": self._strict,
+            "task": problem.task,
+            "difficulty": self.generator.difficulty,
+            "seed": seed,
+            "revision": problem.revision,
+        }

@@ -1,0 +1,1 @@
+"""What all training shares: the config, the folder and the held-out test."""

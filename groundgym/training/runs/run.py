@@ -1,0 +1,201 @@
+"""What GRPO and PPO runs share: the config's common keys, the folder and the held-out test."""
+
+import itertools
+import json
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from groundgym._checks import check_choice, check_int
+from groundgym._files import read_object, write_json
+from groundgym._output import Output
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, Problem, ProblemGenerator
+from groundgym.training.evaluation.examination import examine
+from groundgym.training.evaluation.problem_set import ProblemSet, first_seed, select_problems
+from groundgym.training.evaluation.results import Result
+from groundgym.training.evaluation.statistics import paired_test
+from groundgym.training.evaluation.summary import summarize
+from groundgym.training.policies import Policy
+from groundgym.training.runs.stopwatch import Stopwatch
+
+FORMAT_VERSION = 1  # Of a config, and of results.json.
+_RECORD_VERSION = 2  # Version 1 recorded a run by its config.json alone.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problems:
+    """Which problems a run trains on (the train split) and is tested on (the test split)."""
+
+    tasks: str | list[str] | dict[str, float]
+    difficulty: str = "medium"
+    width: int = 320
+    height: int = 240
+    options: dict[str, Any] = field(default_factory=dict)  # Any further environment options.
+
+    def __post_init__(self) -> None:
+        if "split" in self.options:
+            raise ValueError("problems.options.split is fixed: a run never trains on test problems")
+        try:
+            self.generator("train")
+        except TypeError as error:
+            raise ValueError(f"problems.options: {error}") from None
+
+    def arguments(self, split: str) -> dict[str, Any]:
+        """The arguments of `SpatialMix-v0` and of `ProblemGenerator`."""
+        own = {"tasks": self.tasks, "difficulty": self.difficulty, "split": split}
+        return dict(width=self.width, height=self.height, **own, **self.options)
+
+    def generator(self, split: str, difficulty: str | None = None) -> ProblemGenerator:
+        """The problems of one split, at another difficulty if one is given."""
+        arguments = self.arguments(split)
+        arguments["difficulty"] = difficulty or self.difficulty
+        return ProblemGenerator(**arguments)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunConfig:
+    """The keys of every training config."""
+
+    format_version: int = FORMAT_VERSION
+    algorithm: str
+    output_dir: str
+    seed: int = 0
+    problems: Problems
+    test_per_type: int = 300
+    test_difficulties: list[str] = field(default_factory=list)  # By default the problems' own.
+
+    def __post_init__(self) -> None:
+        check_choice("format_version", self.format_version, [FORMAT_VERSION])
+        check_int("test_per_type", self.test_per_type, 1)
+        first_seed(self.seed)
+        if not self.output_dir:
+            raise ValueError("output_dir must name a folder")
+        for difficulty in self.test_difficulties:
+            check_choice("each item of test_difficulties", difficulty, DIFFICULTIES)
+
+
+class Run(Output):
+    """A run's folder, held for a `with` block. `results.json` says that the run is finished.
+
+    `inputs` is whatever else decides the result, beyond the config and the tasks' revisions.
+    """
+
+    def __init__(self, config: RunConfig, *, resume: bool, **inputs: Any) -> None:
+        self._config, self._resume = config, resume
+        self._saved = json.loads(json.dumps(asdict(config), default=str))
+        del self._saved["output_dir"]  # The folder may be moved.
+        revisions = {
+            task: QUESTION_TYPES[task].revision for task in config.problems.generator("train").tasks
+        }
+        own = {"format_version": _RECORD_VERSION, "revisions": revisions, **inputs}
+        folder = Path(config.output_dir)
+        super().__init__(folder, folder / "run.json", self._saved | own)
+        self.environment = Stopwatch()
+        self._started_s = (time.perf_counter(), time.process_time())
+        self.test_problems = self._held_out()
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        with ExitStack() as unless_refused:
+            unless_refused.push(self)
+            if not self.is_empty:
+                self._check_resumable()
+            unless_refused.pop_all()
+        return self
+
+    def start(self) -> None:
+        """Claim the folder."""
+        self.record_settings()
+        write_json(self.path / "config.json", self._saved)
+
+    def _held_out(self) -> ProblemSet:
+        """The held-out problems, which are the ones that `groundgym eval` asks."""
+        config = self._config
+        sets = {
+            level: select_problems(
+                config.problems.generator("test", level), per_type=config.test_per_type
+            )
+            for level in config.test_difficulties or [config.problems.difficulty]
+        }
+        keys = [(level, seed) for level, problems in sets.items() for seed in problems.keys]
+
+        def fetch(indices: Sequence[int]) -> list[Problem]:
+            problems = []
+            with self.environment:
+                for level, group in itertools.groupby(indices, lambda index: keys[index][0]):
+                    for problem in sets[level].fetch([keys[index][1] for index in group]):
+                        problems.append(replace(problem, task=f"{problem.task}/{level}"))
+            return problems
+
+        def blind(row: str) -> float:
+            task, _, level = row.rpartition("/")
+            return sets[level].blind(task)
+
+        return ProblemSet(range(len(keys)), fetch, blind)
+
+    def test(
+        self, name: str, policy: Policy, problems: ProblemSet, batch_size: int
+    ) -> list[Result]:
+        """Evaluate into `test/<name>.jsonl`, going on from what a killed run left there."""
+        out, settings = self.path / "test" / f"{name}.jsonl", {"model": name}
+        results = examine(
+            policy, problems, out=out, settings=settings, batch_size=batch_size, label=name
+        )
+        if errors := [result.error for result in results if result.error]:
+            raise RuntimeError(f"{len(errors)} requests of the test {name} failed: {errors[0]}")
+        return results
+
+    def finish(
+        self, before: Mapping[str, list[Result]], after: Mapping[str, list[Result]]
+    ) -> dict[str, Any]:
+        """Compare `after["after"]` with the best of `before`, and write `results.json`."""
+        blind = self.test_problems.blind
+        tables = {name: summarize(results, blind) for name, results in {**before, **after}.items()}
+        outcome = {
+            "format_version": FORMAT_VERSION,
+            "revisions": self.settings["revisions"],
+            "tests": tables,
+            "gains": {row: _gain(row, before, after["after"], tables) for row in tables["after"]},
+            "time": {
+                "wall_s": time.perf_counter() - self._started_s[0],
+                "cpu_s": time.process_time() - self._started_s[1],
+                "environment_wall_s": self.environment.wall_s,
+                "environment_cpu_s": self.environment.cpu_s,
+            },
+        }
+        write_json(self.path / "results.json", outcome)
+        return outcome
+
+    def _check_resumable(self) -> None:
+        record = self.record if self.record.exists() else self.path / "config.json"
+        if (self.path / "results.json").exists():
+            raise FileExistsError(f"{self.path} holds a finished run: choose another --out")
+        if not record.exists():
+            raise FileExistsError(f"{self.path} is not empty: choose another --out")
+        if not self._resume:
+            raise FileExistsError(f"{self.path} holds a run: pass --resume, or another --out")
+        revisions = dict.fromkeys(self.settings["revisions"], 1)
+        self.require_same_run(
+            read_object(record),
+            implied={"revisions": revisions, "system": None, "strict": False},
+            advice="repeat its config and model, or choose another --out",
+        )
+
+
+def _gain(
+    row: str,
+    before: Mapping[str, list[Result]],
+    after: list[Result],
+    tables: Mapping[str, Mapping[str, Any]],
+) -> dict[str, Any]:
+    """One row's gain over whichever prompt served the untrained model best on that row."""
+    baseline = max(before, key=lambda name: tables[name][row]["acc"])
+    old, new = (
+        [result.scores["acc"] for result in results if row in (result.type, "overall")]
+        for results in (before[baseline], after)
+    )
+    gain = tables["after"][row]["acc"] - tables[baseline][row]["acc"]
+    return {"baseline": baseline, "gain": gain, **paired_test(old, new)._asdict()}
