@@ -14,7 +14,7 @@ from groundgym._checks import check_choice, check_int
 from groundgym._executor import Executor
 from groundgym.envs import (
     DIFFICULTIES,
-    TASKS,
+    QUESTION_TYPES,
     Problem,
     ProblemGenerator,
     Question,
@@ -141,7 +141,7 @@ def _blind_score(source: Source, task: str) -> float:
     questions: Iterable[Question]
     if not isinstance(source, ProblemGenerator):
         questions = [question for question in source.questions if question.task == task]
-    elif balanced := TASKS[task].answers(DIFFICULTIES[source.difficulty]):
+    elif balanced := QUESTION_TYPES[task].answers(DIFFICULTIES[source.difficulty]):
         return 1 / len(balanced)
     else:
         questions = select_problems(source, types=[task], limit=_BLIND_SAMPLE)
