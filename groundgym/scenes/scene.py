@@ -49,6 +49,10 @@ class SceneObject:
             raise ValueError(f"yaw must be finite, not {self.yaw_rad!r}")
 
     @property
+    def center_m(self) -> Vec3:
+        return self.position_m
+
+    @property
     def half_size_m(self) -> float:
         """The radius, a cube's half side, and a cylinder's half height."""
         return HALF_SIZES_M[self.size]

@@ -90,6 +90,7 @@ class ProblemGenerator:
         settings = Settings(
             scene_id=f"{task}-{self.difficulty}-{self.split}-{seed}",
             difficulty=DIFFICULTIES[self.difficulty],
+            split=self.split,
             width=self.width,
             height=self.height,
             options=self._options[task],

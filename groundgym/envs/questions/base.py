@@ -1,7 +1,7 @@
 """What the environments ask of a question type."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Part, Seen
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 
@@ -47,6 +48,7 @@ class Question:
     options: tuple[str, ...] = ()
     convention: str = "unit"  # How a reply writes its points.
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    query: Any = field(default=None, repr=False)  # What was asked, if it was generated here.
     revision: int = 1  # Of the task that posed it.
     split: str | None = None  # None where a dataset does not say.
     prompt: str = ""  # By default the question and how to answer, which pointing questions say.
@@ -63,6 +65,7 @@ class Settings:
 
     scene_id: str
     difficulty: Difficulty
+    split: str = "train"
     width: int
     height: int
     options: Mapping[str, Any]
@@ -87,6 +90,7 @@ class QuestionType(ABC):
     modality = "image"  # A "video" has VIDEO_FRAMES cameras.
     revision = 1  # Raise it with any change to what a seed gives.
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
+    parts: Mapping[str, Part] = MappingProxyType({})  # Of its queries, by field, for the audit.
 
     @property
     def env_id(self) -> str:
@@ -96,6 +100,10 @@ class QuestionType(ABC):
         """Every answer, each as likely as the next. Empty for distances and points."""
         fixed = {"yesno": ("yes", "no"), "choice": tuple(LETTERS[:4])}
         return fixed.get(self.answer_type, ())
+
+    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Seen:
+        """What its queries are solved on. A type that declares parts needs this."""
+        raise NotImplementedError(f"{self.name} declares parts, but has no sight")
 
     @abstractmethod
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.base import LETTERS, with_options
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
@@ -64,6 +66,7 @@ class Between(TabletopQuestion):
     name = "between"
     answer_type = "choice"
     summary = "which of four objects stands between two others"
+    parts = MappingProxyType({"first": Name(), "second": Name(), "candidates": Options()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         winner, named = dice.randrange(_NUM_OPTIONS), 2 + _NUM_OPTIONS

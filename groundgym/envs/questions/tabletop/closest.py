@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.base import LETTERS, with_options
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.relations import CLOSEST_MARGIN_M
@@ -45,6 +47,7 @@ class Closest(TabletopQuestion):
     name = "closest"
     answer_type = "choice"
     summary = "which of four objects is nearest to another"
+    parts = MappingProxyType({"anchor": Name(), "candidates": Options()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         winner, named = dice.randrange(_NUM_OPTIONS), 1 + _NUM_OPTIONS

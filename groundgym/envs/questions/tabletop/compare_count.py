@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
+from groundgym.envs.questions.parts import Group, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import (
     Description,
     draw_description,
@@ -37,6 +39,7 @@ class CompareCount(TabletopQuestion):
     name = "compare_count"
     answer_type = "yesno"
     summary = "whether one group outnumbers another"
+    parts = MappingProxyType({"first": Group(), "second": Group()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         answer, total = dice.choice(self.answers(level)), self.draw_total(dice, level)

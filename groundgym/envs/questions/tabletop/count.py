@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
+from groundgym.envs.questions.parts import Group, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import (
     Description,
     draw_description,
@@ -45,6 +47,7 @@ class Count(TabletopQuestion):
     name = "count"
     answer_type = "count"
     summary = "how many objects fit a description"
+    parts = MappingProxyType({"group": Group()})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
         return tuple(map(str, range(difficulty.max_count + 1)))

@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.scene import HALF_SIZES_M
@@ -47,6 +49,7 @@ class Distance(TabletopQuestion):
     name = "distance"
     answer_type = "numeric"
     summary = "the distance between two objects, in metres"
+    parts = MappingProxyType({"first": Name(), "second": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         distance_m = round(log_uniform(dice, *(VIDEO_RANGE_M if self.video else STILL_RANGE_M)), 2)

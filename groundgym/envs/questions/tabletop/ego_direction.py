@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.base import LETTERS, with_options
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.primitives import Vec3
@@ -43,6 +45,7 @@ class EgoDirection(TabletopQuestion):
     name = "ego_direction"
     answer_type = "choice"
     summary = "the direction of an object from another's point of view"
+    parts = MappingProxyType({"standing": Name(), "facing": Name(), "target": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         quadrant = dice.randrange(len(QUADRANTS))

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple
 
 from groundgym.envs.questions.base import LETTERS, with_options
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, Look, draw_look, singular
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
@@ -96,6 +98,7 @@ class MultiHop(TabletopQuestion):
     name = "multi_hop"
     answer_type = "choice"
     summary = "the object at the end of two or three chained references"
+    parts = MappingProxyType({"start": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         winner, num_hops = dice.randrange(_NUM_OPTIONS), dice.choice(_HOP_COUNTS[level.name])

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
+from groundgym.envs.questions.parts import Group, Name, OneOf, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, Solution, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import (
     RELATION_PHRASES,
     Description,
@@ -53,6 +55,7 @@ class Relation(TabletopQuestion):
     name = "relation"
     answer_type = "yesno"
     summary = "whether one object is left of, right of, in front of or behind another"
+    parts = MappingProxyType({"subject": Name(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         answer, relation = dice.choice(self.answers(level)), dice.choice(RELATIONS)
@@ -97,6 +100,7 @@ class CountRelation(TabletopQuestion):
     name = "count_relation"
     answer_type = "count"
     summary = "how many objects fit a description on one side of another"
+    parts = MappingProxyType({"group": Group(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
         return tuple(map(str, range(difficulty.max_count)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 from random import Random
 
 from groundgym.envs.questions.tabletop.words import ADJECTIVES, Description, fits, name_of
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
+from groundgym.scenes.samplers import ATTRIBUTES
 from groundgym.scenes.scene import Scene, SceneObject
 
 MIN_VISIBLE_PX = 40  # At 320x240. An object that shows less is neither clearly there nor absent.
@@ -48,6 +49,20 @@ class Sight:
         if all(len(items) == 1 and items[0].id in self.clear for items in found):
             return [items[0] for items in found]
         return None
+
+    def names(self) -> list[Description]:
+        """A name for each object that can be told from the rest."""
+        names = (name_of(look, self.looks) for look in self.looks)
+        return [name for name in names if self.named(name)]
+
+    def descriptions(self) -> list[Description]:
+        """Every description of up to three attributes."""
+        return [
+            dict(zip(keys, values, strict=True))
+            for size in (1, 2, 3)
+            for keys in combinations(ATTRIBUTES, size)
+            for values in product(*(ATTRIBUTES[key] for key in keys))
+        ]
 
     def draw_names(
         self, dice: Random, count: int, adjectives: Sequence[str] = ADJECTIVES

@@ -7,15 +7,16 @@ only moves things. So no rejection can tie the words to the answer.
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Query
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.words import Look
 from groundgym.scenes.camera import Camera
@@ -26,7 +27,7 @@ from groundgym.scenes.samplers import (
     VIDEO_FOV_Y_DEG,
     dice_from,
 )
-from groundgym.scenes.scene import Scene, SceneObject
+from groundgym.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from groundgym.renderers import Render
@@ -36,30 +37,10 @@ _TRACK_VIEWS = 2.4  # The camera's travel, in widths of a frame: successive fram
 
 
 @dataclass(frozen=True, slots=True)
-class Solution:
-    """An answer, the objects that it rests on, and what else is worth recording."""
-
-    answer: str
-    objects: Sequence[SceneObject]
-    metadata: dict[str, Any] = field(default_factory=dict)
-    options: tuple[str, ...] = ()
-
-
-class Query(Protocol):
-    """A question in words alone, which can be put to any scene."""
-
-    @property
-    def text(self) -> str: ...
-
-    def solve(self, sight: Sight) -> Solution | None:
-        """The answer, or None where it is ambiguous."""
-
-
-@dataclass(frozen=True, slots=True)
 class Plan:
     """`arrange` places the objects that the answer rests on, and `extras` go anywhere."""
 
-    query: Query
+    query: Any
     answer: str
     arrange: Callable[[Layout], object]
     extras: Sequence[Look]
@@ -89,7 +70,10 @@ class TabletopQuestion(QuestionType):
         low, high = level.video_objects if self.video else level.objects
         return dice.randint(max(low, at_least), high)
 
-    def ask(self, query: Query, sight: Sight) -> Question | None:
+    def sight(self, scene: Scene, cameras: Sequence[Camera], views: "Render") -> Sight:
+        return Sight(scene, cameras, views.visible_pixels())
+
+    def ask(self, query: Any, sight: Sight) -> Question | None:
         """The query with its answer in this scene, or None where it is ambiguous."""
         solution = query.solve(sight)
         if solution is None:
@@ -101,6 +85,7 @@ class TabletopQuestion(QuestionType):
             answer=solution.answer,
             answer_type=self.answer_type,
             options=solution.options,
+            query=query,
             metadata={"objects": [item.id for item in solution.objects], **solution.metadata},
         )
 
@@ -131,7 +116,7 @@ class TabletopQuestion(QuestionType):
     def _confirm(
         self, plan: Plan, scene: Scene, cameras: tuple[Camera, ...], views: "Render"
     ) -> Question | None:
-        sight = Sight(scene, cameras, views.visible_pixels())
+        sight = self.sight(scene, cameras, views)
         question = self.ask(plan.query, sight)
         # Even an object that the question leaves out must show enough to be left out.
         if not question or question.answer != plan.answer or len(sight.clear) < len(scene.objects):
