@@ -4,23 +4,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, Question
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES
 from groundgym.envs.problems.audit import audit_questions, best_constant
-from groundgym.envs.questions.base import with_options
+from groundgym.envs.questions.parts import Solution
+from groundgym.envs.questions.wordings.voice import with_options
 from groundgym.rewards.points import encode_truth
 
 
 def planned(name, count=600):
     task, dice = QUESTION_TYPES[name], Random(0)
     return [
-        Question(
-            task=name,
-            modality="image",
-            question=plan.query.text,
-            answer=plan.answer,
-            answer_type=task.answer_type,
-            options=getattr(plan.query, "options", ()),
-        )
+        task.pose(plan.query, Solution(plan.answer, []))
         for plan in (task.plan(dice, DIFFICULTIES["medium"]) for _ in range(count))
     ]
 

@@ -5,10 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator, Question
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.problems.audit import audit_questions
 from groundgym.envs.questions import SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.parts import Solution
 from groundgym.renderers import render_batch
 from groundgym.scenes.samplers import dice_from
 from tests.envs.test_contract import SIZE
@@ -21,14 +22,7 @@ MEDIUM = DIFFICULTIES["medium"]
 def test_the_best_blind_policy_is_under_the_ceiling(name):
     task, dice = QUESTION_TYPES[name], Random(name)
     questions = [
-        Question(
-            task=name,
-            modality=task.modality,
-            question=plan.query.text,
-            answer=plan.answer,
-            answer_type=task.answer_type,
-            options=getattr(plan.query, "options", ()),
-        )
+        task.pose(plan.query, Solution(plan.answer, []))
         for plan in (task.plan(dice, MEDIUM) for _ in range(4000))
     ]
     (result,) = audit_questions(questions)
@@ -47,7 +41,7 @@ def test_a_problem_keeps_its_plans_words_and_answer(name):
             for draft in task.drafts(np.random.default_rng(seed), settings)
         )
         question = next(filter(None, confirmed))
-        assert (question.question, question.answer) == (plan.query.text, plan.answer)
+        assert (question.query, question.answer) == (plan.query, plan.answer)
 
 
 @pytest.mark.parametrize("name", ["count", "count_relation"])

@@ -87,7 +87,7 @@ def revision_of(name: str) -> int:
 def _pick(task: TabletopQuestion, dice: Random, sights: list[Sight], count: int) -> list[Question]:
     sight = sights[0]
     proposals = _PROPOSALS + _PROPOSALS_PER_QUESTION * count
-    queries = {q.text: q for _ in range(proposals) if (q := task.propose(dice, sight))}
+    queries = {repr(q): q for _ in range(proposals) if (q := task.propose(dice, sight))}
     pool = [question for query in queries.values() if (question := task.ask(query, sight))]
     if task.video:
         pool = _worth_a_video(pool, task.answer_type, sights)

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.parts import Part, Seen
+from groundgym.envs.questions.parts import Part, Seen, Solution
+from groundgym.envs.questions.wordings.voice import LETTERS as LETTERS
+from groundgym.envs.questions.wordings.voice import Voice, Wordings
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 
 if TYPE_CHECKING:
     from groundgym.renderers import Render
 
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 VIDEO_FRAMES = 8
 
 _INSTRUCTIONS = {
@@ -91,6 +92,7 @@ class QuestionType(ABC):
     revision = 1  # Raise it with any change to what a seed gives.
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
     parts: Mapping[str, Part] = MappingProxyType({})  # Of its queries, by field, for the audit.
+    wordings: Wordings | Sequence[str] = ()  # Templates, with a slot for each field of a query.
 
     @property
     def env_id(self) -> str:
@@ -105,11 +107,21 @@ class QuestionType(ABC):
         """What its queries are solved on. A type that declares parts needs this."""
         raise NotImplementedError(f"{self.name} declares parts, but has no sight")
 
+    def pose(self, query: Any, solution: Solution, *, convention: str = "unit") -> Question:
+        """A solved query as a question, in its plainest words."""
+        text, options = Voice().say(self.wordings, query)
+        return Question(
+            task=self.name,
+            modality=self.modality,
+            question=text,
+            answer=solution.answer,
+            answer_type=self.answer_type,
+            options=options,
+            convention=convention,
+            query=query,
+            metadata={"objects": [item.id for item in solution.objects], **solution.metadata},
+        )
+
     @abstractmethod
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         """Draw an answer once, then yield stagings for it until one is confirmed."""
-
-
-def with_options(question: str, options: tuple[str, ...]) -> str:
-    """A question followed by its lettered options."""
-    return " ".join([question, *(f"({LETTERS[n]}) {text}" for n, text in enumerate(options))])

@@ -40,11 +40,13 @@ class Solution:
     answer: str
     objects: Sequence[Thing]
     metadata: dict[str, Any] = field(default_factory=dict)
-    options: tuple[str, ...] = ()
 
 
 class Query(Protocol):
-    """A question without its wording, which can be put to any scene."""
+    """A question without its wording, which can be put to any scene.
+
+    A choice's query also has `options`: the names or words that its letters stand for.
+    """
 
     def solve(self, sight: Any) -> Solution | None:
         """The answer, or None where it is ambiguous."""

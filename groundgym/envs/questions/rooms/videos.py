@@ -7,17 +7,17 @@ from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.rooms.walk import Floor, WalkPlan, WalkQuestion, draw_names
 from groundgym.envs.questions.tabletop.closest import Closest, ClosestQuery
-from groundgym.envs.questions.tabletop.count import Count
-from groundgym.envs.questions.tabletop.distance import Distance, log_uniform
+from groundgym.envs.questions.tabletop.count import Count, CountQuery
+from groundgym.envs.questions.tabletop.distance import Distance, DistanceQuery, log_uniform
 from groundgym.envs.questions.tabletop.ego_direction import (
     EgoDirection,
     EgoQuery,
     quadrant_bearings_rad,
 )
+from groundgym.envs.questions.wordings.counts import VIDEO_COUNT
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject
-from groundgym.scenes.rooms.room import FLOORS
 
 _DISTANCE_RANGE_M = (0.55, 5.0)  # Wide enough that no constant earns an MRA of 0.3.
 _ONE_FRAME_M = 3.0  # A nearer pair may share a frame.
@@ -25,9 +25,10 @@ _COMPACT = ("stool", "trash bin", "basket", "cardboard box", "ball", "suitcase")
 
 
 class VideoCount(WalkQuestion, Count):
+    wordings = VIDEO_COUNT
+
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         count, (name,) = dice.choice(self.answers(level)), draw_names(dice, 1)
-        plural = f"{name}es" if name.endswith("x") else f"{name}s"
 
         def arrange(floor: Floor) -> list[RoomObject]:
             things = []
@@ -36,8 +37,8 @@ class VideoCount(WalkQuestion, Count):
                 floor.keep_in_sight(things[-1])
             return things
 
-        text = f"How many {plural} are there in this room? Count each one once."
-        return WalkPlan(text=text, answer=count, names=[name], arrange=arrange)
+        query = CountQuery({"shape": name}, video=True)
+        return WalkPlan(query=query, answer=count, names=[name], arrange=arrange)
 
 
 class VideoDistance(WalkQuestion, Distance):
@@ -52,12 +53,8 @@ class VideoDistance(WalkQuestion, Distance):
             start = floor.place(first)
             return [start, floor.place(second, start, (ground_m, ground_m))]
 
-        text = (
-            f"Each floor tile is {FLOORS[tiles].pattern_size_m} meters wide. What is the distance "
-            f"between the center of the {first} and the center of the {second}, in meters?"
-        )
         return WalkPlan(
-            text=text,
+            query=DistanceQuery({"shape": first}, {"shape": second}),
             answer=f"{distance_m:.2f}",
             names=[first, second],
             arrange=arrange,
@@ -80,11 +77,10 @@ class VideoClosest(WalkQuestion, Closest):
 
         query = ClosestQuery({"shape": anchor}, [{"shape": name} for name in candidates])
         return WalkPlan(
-            text=query.text,
+            query=query,
             answer=LETTERS[winner],
             names=[anchor, *candidates],
             arrange=arrange,
-            options=query.options,
         )
 
 
@@ -100,9 +96,8 @@ class VideoEgoDirection(WalkQuestion, EgoDirection):
             return [standing, facing, floor.place(names[2], standing, reach_m, bearing_rad)]
 
         return WalkPlan(
-            text=EgoQuery(*({"shape": name} for name in names)).text,
+            query=EgoQuery(*({"shape": name} for name in names)),
             answer=LETTERS[quadrant],
             names=names,
             arrange=arrange,
-            options=QUADRANTS,
         )

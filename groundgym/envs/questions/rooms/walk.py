@@ -9,12 +9,13 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, Settings
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Solution
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.view import View, in_picture
@@ -79,11 +80,10 @@ class Floor:
 class WalkPlan:
     """A question and its answer. `arrange` places and returns the objects that they rest on."""
 
-    text: str
+    query: Any
     answer: str
     names: Sequence[str]
     arrange: Callable[[Floor], list[RoomObject]]
-    options: tuple[str, ...] = ()
     needs_two_frames: bool = True
     floor: str | None = None  # The floor that the question takes its scale from.
 
@@ -146,18 +146,10 @@ class WalkQuestion(TabletopQuestion):
             return None
         if not all(first & second for first, second in pairwise(seen)):
             return None
-        metadata = {"objects": ids}
+        metadata = {}
         if self.answer_type == "count":
             metadata["frame_counts"] = [len(frame.intersection(ids)) for frame in seen]
-        return Question(
-            task=self.name,
-            modality=self.modality,
-            question=plan.text,
-            answer=plan.answer,
-            answer_type=self.answer_type,
-            options=plan.options,
-            metadata=metadata,
-        )
+        return self.pose(plan.query, Solution(plan.answer, things, metadata))
 
 
 def _stage(

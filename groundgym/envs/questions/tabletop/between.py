@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
 
-from groundgym.envs.questions.base import LETTERS, with_options
+from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
+from groundgym.envs.questions.tabletop.words import Description, draw_cast
+from groundgym.envs.questions.wordings.directions import BETWEEN
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
 
@@ -39,16 +40,8 @@ class BetweenQuery:
     candidates: list[Description]
 
     @property
-    def options(self) -> tuple[str, ...]:
-        return tuple(map(singular, self.candidates))
-
-    @property
-    def text(self) -> str:
-        question = (
-            f"Which of these objects stands directly between the {singular(self.first)} and the "
-            f"{singular(self.second)} on the floor?"
-        )
-        return with_options(question, self.options)
+    def options(self) -> list[Description]:
+        return self.candidates
 
     def solve(self, sight: Sight) -> Solution | None:
         objects = sight.named(self.first, self.second, *self.candidates)
@@ -59,13 +52,14 @@ class BetweenQuery:
         if None in verdicts or verdicts.count(True) != 1:
             return None
         metadata = {"a": objects[0].id, "b": objects[1].id}
-        return Solution(LETTERS[verdicts.index(True)], objects, metadata, self.options)
+        return Solution(LETTERS[verdicts.index(True)], objects, metadata)
 
 
 class Between(TabletopQuestion):
     name = "between"
     answer_type = "choice"
     summary = "which of four objects stands between two others"
+    wordings = BETWEEN
     parts = MappingProxyType({"first": Name(), "second": Name(), "candidates": Options()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

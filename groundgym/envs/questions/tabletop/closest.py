@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
 
-from groundgym.envs.questions.base import LETTERS, with_options
+from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
+from groundgym.envs.questions.tabletop.words import Description, draw_cast
+from groundgym.envs.questions.wordings.distances import CLOSEST
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.relations import CLOSEST_MARGIN_M
 
@@ -23,13 +24,8 @@ class ClosestQuery:
     candidates: list[Description]
 
     @property
-    def options(self) -> tuple[str, ...]:
-        return tuple(map(singular, self.candidates))
-
-    @property
-    def text(self) -> str:
-        question = f"Which of these objects is closest to the {singular(self.anchor)} in 3D space?"
-        return with_options(question, self.options)
+    def options(self) -> list[Description]:
+        return self.candidates
 
     def solve(self, sight: Sight) -> Solution | None:
         objects = sight.named(self.anchor, *self.candidates)
@@ -40,13 +36,14 @@ class ClosestQuery:
         if runner_up_m - nearest_m < CLOSEST_MARGIN_M:
             return None
         answer = LETTERS[distances_m.index(nearest_m)]
-        return Solution(answer, objects, {"ref": objects[0].id}, self.options)
+        return Solution(answer, objects, {"ref": objects[0].id})
 
 
 class Closest(TabletopQuestion):
     name = "closest"
     answer_type = "choice"
     summary = "which of four objects is nearest to another"
+    wordings = CLOSEST
     parts = MappingProxyType({"anchor": Name(), "candidates": Options()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

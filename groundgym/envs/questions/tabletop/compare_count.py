@@ -14,18 +14,14 @@ from groundgym.envs.questions.tabletop.words import (
     draw_look,
     fits,
     near_miss,
-    plural,
 )
+from groundgym.envs.questions.wordings.counts import COMPARE_COUNT
 
 
 @dataclass(frozen=True)
 class CompareQuery:
     first: Description
     second: Description
-
-    @property
-    def text(self) -> str:
-        return f"Are there more {plural(self.first)} than {plural(self.second)}?"
 
     def solve(self, sight: Sight) -> Solution | None:
         first, second = sight.group(self.first), sight.group(self.second)
@@ -39,6 +35,7 @@ class CompareCount(TabletopQuestion):
     name = "compare_count"
     answer_type = "yesno"
     summary = "whether one group outnumbers another"
+    wordings = COMPARE_COUNT
     parts = MappingProxyType({"first": Group(), "second": Group()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

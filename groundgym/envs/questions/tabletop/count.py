@@ -13,23 +13,14 @@ from groundgym.envs.questions.tabletop.words import (
     draw_description,
     draw_look,
     near_miss,
-    plural,
 )
+from groundgym.envs.questions.wordings.counts import COUNT
 
 
 @dataclass(frozen=True)
 class CountQuery:
     group: Description
     video: bool
-
-    @property
-    def text(self) -> str:
-        if self.video:
-            return (
-                f"How many {plural(self.group)} are in this scene? The camera moves, "
-                "so count each physical object only once."
-            )
-        return f"How many {plural(self.group)} are there?"
 
     def solve(self, sight: Sight) -> Solution | None:
         members = sight.group(self.group)
@@ -47,6 +38,7 @@ class Count(TabletopQuestion):
     name = "count"
     answer_type = "count"
     summary = "how many objects fit a description"
+    wordings = COUNT
     parts = MappingProxyType({"group": Group()})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:

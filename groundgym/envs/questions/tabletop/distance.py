@@ -9,7 +9,8 @@ from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
+from groundgym.envs.questions.tabletop.words import Description, draw_cast
+from groundgym.envs.questions.wordings.distances import DISTANCE
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.scene import HALF_SIZES_M
 
@@ -30,13 +31,6 @@ class DistanceQuery:
     first: Description
     second: Description
 
-    @property
-    def text(self) -> str:
-        return (
-            "Each floor tile is 1 meter wide. What is the distance between the center of the "
-            f"{singular(self.first)} and the center of the {singular(self.second)}, in meters?"
-        )
-
     def solve(self, sight: Sight) -> Solution | None:
         pair = sight.named(self.first, self.second)
         if not pair:
@@ -49,6 +43,7 @@ class Distance(TabletopQuestion):
     name = "distance"
     answer_type = "numeric"
     summary = "the distance between two objects, in metres"
+    wordings = DISTANCE
     parts = MappingProxyType({"first": Name(), "second": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
 
-from groundgym.envs.questions.base import LETTERS, with_options
+from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import Description, draw_cast, singular
+from groundgym.envs.questions.tabletop.words import Description, draw_cast
+from groundgym.envs.questions.wordings.directions import EGO_DIRECTION
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import QUADRANTS, ego_quadrant
@@ -24,27 +25,21 @@ class EgoQuery:
     standing: Description
     facing: Description
     target: Description
-
-    @property
-    def text(self) -> str:
-        question = (
-            f"Imagine you are standing at the {singular(self.standing)} and facing the "
-            f"{singular(self.facing)}. Where is the {singular(self.target)} relative to you?"
-        )
-        return with_options(question, QUADRANTS)
+    options = QUADRANTS
 
     def solve(self, sight: Sight) -> Solution | None:
         objects = sight.named(self.standing, self.facing, self.target)
         if not objects or not (quadrant := ego_quadrant(*(item.position_m for item in objects))):
             return None
         metadata = {key: item.id for key, item in zip("abc", objects, strict=True)}
-        return Solution(LETTERS[QUADRANTS.index(quadrant)], objects, metadata, QUADRANTS)
+        return Solution(LETTERS[QUADRANTS.index(quadrant)], objects, metadata)
 
 
 class EgoDirection(TabletopQuestion):
     name = "ego_direction"
     answer_type = "choice"
     summary = "the direction of an object from another's point of view"
+    wordings = EGO_DIRECTION
     parts = MappingProxyType({"standing": Name(), "facing": Name(), "target": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

@@ -7,12 +7,13 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
-from groundgym.envs.questions.base import LETTERS, with_options
+from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import Description, Look, draw_look, singular
+from groundgym.envs.questions.tabletop.words import Description, Look, draw_look
+from groundgym.envs.questions.wordings.distances import MULTI_HOP
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import CLOSEST_MARGIN_M
@@ -70,13 +71,8 @@ class MultiHopQuery:
     colors: tuple[str, ...]
 
     @property
-    def text(self) -> str:
-        steps, here = [f"Start at the {singular(self.start)}."], "it"
-        for group, farthest in self.hops:
-            link = "farthest from" if farthest else "closest to"
-            steps.append(f"Go to the {singular(group)} {link} {here}.")
-            here = f"that {singular(group)}"
-        return with_options(" ".join([*steps, "What color is the object you end at?"]), self.colors)
+    def options(self) -> tuple[str, ...]:
+        return self.colors
 
     def solve(self, sight: Sight) -> Solution | None:
         start, groups = sight.named(self.start), [sight.group(hop.group) or [] for hop in self.hops]
@@ -91,13 +87,14 @@ class MultiHopQuery:
         if visited[-1].color not in self.colors or colors.count(visited[-1].color) > 1:
             return None
         answer = LETTERS[self.colors.index(visited[-1].color)]
-        return Solution(answer, visited, {"hops": len(path)}, self.colors)
+        return Solution(answer, visited, {"hops": len(path)})
 
 
 class MultiHop(TabletopQuestion):
     name = "multi_hop"
     answer_type = "choice"
     summary = "the object at the end of two or three chained references"
+    wordings = MULTI_HOP
     parts = MappingProxyType({"start": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:

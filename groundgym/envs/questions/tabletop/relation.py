@@ -11,7 +11,6 @@ from groundgym.envs.questions.parts import Group, Name, OneOf, Solution
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import (
-    RELATION_PHRASES,
     Description,
     confusable,
     draw_cast,
@@ -19,9 +18,9 @@ from groundgym.envs.questions.tabletop.words import (
     draw_look,
     name_of,
     near_miss,
-    plural,
-    singular,
 )
+from groundgym.envs.questions.wordings.counts import COUNT_RELATION
+from groundgym.envs.questions.wordings.directions import RELATION
 from groundgym.scenes.layout import Layout, Spot
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import (
@@ -38,11 +37,6 @@ class RelationQuery:
     anchor: Description
     relation: str
 
-    @property
-    def text(self) -> str:
-        phrase = RELATION_PHRASES[self.relation]
-        return f"Is the {singular(self.subject)} {phrase} the {singular(self.anchor)}?"
-
     def solve(self, sight: Sight) -> Solution | None:
         pair = sight.named(self.subject, self.anchor)
         if not pair or (holds := sight.holds(self.relation, *pair)) is None:
@@ -55,6 +49,7 @@ class Relation(TabletopQuestion):
     name = "relation"
     answer_type = "yesno"
     summary = "whether one object is left of, right of, in front of or behind another"
+    wordings = RELATION
     parts = MappingProxyType({"subject": Name(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
@@ -78,11 +73,6 @@ class CountRelationQuery:
     anchor: Description
     relation: str
 
-    @property
-    def text(self) -> str:
-        phrase = RELATION_PHRASES[self.relation]
-        return f"How many {plural(self.group)} are {phrase} the {singular(self.anchor)}?"
-
     def solve(self, sight: Sight) -> Solution | None:
         named, members = sight.named(self.anchor), sight.group(self.group)
         if not named or members is None:
@@ -100,6 +90,7 @@ class CountRelation(TabletopQuestion):
     name = "count_relation"
     answer_type = "count"
     summary = "how many objects fit a description on one side of another"
+    wordings = COUNT_RELATION
     parts = MappingProxyType({"group": Group(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:

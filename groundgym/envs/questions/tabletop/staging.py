@@ -76,18 +76,7 @@ class TabletopQuestion(QuestionType):
     def ask(self, query: Any, sight: Sight) -> Question | None:
         """The query with its answer in this scene, or None where it is ambiguous."""
         solution = query.solve(sight)
-        if solution is None:
-            return None
-        return Question(
-            task=self.name,
-            modality=self.modality,
-            question=query.text,
-            answer=solution.answer,
-            answer_type=self.answer_type,
-            options=solution.options,
-            query=query,
-            metadata={"objects": [item.id for item in solution.objects], **solution.metadata},
-        )
+        return None if solution is None else self.pose(query, solution)
 
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice, level = dice_from(rng), settings.difficulty
