@@ -8,7 +8,7 @@ from random import Random
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.primitives import GROUND_ID, Vec3
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.room import RoomObject, footprint_of
+from groundgym.scenes.rooms.room import Room, RoomObject, footprint_of
 
 _SKIRTING_M = 0.01
 _SPACING_M = 0.01
@@ -53,6 +53,35 @@ class Platform:
         return self.owner.name if self.owner else "floor"
 
 
+def _floor(size_m: Vec3) -> Platform:
+    area = Footprint(0, 0, size_m[0] / 2 - _SKIRTING_M, size_m[1] / 2 - _SKIRTING_M)
+    return Platform(None, area, 0.0, size_m[2])
+
+
+def platforms_of(thing: RoomObject) -> list[Platform]:
+    """A piece of furniture's supports. Loose containers stay empty."""
+    item, (x_m, y_m, z_m) = thing.item, thing.position_m
+    origin = Footprint(x_m, y_m, 0, 0, thing.yaw_rad)
+    return [
+        Platform(
+            thing,
+            Footprint(*origin.to_world(*support.center_m[:2]), *support.half_size_m, thing.yaw_rad),
+            z_m + support.center_m[2],
+            support.headroom_m,
+        )
+        for support in (item.supports if item.mass_kg is None else ())
+    ]
+
+
+def platform_under(room: Room, thing: RoomObject) -> Platform | None:
+    """What an object stands on, or None if it hangs."""
+    area, z_m = thing.footprint, thing.position_m[2]
+    if z_m == 0:
+        return _floor(room.size_m)
+    tops = (top for o in room.objects if o.footprint.overlaps(area) for top in platforms_of(o))
+    return next((top for top in tops if abs(top.z_m - z_m) < 1e-6 and top.area.holds(area)), None)
+
+
 class Furnishing:
     """The objects placed so far. A placement that does not fit returns None and changes nothing.
 
@@ -64,8 +93,7 @@ class Furnishing:
     ) -> None:
         self.dice, self.kind, self.size_m, self.without = dice, kind, size_m, without
         self.objects: list[RoomObject] = []
-        area = Footprint(0, 0, size_m[0] / 2 - _SKIRTING_M, size_m[1] / 2 - _SKIRTING_M)
-        self.floor = Platform(None, area, 0.0, size_m[2])
+        self.floor = _floor(size_m)
         self.platforms: list[Platform] = []
         self._reserved: list[tuple[Footprint, float, float]] = []
 
@@ -160,9 +188,5 @@ class Furnishing:
             yaw_rad=area.yaw_rad,
         )
         self.objects.append(thing)
-        # Loose containers stay empty.
-        for support in item.supports if item.mass_kg is None else ():
-            x_m, y_m, height_m = support.center_m
-            top = Footprint(*origin.to_world(x_m, y_m), *support.half_size_m, area.yaw_rad)
-            self.platforms.append(Platform(thing, top, z_m + height_m, support.headroom_m))
+        self.platforms += platforms_of(thing)
         return thing

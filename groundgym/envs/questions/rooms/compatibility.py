@@ -5,16 +5,17 @@ wider or narrower than the object. Another side gets the other kind of gap.
 """
 
 import math
+from dataclasses import dataclass
 from random import Random
-from typing import Any
+from types import MappingProxyType
 
 from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.parts import Name, OneOf, Solution
+from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
 from groundgym.envs.questions.rooms.stage import Stage, vivid_item, work_surface
 from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
-from groundgym.envs.questions.rooms.view import View
+from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View
 from groundgym.envs.questions.rooms.wording import (
-    FRONT_SHOWS_DEG,
-    SIDES,
     Words,
     draw_words,
     width_m,
@@ -23,7 +24,7 @@ from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Furnishing
+from groundgym.scenes.rooms.layout import Furnishing, platform_under
 from groundgym.scenes.rooms.space import ROOM_TO_SPARE, Side
 
 # Only solid, upright shapes take part: nothing here can overhang or straddle its neighbour.
@@ -43,6 +44,7 @@ _BLOCKERS = {
     False: ("book", "gift box", "row of books", "keyboard"),
     True: ("cardboard box", "basket", "suitcase"),
 }
+_SOLID = {*_SUBJECTS, *_BLOCKERS[False], *_BLOCKERS[True]}
 _REACH_M = {False: 0.1, True: 0.2}
 _TILT_DEG = {False: (40, 58), True: (40, 56)}
 _GAPS = {True: (1.5, 2.1), False: (0.2, 0.6)}  # In widths of the object that is to fit.
@@ -53,10 +55,56 @@ _MIN_OPEN_SHARE = 0.7
 _BACK_OFF_M = (0.3, 0.9)  # From close up, perspective makes two sizes hard to compare.
 
 
+@dataclass(frozen=True, kw_only=True)
+class CompatibilityQuery(RoomQuery):
+    def solve(self, sight: View) -> Solution | None:
+        """Yes for a roomy place in plain view, no if what shows leaves nothing near one."""
+        anchor, subject = sight.named(self.anchor), sight.named(self.subject)
+        if not (anchor and subject and subject.name in _SUBJECTS):
+            return None
+        heading_rad = self.heading_rad(sight, anchor)
+        platform = platform_under(sight.room, anchor)
+        if heading_rad is None or not platform or (platform.owner is None) != self.on_floor:
+            return None
+        side, item = Side(anchor.footprint, heading_rad, _REACH_M[self.on_floor]), subject.item
+        near = side.strip(side.reach_m + max(item.size_m), widen_m=max(item.size_m))
+        others = [
+            thing
+            for thing in sight.room.objects
+            if thing.id not in (anchor.id, subject.id, platform.id)
+            if platform.z_m < thing.top_m and thing.position_m[2] < platform.z_m + item.size_m[2]
+            if near.overlaps(thing.footprint)
+        ]
+        found = {"surface": platform.id, "reach_m": side.reach_m}
+        for place in side.roomy_places(item):
+            edge_m = (_EDGE_GAP - ROOM_TO_SPARE) * min(item.size_m[:2])
+            if (
+                platform.area.holds(place.grown(edge_m))
+                and not any(place.overlaps(thing.footprint) for thing in others)
+                and sight.open_share(place.grown(-0.01).grid(5, platform.z_m)) >= _MIN_OPEN_SHARE
+            ):
+                pose = [place.x_m, place.y_m, place.yaw_rad]
+                return self._solution("yes", anchor, subject, **found, place=pose)
+        blockers = [t.footprint for t in others if t.name in _SOLID and sight.shows(t)]
+        if side.is_too_tight(item, platform.area, blockers):
+            return self._solution("no", anchor, subject, **found)
+        return None
+
+
 class Compatibility(RoomQuestion):
     name = "compatibility"
     answer_type = "yesno"
     summary = "whether one household object would fit beside another"
+    query_type = CompatibilityQuery
+    parts = MappingProxyType(
+        {
+            "subject": Name(),
+            "anchor": Anchor(),
+            "relation": OneOf(*SIDES),
+            "wall": Wall(),
+            "facing": Facing(),
+        }
+    )
 
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(SIDES)
@@ -64,13 +112,6 @@ class Compatibility(RoomQuestion):
             words = draw_words(dice, frame, relation, anchors=_ANCHORS, subjects=_SUBJECTS)
             if _can_be_shown(words):
                 return words
-
-    def text(self, words: Words, settings: Settings) -> str:
-        surface = "the floor" if words.on_floor else "the same surface"
-        return (
-            f"Can the {words.subject} fit directly {words.phrase}, right next to it? "
-            f"It must stand wholly on {surface}, and nothing else may be moved."
-        )
 
     def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         platform = work_surface(layout, words.on_floor)
@@ -101,17 +142,7 @@ class Compatibility(RoomQuestion):
         camera = stage.shoot([anchor, subject], framed, back_off_m=_BACK_OFF_M)
         for area in (space, *(thing.footprint for thing in blockers)):
             stage.keep_in_sight(area, platform.z_m, camera)
-
-        def solve(view: View) -> str | None:
-            if not holds:
-                return "no"
-            ground_m = space.grown(-0.01).grid(5, platform.z_m)
-            return "yes" if view.open_share(ground_m) >= _MIN_OPEN_SHARE else None
-
-        metadata: dict[str, Any] = {"surface": platform.id, "reach_m": side.reach_m}
-        if holds:
-            metadata["place"] = [space.x_m, space.y_m, space.yaw_rad]
-        return Shot(stage, camera, (anchor, subject), solve, blockers, metadata)
+        return Shot(stage, camera, anchor)
 
 
 def _can_be_shown(words: Words) -> bool:

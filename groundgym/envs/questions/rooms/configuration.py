@@ -1,13 +1,17 @@
 """Whether one object is left of, right of, in front of, behind, above or below another."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
+from types import MappingProxyType
 
 from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.parts import Name, OneOf, Solution
+from groundgym.envs.questions.rooms.query import OPPOSITES, SIDES, Anchor, Facing, RoomQuery, Wall
 from groundgym.envs.questions.rooms.stage import Stage, stand_named, vivid_item, work_surface
 from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
-from groundgym.envs.questions.rooms.wording import OPPOSITES, SIDES, Words, draw_words
+from groundgym.envs.questions.rooms.view import View
+from groundgym.envs.questions.rooms.wording import Words, draw_words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
@@ -24,18 +28,51 @@ _MIN_GAP_M = {False: 0.03, True: 0.1}  # On furniture, and on the floor.
 _MAX_OFF_AXIS_RAD = math.radians(55)
 
 
+@dataclass(frozen=True, kw_only=True)
+class ConfigurationQuery(RoomQuery):
+    def solve(self, sight: View) -> Solution | None:
+        """Yes or no only where the two objects' ranges along the direction are apart."""
+        anchor, subject = sight.named(self.anchor), sight.named(self.subject)
+        if not (anchor and subject):
+            return None
+        if self.relation not in SIDES:
+            gaps_m = [subject.position_m[2] - anchor.top_m, anchor.position_m[2] - subject.top_m]
+            gaps_m = gaps_m if self.relation == "above" else gaps_m[::-1]
+        elif (heading_rad := self.heading_rad(sight, anchor)) is None:
+            return None
+        else:
+            gaps_m = [
+                anchor.footprint.gap_m(subject.footprint, heading_rad + turn_rad)
+                for turn_rad in (0, math.pi)
+            ]
+        if max(gaps_m) < _MIN_GAP_M[False]:
+            return None
+        holds = gaps_m[0] > 0
+        truth = self.relation if holds else OPPOSITES[self.relation]
+        if self.frame == "camera" and not _picture_agrees(sight.camera, truth, subject, anchor):
+            return None
+        return self._solution("yes" if holds else "no", anchor, subject)
+
+
 class Configuration(RoomQuestion):
     name = "configuration"
     answer_type = "yesno"
     summary = "whether one household object is on a given side of another"
+    query_type = ConfigurationQuery
+    parts = MappingProxyType(
+        {
+            "subject": Name(),
+            "anchor": Anchor(),
+            "relation": OneOf(*OPPOSITES),
+            "wall": Wall(),
+            "facing": Facing(),
+        }
+    )
 
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(list(OPPOSITES) if frame == "world" else SIDES)
         names = None if relation in SIDES else _FIT_ON_A_SHELF
         return draw_words(dice, frame, relation, anchors=names, subjects=names)
-
-    def text(self, words: Words, settings: Settings) -> str:
-        return f"Is the {words.subject} {words.phrase}?"
 
     def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         truth = words.relation if holds else OPPOSITES[words.relation]
@@ -44,7 +81,7 @@ class Configuration(RoomQuestion):
         camera = stage.shoot([anchor, subject])
         if words.frame == "camera" and not _picture_agrees(camera, truth, subject, anchor):
             raise NoRoomError
-        return Shot(stage, camera, (anchor, subject), lambda _: "yes" if holds else "no")
+        return Shot(stage, camera, anchor)
 
 
 def _side_by_side(

@@ -1,23 +1,25 @@
 """Pointing at the vacant space on one side of an object."""
 
 import math
+from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
 
 import numpy as np
 
 from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.parts import OneOf, Solution
+from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
 from groundgym.envs.questions.rooms.stage import Stage, work_surface
 from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
 from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import SIDES, Words, draw_words
-from groundgym.rewards import point_instruction
+from groundgym.envs.questions.rooms.wording import Words, draw_words
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
-from groundgym.scenes.rooms.layout import Furnishing, Platform
+from groundgym.scenes.rooms.layout import Furnishing, Platform, platform_under
 from groundgym.scenes.rooms.space import Side
 
 _REACH_M = {False: 0.25, True: 0.5}  # On furniture, and on the floor.
@@ -30,11 +32,40 @@ _HEADROOM_M = 0.3
 _NUM_EXAMPLES = 3
 
 
+@dataclass(frozen=True, kw_only=True)
+class ContextQuery(RoomQuery):
+    convention: str = "unit"
+
+    @property
+    def reach_m(self) -> float:
+        return _REACH_M[self.on_floor]
+
+    def solve(self, sight: View) -> Solution | None:
+        """The mask of the vacant space, if enough of it shows."""
+        if not (anchor := sight.named(self.anchor)):
+            return None
+        heading_rad = self.heading_rad(sight, anchor)
+        platform = platform_under(sight.room, anchor)
+        if heading_rad is None or not platform or (platform.owner is None) != self.on_floor:
+            return None
+        side = Side(anchor.footprint, heading_rad, self.reach_m)
+        inset_m = _vacant_inset_m(sight, platform, side)
+        mask = inset_m > 0
+        if np.count_nonzero(mask) < _MIN_MASK_SHARE * mask.size * _fill(sight):
+            return None
+        answer = encode_truth(mask, _examples(inset_m), convention=self.convention)
+        return self._solution(answer, anchor, surface=platform.id, reach_m=side.reach_m)
+
+
 class Context(RoomQuestion):
     name = "context"
     answer_type = "points"
     summary = "points in the vacant space on one side of a household object"
     options = MappingProxyType({**RoomQuestion.options, "convention": tuple(CONVENTIONS)})
+    query_type = ContextQuery
+    parts = MappingProxyType(
+        {"anchor": Anchor(), "relation": OneOf(*SIDES), "wall": Wall(), "facing": Facing()}
+    )
 
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(SIDES)
@@ -47,14 +78,6 @@ class Context(RoomQuestion):
             seen_head_on = frame == "camera" or words.anchor == "microwave"
             if not (relation == "behind" and hides_its_back and seen_head_on):
                 return words
-
-    def text(self, words: Words, settings: Settings) -> str:
-        surface = "the floor" if words.on_floor else "the same surface"
-        return (
-            f"Point to vacant space {words.phrase}, on {surface} and within "
-            f"{100 * _REACH_M[words.on_floor]:.0f} cm of it. "
-            f"{point_instruction(settings.options['convention'])}"
-        )
 
     def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
         platform = work_surface(layout, words.on_floor)
@@ -69,27 +92,10 @@ class Context(RoomQuestion):
         layout.reserve(side.strip(0.3 * side.reach_m), *heights_m)
         framed_m = side.strip(0.8 * side.reach_m).grid(2, platform.z_m)
         camera = stage.shoot([anchor], [framed_m], back_off_m=_BACK_OFF_M[words.on_floor])
-        obvious_m = np.array(
-            [(*side.point(share * side.reach_m), platform.z_m) for share in (0.55, 0.7)]
-        )
         middle_m = (core.x_m, core.y_m, platform.z_m)
         if math.dist(camera.position_m, middle_m) < _MIN_DISTANCE * math.sqrt(side.area_m2):
             raise NoRoomError
-
-        def solve(view: View) -> str | None:
-            # Were the anchor to hide these, the ground just past it would be out of reach.
-            columns, rows = camera.project(obvious_m)[0].astype(int).T
-            if (view.frame.instance[rows, columns] == anchor.id).any():
-                return None
-            inset_m = _vacant_inset_m(view, platform, side)
-            mask = inset_m > 0
-            if np.count_nonzero(mask) < _MIN_MASK_SHARE * mask.size * _fill(view):
-                return None
-            examples = _examples(inset_m)
-            return encode_truth(mask, examples, convention=settings.options["convention"])
-
-        metadata = {"surface": platform.id, "reach_m": side.reach_m}
-        return Shot(stage, camera, (anchor,), solve, metadata=metadata)
+        return Shot(stage, camera, anchor)
 
 
 def _fill(view: View) -> float:

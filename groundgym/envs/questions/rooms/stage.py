@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from groundgym.envs.questions.base import Settings
-from groundgym.envs.questions.rooms.wording import FRONT_SHOWS_DEG, Words
+from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
+from groundgym.envs.questions.rooms.wording import Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.layout import NoRoomError

@@ -5,9 +5,9 @@ So it cannot tie a name or a relation to the answer.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 from types import MappingProxyType
@@ -16,9 +16,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
+from groundgym.envs.questions.rooms.query import FRAMES, RoomQuery
 from groundgym.envs.questions.rooms.stage import Stage
+from groundgym.envs.questions.rooms.text import text
 from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import FRAMES, Words
+from groundgym.envs.questions.rooms.wording import Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import Room, RoomObject
@@ -34,36 +36,30 @@ _MAX_ROOMS = 1000
 # Words that are this hard to stage are dropped, or one seed could stop a training run.
 _ROOMS_PER_WORDING = 100
 _STAGINGS_PER_ROOM = 40
-_MIN_WALL_SHARE = 0.06
 
 
 @dataclass(frozen=True, slots=True)
 class Shot:
-    """A finished staging. `solve` gives the answer, or None if the picture does not settle it.
-
-    `named` starts with the anchor. All of `named` and `also_shown` must be plain to see.
-    """
+    """A finished staging."""
 
     stage: Stage
     camera: Camera
-    named: Sequence[RoomObject]
-    solve: Callable[[View], str | None]
-    also_shown: Sequence[RoomObject] = ()
-    metadata: Mapping[str, Any] = field(default_factory=dict)
+    anchor: RoomObject
 
 
 class RoomQuestion(QuestionType):
     """A question about one picture of a room, in the camera's, the world's or an object's frame."""
 
     options = MappingProxyType({"frame": ("any", *FRAMES), "antialias": (False, True)})
+    query_type: type[RoomQuery]
+    revision = 2
+
+    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> View:
+        return View(scene, cameras[0], views[0])
 
     @abstractmethod
     def words(self, dice: Random, frame: str) -> Words:
         """Words that some room can answer either way."""
-
-    @abstractmethod
-    def text(self, words: Words, settings: Settings) -> str:
-        """The question, less the sentence that gives its frame."""
 
     @abstractmethod
     def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
@@ -82,7 +78,7 @@ class RoomQuestion(QuestionType):
                 add_clutter(layout, CLUTTER_PER_M2[settings.difficulty.name])
                 accent = (shot.stage.wall, words.wall) if words.names_a_wall else None
                 room = decorate(layout, settings.scene_id, accent)
-                confirm = partial(self._confirm, room, shot, settings)
+                confirm = partial(self._confirm, room, shot, settings, holds)
                 yield Draft(room, (shot.camera,), confirm, settings.options["antialias"])
 
     def _first_shot(
@@ -94,27 +90,29 @@ class RoomQuestion(QuestionType):
         return None
 
     def _confirm(
-        self, room: Room, shot: Shot, settings: Settings, views: "Render"
+        self, room: Room, shot: Shot, settings: Settings, holds: bool, views: "Render"
     ) -> Question | None:
         view, words = View(room, shot.camera, views[0]), shot.stage.words
-        if not all(map(view.shows, (*shot.named, *shot.also_shown))):
-            return None
-        if words.names_a_wall and view.wall_share(shot.stage.wall) < _MIN_WALL_SHARE:
-            return None
-        if (answer := shot.solve(view)) is None:
+        query = self.query_type(
+            frame=words.frame,
+            relation=words.relation,
+            anchor=words.anchor,
+            subject=words.subject,
+            wall=words.wall if words.names_a_wall else None,
+            facing=view.facing(shot.anchor) if words.frame == "object" else None,
+            on_floor=words.on_floor,
+            **{key: value for key, value in settings.options.items() if key == "convention"},
+        )
+        solution = query.solve(view)
+        if solution is None or solution.answer == ("no" if holds else "yes"):
             return None
         return Question(
             task=self.name,
             modality=self.modality,
-            question=f"{words.frame_sentence} {self.text(words, settings)}",
-            answer=answer,
+            question=text(self.name, query),
+            answer=solution.answer,
             answer_type=self.answer_type,
             convention=settings.options.get("convention", "unit"),
-            metadata={
-                "frame": words.frame,
-                "relation": words.relation,
-                "anchor": shot.named[0].id,
-                "objects": [thing.id for thing in shot.named],
-                **shot.metadata,
-            },
+            query=query,
+            metadata={"objects": [thing.id for thing in solution.objects], **solution.metadata},
         )

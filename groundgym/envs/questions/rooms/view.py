@@ -1,7 +1,9 @@
 """One rendered view of a room: what can be made out in it."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +13,8 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import GROUND_ID, Floats
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room, RoomObject
+from groundgym.scenes.rooms.layout import lookalikes
+from groundgym.scenes.rooms.room import ACCENT_WALLS
 
 if TYPE_CHECKING:
     from groundgym.renderers import Render
@@ -20,10 +24,26 @@ MIN_NAMED_PX = 220
 _MIN_OPEN_SHARE = 0.85
 _DEPTH_SLACK_M = 0.02
 _WALL_SAMPLES = 24
+_MIN_WALL_SHARE = 0.06
+FACINGS = ("toward", "rightward", "away", "leftward")  # As the camera sees a front, anticlockwise.
+# How far each front may be turned from the camera and still be plain to see.
+FRONT_SHOWS_DEG = {
+    "chair": 180,
+    "office chair": 180,
+    "armchair": 180,
+    "laptop": 125,
+    "teddy bear": 100,
+    "coffee machine": 70,
+    "microwave": 65,
+    "radio": 60,
+    "alarm clock": 55,
+}
 
 
 @dataclass(frozen=True)
 class View:
+    """What a room's queries are solved on."""
+
     room: Room
     camera: Camera
     frame: "Render"
@@ -31,6 +51,51 @@ class View:
     @property
     def scale(self) -> float:
         return resolution_scale(self.camera.width, self.camera.height)
+
+    @property
+    def heading_rad(self) -> float:
+        """The way that the camera looks, on the floor plan."""
+        x, y, _ = self.camera.cam_to_world[:3, 2]
+        return math.atan2(y, x)
+
+    @cached_property
+    def _alone_of_their_kind(self) -> dict[str, RoomObject]:
+        counts = Counter(lookalikes(thing.name) for thing in self.room.objects)
+        return {t.name: t for t in self.room.objects if counts[lookalikes(t.name)] == 1}
+
+    def named(self, name: str | None) -> RoomObject | None:
+        """The object, if it is plain to see and nothing else in the room could be meant."""
+        thing = self._alone_of_their_kind.get(str(name))
+        return thing if thing and self.shows(thing) else None
+
+    @cached_property
+    def nameable(self) -> dict[str, RoomObject]:
+        return {name: t for name, t in self._alone_of_their_kind.items() if self.shows(t)}
+
+    def names(self) -> list[str]:
+        return list(self.nameable)
+
+    descriptions = names
+
+    def group(self, name: str | None) -> list[RoomObject] | None:
+        return [thing] if (thing := self.named(name)) else None
+
+    @cached_property
+    def walls(self) -> dict[str, int]:
+        """The walls that can be named, by their paint."""
+        return {
+            paint: wall
+            for wall, paint in enumerate(self.room.walls)
+            if paint in ACCENT_WALLS and self.room.walls.count(paint) == 1
+            if self.wall_share(wall) >= _MIN_WALL_SHARE
+        }
+
+    def facing(self, thing: RoomObject) -> str | None:
+        """Which of FACINGS an object has, or None if its front cannot be made out."""
+        turn_rad = turn_from_camera_rad(thing, self.camera)
+        if abs(math.degrees(turn_rad)) > FRONT_SHOWS_DEG.get(thing.name, -1):
+            return None
+        return FACINGS[round(turn_rad / (math.pi / 2)) % 4]
 
     def open_share(self, points_m: Floats, own_id: int | None = None) -> float:
         """The share of points that are in the picture with nothing but `own_id` before them."""
@@ -64,6 +129,12 @@ class View:
         out_m = self.surface_points(sparse, sparse) @ (math.cos(heading), math.sin(heading), 0)
         on_wall = out_m > self.room.size_m[wall % 2] / 2 - 0.002
         return float(np.mean(on_wall & (self.frame.instance[sparse, sparse] == GROUND_ID)))
+
+
+def turn_from_camera_rad(thing: RoomObject, camera: Camera) -> float:
+    """How far an object's front is turned from facing the camera, anticlockwise."""
+    (x_m, y_m, _), (camera_x_m, camera_y_m, _) = thing.center_m, camera.position_m
+    return math.remainder(thing.yaw_rad - math.atan2(camera_y_m - y_m, camera_x_m - x_m), math.tau)
 
 
 def in_picture(camera: Camera, pixels: Floats, depth_m: Floats) -> NDArray[np.bool_]:

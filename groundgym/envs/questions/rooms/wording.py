@@ -1,27 +1,16 @@
 """The words of a room question. They are drawn first, and the room is then staged to suit them."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from groundgym.envs.questions.rooms.query import SIDES, turn_rad
+from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.rooms.layout import lookalikes
 from groundgym.scenes.rooms.plans import ROOM_KINDS
 from groundgym.scenes.rooms.room import ACCENT_WALLS
 
-FRAMES = ("camera", "world", "object")
-SIDES = ("left", "right", "front", "behind")
-OPPOSITES = {"left": "right", "front": "behind", "above": "below"}
-OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
-PHRASES = {
-    "left": "to the left of",
-    "right": "to the right of",
-    "front": "in front of",
-    "behind": "behind",
-    "above": "above",
-    "below": "below",
-}
 FLOOR_THINGS = (
     "chair",
     "office chair",
@@ -34,26 +23,11 @@ FLOOR_THINGS = (
     "cardboard box",
     "ball",
 )
-# How far each front may be turned from the camera and still be plain to see.
-FRONT_SHOWS_DEG = {
-    "chair": 180,
-    "office chair": 180,
-    "armchair": 180,
-    "laptop": 125,
-    "teddy bear": 100,
-    "coffee machine": 70,
-    "microwave": 65,
-    "radio": 60,
-    "alarm clock": 55,
-}
 _FLOOR_SHARE = 0.35
 # A picture that holds both named objects must leave the smaller one recognisable.
 _MIN_SPAN_M = 0.12
 _MIN_SPAN_WITH_WALL_M = 0.15
 _MAX_SIZE_RATIO = 3.0
-# Turns from the way that a viewer looks, or that an object faces.
-_VIEWER_TURNS = {"behind": 0.0, "left": math.pi / 2, "front": math.pi, "right": -math.pi / 2}
-_OWN_TURNS = {"front": 0.0, "left": math.pi / 2, "behind": math.pi, "right": -math.pi / 2}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -69,10 +43,6 @@ class Words:
     wall: str
 
     @property
-    def phrase(self) -> str:
-        return f"{PHRASES[self.relation]} the {self.anchor}"
-
-    @property
     def names_a_wall(self) -> bool:
         return self.frame == "world" and self.relation in SIDES
 
@@ -81,23 +51,9 @@ class Words:
         """The items that the room must not hold, or a name would be ambiguous."""
         return {other for name in (self.anchor, self.subject) if name for other in lookalikes(name)}
 
-    @property
-    def frame_sentence(self) -> str:
-        if self.relation not in SIDES:
-            return "Use the room's directions: above is higher up and below is lower down."
-        sideways = self.relation in ("left", "right")
-        if self.frame == "camera":
-            gloss = "" if sideways else ": in front is nearer to the camera and behind is farther"
-            return f"Use the camera's point of view{gloss}."
-        if self.frame == "world":
-            gloss = "" if sideways else ": behind is nearer to that wall and in front is farther"
-            return f"Use the room's directions, as if squarely facing the {self.wall} wall{gloss}."
-        gloss = "left and right are its own" if sideways else "in front is the way it faces"
-        return f"Use the {self.anchor}'s point of view: {gloss}."
-
     def turn_rad(self, relation: str) -> float:
         """A side's heading, from the frame's own: the viewer's gaze or the anchor's front."""
-        return (_OWN_TURNS if self.frame == "object" else _VIEWER_TURNS)[relation]
+        return turn_rad(self.frame, relation)
 
 
 def draw_words(
