@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from groundgym._fork import check_jax_is_usable
 from groundgym.renderers.output import Render
 from groundgym.renderers.tables import without_capsules
 from groundgym.scenes.camera import MAX_SIDE_PX, Camera
-from groundgym.scenes.primitives import Drawable, Drawing
+from groundgym.scenes.primitives import SKY_ID, Drawable, Drawing
 
 
 def render(
@@ -64,6 +65,8 @@ def render_batch(
             rgb = draw([drawing], [fine], shadows, device or "cpu", rgb_only=True)[0][0]
             rows = np.add(rgb[::2], rgb[1::2], dtype=np.uint16)
             out.rgb[index] = (rows[:, ::2] + rows[:, 1::2] + 2) >> 2
+    for image, blank in ((out.rgb, 0), (out.depth, np.inf), (out.instance, SKY_ID)):
+        _draw_bars(image, cameras, blank)
     return out
 
 
@@ -72,7 +75,18 @@ def photograph(scene: Drawable, cameras: Sequence[Camera]) -> NDArray[np.uint8]:
     check_jax_is_usable()
     from groundgym.renderers.pipeline import draw
 
-    return draw([_drawing(scene)] * len(cameras), cameras, True, "cpu", rgb_only=True)[0]
+    rgb = draw([_drawing(scene)] * len(cameras), cameras, True, "cpu", rgb_only=True)[0]
+    _draw_bars(rgb, cameras, 0)
+    return rgb
+
+
+def _draw_bars(images: NDArray[Any], cameras: Sequence[Camera], blank: float) -> None:
+    for image, camera in zip(images, cameras, strict=True):
+        columns, rows = camera.bars_px
+        if columns:
+            image[:, :columns] = image[:, -columns:] = blank
+        if rows:
+            image[:rows] = image[-rows:] = blank
 
 
 def _drawing(scene: Drawable) -> Drawing:

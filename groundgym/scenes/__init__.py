@@ -4,6 +4,7 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.rooms import Room, RoomObject, sample_room, sample_room_camera
 from groundgym.scenes.samplers import sample_camera, sample_orbit, sample_scene
 from groundgym.scenes.scene import Scene, SceneObject
+from groundgym.scenes.supports import Support
 
 __all__ = [
     "Camera",
@@ -11,6 +12,7 @@ __all__ = [
     "RoomObject",
     "Scene",
     "SceneObject",
+    "Support",
     "sample_camera",
     "sample_orbit",
     "sample_room",

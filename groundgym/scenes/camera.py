@@ -9,10 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groundgym._checks import as_int, check_int, check_number
+from groundgym._checks import as_int, brief, check_int, check_number
 from groundgym.scenes.primitives import Floats, Vec3
 
 MAX_SIDE_PX = 4096
+WHOLE_PICTURE = (1.0, 1.0)
 _WORLD_UP = (0.0, 0.0, 1.0)
 
 
@@ -27,6 +28,14 @@ def finite_vec3(name: str, value: Any) -> Vec3:
     return x, y, z
 
 
+def _shares(window: Any) -> tuple[float, float]:
+    if isinstance(window, list | tuple) and len(window) == 2:
+        across, down = (check_number("window", share) for share in window)
+        if 0 < across <= 1 and 0 < down <= 1:
+            return across, down
+    raise ValueError(f"window must be two numbers above 0 and at most 1, not {brief(window)}")
+
+
 def _unit_cross(a: Vec3, b: Vec3) -> Vec3 | None:
     # In plain floats: np.cross costs more than the rest of a camera.
     x, y, z = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
@@ -39,7 +48,8 @@ class Camera:
     """A camera at `position_m` that looks at `look_at_m`, with `up` toward the image's top.
 
     The principal point is the image's centre, and pixel (column, row) looks through
-    (column + 0.5, row + 0.5).
+    (column + 0.5, row + 0.5). `window` is the share of the width and of the height that shows,
+    about the centre. The rest is black.
     """
 
     position_m: Vec3
@@ -48,6 +58,7 @@ class Camera:
     height: int = 240
     fov_y_deg: float = 50.0
     up: Vec3 = _WORLD_UP
+    window: tuple[float, float] = WHOLE_PICTURE
 
     def __post_init__(self) -> None:
         for name in ("position_m", "look_at_m", "up"):
@@ -58,10 +69,18 @@ class Camera:
             raise ValueError(f"fov_y_deg must be between 0 and 180, not {self.fov_y_deg!r}")
         if math.dist(self.position_m, self.look_at_m) < 1e-9:
             raise ValueError("look_at_m must differ from position_m")
+        if self.window != WHOLE_PICTURE:
+            object.__setattr__(self, "window", _shares(self.window))
 
     @property
     def focal_px(self) -> float:
         return self.height / 2 / math.tan(math.radians(self.fov_y_deg) / 2)
+
+    @property
+    def bars_px(self) -> tuple[int, int]:
+        """The black columns at each side, and the black rows above and below."""
+        across, down = self.window
+        return int(self.width * (1 - across) / 2 + 1e-6), int(self.height * (1 - down) / 2 + 1e-6)
 
     @property
     def intrinsics(self) -> Floats:
@@ -100,7 +119,7 @@ class Camera:
         return pose[:3, 3] + rays * np.asarray(depth_m)[..., None]
 
     def to_dict(self) -> dict[str, Any]:
-        """Scene Bench's JSON, with `up` added for a camera that is rolled."""
+        """Scene Bench's JSON, with `up` for a camera that is rolled and `window` for any bars."""
         return {
             "position": list(self.position_m),
             "look_at": list(self.look_at_m),
@@ -110,6 +129,7 @@ class Camera:
             "K": self.intrinsics.tolist(),
             "cam_to_world": self.cam_to_world.tolist(),
             **({} if self.up == _WORLD_UP else {"up": list(self.up)}),
+            **({} if self.window == WHOLE_PICTURE else {"window": list(self.window)}),
         }
 
     @classmethod
@@ -125,6 +145,7 @@ class Camera:
                 height=as_int(data["height"]),
                 fov_y_deg=check_number("fov_y_deg", data["fov_y_deg"]),
                 up=data.get("up", _WORLD_UP),
+                window=data.get("window", WHOLE_PICTURE),
             )
         except KeyError as error:
             raise ValueError(f"the camera has no {error}") from None

@@ -1,83 +1,89 @@
 """Placing objects in front of a known camera, so that few scenes fail once rendered.
 
-The stage's frame has x to the camera's right and y away from it. All of this is in plain floats,
-as it runs for every problem and a NumPy call costs more than a dart.
+Points are in the stage's frame: see `rig`. Single placements are in plain floats, as they run for
+every problem and a NumPy call costs more than a dart.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from random import Random
-from typing import NamedTuple
+from typing import Any
 
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
-from groundgym.scenes.relations import REFERENCE_HEIGHT_PX, REFERENCE_WIDTH_PX
-from groundgym.scenes.samplers import (
-    LOOK_AT_HEIGHT_M,
-    MIN_GAP_M,
-    fitted_camera,
-    footprint_radius_m,
-    sample_light,
-)
-from groundgym.scenes.scene import HALF_SIZES_M, Scene, SceneObject
+from groundgym.scenes.rig import Rig, turned
+from groundgym.scenes.samplers import MIN_GAP_M, sample_light
+from groundgym.scenes.scene import HALF_SIZE_RANGES_M, Scene, SceneObject
+from groundgym.scenes.supports import POST_M, SUPPORT_SPANS, Support
 
-ASPECT = REFERENCE_WIDTH_PX / REFERENCE_HEIGHT_PX
-Aim = Callable[[], tuple[float, float]]
+Aim = Callable[[], tuple[float, ...]]  # Gives (x, y), or a centre (x, y, z).
+Appearance = Mapping[str, str]
+OUTLINES = {"sphere": 1.05, "cylinder": 1.3, "cube": 1.45}  # Radii in a picture, in half sizes.
+MIN_HALF_SIZE_PX = 5.5  # Of anything smaller, the shape and the material cannot be told.
+_AT_THE_EDGE = 1.12  # Perspective stretches an outline there.
 _DARTS = 40
-# About how far an outline reaches in the picture, in half sizes.
-_OUTLINE = {"sphere": 1.05, "cylinder": 1.35, "cube": 1.55}
+_LOWEST_M = 0.25  # Of a support whose height is drawn here.
+_FOOT_PX = 3.0  # Of floor that shows around the point under an object.
+_MAY_HIDE_FOOT_M = 0.6  # Above this height, an object must not hide its own support's foot.
+_ON_THE_FLOOR_M = 1e-6
+_STACKED_SHARE = 0.5  # Of the small extras that could stand on another.
+_FURNITURE_SHARE = 0.7  # Of stands, which give way to wider furniture if there is room.
+_HIGHEST_M = {"steps": 0.8, "table": 1.5, "shelf": math.inf}
 
 
 class NoRoomError(Exception):
     """An object found no place. The caller starts a new layout."""
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Rig:
-    """A rectangular stage, and a camera that faces it from each of `stops_x_m` in turn."""
+@dataclass(slots=True, eq=False)
+class Spot:
+    """A placed object. Its look's colour and material may be changed until the scene is built."""
 
-    half_width_m: float
-    half_depth_m: float
-    range_m: float
-    height_m: float
-    fov_y_deg: float
-    stops_x_m: tuple[float, ...] = (0.0,)
-
-
-class Spot(NamedTuple):
-    """A placed object. `cam_m` is its centre for a camera at x = 0."""
-
-    look: Mapping[str, str]
+    look: Appearance
     position_m: Vec3
-    cam_m: Vec3
-    yaw_rad: float
-    footprint_m: float
-    outline_m: float
+    half_size_m: float
+    footprint_m: float  # The radius of floor that it and its support take.
+    base: "Spot | None" = None  # The object that it stands on.
+    u: float = 0.0
+    v: float = 0.0
+    depth_m: float = 0.0
+    radius_px: float = 0.0
+    foot_u: float = 0.0  # The pixel of the floor under it.
+    foot_v: float = 0.0
+    post_px: float = 0.0  # Half the width of its support in the picture, or 0 without one.
+
+    @property
+    def height_m(self) -> float:
+        """Of its underside above the floor."""
+        return self.position_m[2] - self.half_size_m
 
 
 class Layout:
-    """Objects placed by throwing darts: apart, whole in some frame, and not hiding each other.
+    """Objects that are apart, whole in the window, large enough, and that hide little.
 
-    `separation` is the least distance between two outlines' centres in the picture, as a share
-    of their summed radii: at 1 they do not touch.
+    The floor under each shows too. `overlap` is the share of an outline's width that a nearer one
+    may cover. `raised_share` of the heights that are drawn here are off the floor.
     """
 
-    def __init__(self, dice: Random, rig: Rig, separation: float) -> None:
+    def __init__(
+        self,
+        dice: Random,
+        rig: Rig,
+        *,
+        overlap: float,
+        max_height_m: float,
+        raised_share: float,
+    ) -> None:
         self.dice, self.rig, self.spots = dice, rig, list[Spot]()
-        self._separation = separation
-        pitch_rad = math.atan2(rig.height_m - LOOK_AT_HEIGHT_M, rig.range_m)
-        self._cos, self._sin = math.cos(pitch_rad), math.sin(pitch_rad)
-        self._tan_y = math.tan(math.radians(rig.fov_y_deg) / 2)
-        self._tan_x = self._tan_y * ASPECT
-        self.focal_px = REFERENCE_HEIGHT_PX / 2 / self._tan_y
+        self.max_height_m, self.raised_share = max_height_m, raised_share
+        self._uncovered = 1 - 2 * overlap
 
     def anywhere(self, share: float = 1.0) -> tuple[float, float]:
-        """A point on the stage, or on its middle `share`."""
+        """A point on the floor in view, or on its middle `share`."""
         random, rig = self.dice.random, self.rig
-        x, y = (2 * random() - 1) * rig.half_width_m, (2 * random() - 1) * rig.half_depth_m
-        return x * share, y * share
+        y = rig.near_y_m + (rig.far_y_m - rig.near_y_m) * (0.5 + share * (random() - 0.5))
+        return (2 * random() - 1) * 0.92 * share * rig.half_width_m(y), y
 
     def around(
         self,
@@ -94,114 +100,218 @@ class Layout:
 
         return aim
 
+    def draw_half_size_m(self, look: Appearance, depth_m: float = 0.0) -> float:
+        """A half size of the look's class, if possible one that is large enough at a depth."""
+        low, high = HALF_SIZE_RANGES_M[look["size"]]
+        low = min(high, max(low, 1.001 * MIN_HALF_SIZE_PX * depth_m / self.rig.focal_px))
+        return low + (high - low) * self.dice.random()
+
+    def draw_height_m(self) -> float:
+        """A height for an object's underside."""
+        if self.max_height_m <= _LOWEST_M or self.dice.random() >= self.raised_share:
+            return 0.0
+        return _LOWEST_M + (self.max_height_m - _LOWEST_M) * self.dice.random()
+
     def place(
         self,
-        look: Mapping[str, str],
+        look: Appearance,
         aim: Aim | None = None,
         accept: Callable[[Vec3], bool] | None = None,
+        *,
+        half_size_m: float | None = None,
+        height_m: float | None = None,
+        darts: int = _DARTS,
     ) -> Spot:
-        """Add an object where `aim` lands and `accept` takes its centre in the camera's frame."""
-        rig, aim = self.rig, aim or self.anywhere
-        z = HALF_SIZES_M[look["size"]]
-        footprint_m = footprint_radius_m(look["shape"], look["size"])
-        outline_m = z * _OUTLINE[look["shape"]]
-        track_m, drop_m = abs(rig.stops_x_m[0]), rig.height_m - z
-        for _ in range(_DARTS):
-            x, y = aim()
-            depth_m = (y + rig.range_m) * self._cos + drop_m * self._sin
-            down_m = drop_m * self._cos - (y + rig.range_m) * self._sin
-            if (
-                abs(x) > rig.half_width_m
-                or abs(y) > rig.half_depth_m
-                or abs(x) + outline_m > track_m + depth_m * self._tan_x
-                or abs(down_m) + outline_m > depth_m * self._tan_y
-                or (accept and not accept((x, down_m, depth_m)))
-            ):
-                continue
-            yaw_rad = self.dice.random() * math.pi / 2
-            spot = Spot(look, (x, y, z), (x, down_m, depth_m), yaw_rad, footprint_m, outline_m)
-            if self._is_clear(spot, camera_x_m=max(-track_m, min(track_m, x))):
-                self.spots.append(spot)
+        """Add an object where `aim` lands and `accept` takes its centre, or raise NoRoomError.
+
+        Its size, and its underside's height, are drawn for each dart unless they are given.
+        """
+        aim, rig = aim or self.anywhere, self.rig
+        for _ in range(darts):
+            point = aim()
+            x, y = point[0], point[1]
+            half = half_size_m or self.draw_half_size_m(look, rig.distance_m + y * rig.cos)
+            if len(point) > 2:
+                z = point[2]
+            else:
+                z = half + (self.draw_height_m() if height_m is None else height_m)
+            if (not accept or accept((x, y, z))) and (spot := self.put(look, (x, y, z), half)):
                 return spot
         raise NoRoomError
 
-    def _is_clear(self, spot: Spot, camera_x_m: float) -> bool:
-        _, (x, y, _), (_, down_m, depth_m), _, footprint_m, outline_m = spot
-        u, v, radius = (x - camera_x_m) / depth_m, down_m / depth_m, outline_m / depth_m
-        for other in self.spots:
-            _, (ox, oy, _), (_, o_down_m, o_depth_m), _, o_footprint_m, o_outline_m = other
-            apart = math.hypot(u - (ox - camera_x_m) / o_depth_m, v - o_down_m / o_depth_m)
-            if apart < self._separation * (radius + o_outline_m / o_depth_m):
-                return False
-            distance_m = math.hypot(x - ox, y - oy)
-            if distance_m < footprint_m + o_footprint_m + MIN_GAP_M:
-                bearing_rad = math.atan2(y - oy, x - ox)
-                if distance_m < _reach_m(spot, bearing_rad) + _reach_m(other, bearing_rad):
-                    return False
-        return True
+    def put(
+        self, look: Appearance, position_m: Vec3, half_size_m: float, base: Spot | None = None
+    ) -> Spot | None:
+        """Add an object with its centre at a point, and what holds it there, if there is room."""
+        if not -_ON_THE_FLOOR_M < position_m[2] - half_size_m <= self.max_height_m:
+            return None
+        self._face(position_m[0])
+        spot = Spot(look, position_m, half_size_m, _footprint_m(look, half_size_m), base)
+        self._project(spot)
+        if not (self._shows(spot) and self._is_clear(spot)):
+            return None
+        self.spots.append(spot)
+        return spot
 
-    def share_a_frame(self) -> bool:
-        """Whether one frame may show something of every object placed so far."""
-        return any(
-            all(
-                abs(spot.cam_m[0] - stop_m) - spot.outline_m < spot.cam_m[2] * self._tan_x
-                for spot in self.spots
+    def stack(self, look: Appearance, base: Spot) -> Spot | None:
+        """Stand a small object on a large cube or cylinder that is bare, if there is room."""
+        if look["size"] != "small" or not _can_carry(base):
+            return None
+        if any(spot.base is base for spot in self.spots):
+            return None
+        (x, y, z), half = base.position_m, self.draw_half_size_m(look, base.depth_m)
+        return self.put(look, (x, y, z + base.half_size_m + half), half, base)
+
+    def scatter(self, looks: Iterable[Appearance]) -> list[Spot]:
+        """Add objects anywhere, some of them on each other. Large ones go first."""
+        spots: list[Spot] = []
+        bases: list[Spot] = []
+        for look in sorted(looks, key=lambda look: look["size"] != "large"):
+            spot = None
+            if bases and look["size"] == "small" and self.dice.random() < _STACKED_SHARE:
+                spot = self.stack(look, bases.pop())
+            spots.append(spot or self.place(look))
+            if _can_carry(spots[-1]) and self.dice.random() < self.raised_share:
+                bases.append(spots[-1])
+        return spots
+
+    def could_put(self, look: Appearance, x: Any, y: Any, z: Any, half_size_m: Any) -> Any:
+        """For arrays of centres, a mask of those that `put` may take: it does take most."""
+        rig, height_m = self.rig, z - half_size_m
+        (u, v, depth_m), (foot_u, foot_v, _) = rig.project(x, y, z), rig.project(x, y, 0.0)
+        half_px = half_size_m * rig.focal_px / depth_m
+        radius_px = half_px * OUTLINES[look["shape"]]
+        mask = (height_m > -_ON_THE_FLOOR_M) & (height_m <= self.max_height_m)
+        mask &= (half_px >= MIN_HALF_SIZE_PX) & rig.shows(u, v, _AT_THE_EDGE * radius_px)
+        mask &= rig.shows(foot_u, foot_v, _FOOT_PX)
+        mask &= (height_m < _MAY_HIDE_FOOT_M) | (
+            (u - foot_u) ** 2 + (v - foot_v) ** 2 > radius_px**2
+        )
+        reach_m = _footprint_m(look, half_size_m) + MIN_GAP_M
+        for other in self.spots:
+            other_x, other_y, _ = other.position_m
+            apart_px = (radius_px + other.radius_px) * self._uncovered
+            mask &= (x - other_x) ** 2 + (y - other_y) ** 2 >= (reach_m + other.footprint_m) ** 2
+            mask &= (u - other.u) ** 2 + (v - other.v) ** 2 >= apart_px**2
+        return mask
+
+    def _face(self, x_m: float) -> None:
+        """Move a camera that can move to where it sees this part of the stage."""
+
+    def _project(self, spot: Spot) -> None:
+        rig, (x, y, z) = self.rig, spot.position_m
+        spot.u, spot.v, spot.depth_m = rig.project(x, y, z)
+        spot.foot_u, spot.foot_v, _ = rig.project(x, y, 0.0)
+        px_per_m = rig.focal_px / spot.depth_m
+        spot.radius_px = spot.half_size_m * OUTLINES[spot.look["shape"]] * px_per_m
+        if z - spot.half_size_m > _ON_THE_FLOOR_M and not (spot.base or spot.post_px):
+            spot.post_px = POST_M * px_per_m
+
+    def _shows(self, spot: Spot) -> bool:
+        rig = self.rig
+        return bool(
+            0 < MIN_HALF_SIZE_PX * spot.depth_m <= spot.half_size_m * rig.focal_px
+            and rig.shows(spot.u, spot.v, _AT_THE_EDGE * spot.radius_px)
+            and rig.shows(spot.foot_u, spot.foot_v, _FOOT_PX + 2 * spot.post_px)
+            and (
+                not spot.post_px
+                or spot.height_m < _MAY_HIDE_FOOT_M
+                or math.hypot(spot.u - spot.foot_u, spot.v - spot.foot_v) > spot.radius_px
             )
-            for stop_m in self.rig.stops_x_m
         )
 
-    def bare_overlap(self) -> Aim | None:
-        """An aim at the overlap of two successive frames that holds no object, if one is left."""
-        bare = [
-            (first_m, second_m)
-            for first_m, second_m in pairwise(self.rig.stops_x_m)
-            if not any(
-                max(abs(x - first_m), abs(x - second_m)) < depth_m * self._tan_x
-                for x, _, depth_m in (spot.cam_m for spot in self.spots)
-            )
-        ]
-        if not bare:
-            return None
-        first_m, second_m = bare[0]
-        # Leaning ahead lets one object serve the next overlap too.
-        ahead_m = second_m + (second_m - first_m) / 2
-        return lambda: (self.dice.uniform(first_m, ahead_m), self.anywhere()[1])
+    def _is_clear(self, spot: Spot) -> bool:
+        hypot, (x, y, _) = math.hypot, spot.position_m
+        reach_m, span_px = spot.footprint_m + MIN_GAP_M, _span_px(spot)
+        for other in self.spots:
+            if other is spot or other is spot.base:
+                continue
+            other_x, other_y, _ = other.position_m
+            if hypot(x - other_x, y - other_y) < reach_m + other.footprint_m:
+                return False
+            # Most pairs are nowhere near each other's column of the picture.
+            if abs(spot.u - other.u) > span_px + _span_px(other):
+                continue
+            near, far = (spot, other) if y < other_y else (other, spot)
+            if self._hides(near, far):
+                return False
+        return True
+
+    def _hides(self, near: Spot, far: Spot) -> bool:
+        """Whether one object or its support covers too much of a farther one, or of its foot."""
+        front, back = (near, far) if near.depth_m < far.depth_m else (far, near)
+        apart_px = math.hypot(near.u - far.u, near.v - far.v)
+        if apart_px < front.radius_px + self._uncovered * back.radius_px:
+            return True
+        foot_px = _FOOT_PX + far.post_px if far.post_px else 0.0
+        if math.hypot(near.u - far.foot_u, near.v - far.foot_v) < near.radius_px + foot_px:
+            return True
+        return bool(near.post_px) and (
+            _from_post_px(near, far.u, far.v) < near.post_px + 0.7 * far.radius_px
+            or _from_post_px(near, far.foot_u, far.foot_v) < near.post_px + foot_px
+        )
+
+    def _support(self, spot: Spot, yaw_rad: float, heading_rad: float) -> Support:
+        """A stand, or wider furniture where that is in the way of nothing."""
+        dice, (x, y, _), height_m = self.dice, spot.position_m, spot.height_m
+        half_m = spot.half_size_m * (0.8 if spot.look["shape"] == "sphere" else 1.08)
+        kind = "stand"
+        if dice.random() < _FURNITURE_SHARE:
+            wider = dice.choice([name for name, most in _HIGHEST_M.items() if height_m < most])
+            self._face(x)
+            before = spot.footprint_m, spot.post_px
+            spot.footprint_m = half_m * math.hypot(*SUPPORT_SPANS[wider])
+            spot.post_px = 0.85 * spot.footprint_m * self.rig.focal_px / spot.depth_m
+            if self.rig.shows(spot.foot_u, spot.foot_v, spot.post_px) and self._is_clear(spot):
+                kind = wider
+            else:
+                spot.footprint_m, spot.post_px = before
+        top_m = turned((x, y, height_m), heading_rad)
+        return Support(kind=kind, top_m=top_m, half_size_m=half_m, yaw_rad=yaw_rad)
+
+    def cameras(self, heading_rad: float, width: int, height: int) -> tuple[Camera, ...]:
+        return (self.rig.camera(heading_rad, width, height),)
 
     def build(self, scene_id: str, width: int, height: int) -> tuple[Scene, tuple[Camera, ...]]:
         """The scene and its cameras, turned to a random heading and with ids in random order."""
-        dice, rig = self.dice, self.rig
+        dice, objects, supports = self.dice, [], []
         heading_rad = dice.uniform(0, math.tau)
-        cos, sin = math.cos(heading_rad), math.sin(heading_rad)
-
-        def to_world(x: float, y: float, z: float) -> Vec3:
-            return x * cos - y * sin, x * sin + y * cos, z
-
-        objects = tuple(
-            SceneObject(
-                id=number,
-                position_m=to_world(*spot.position_m),
-                yaw_rad=(spot.yaw_rad + heading_rad) % (math.pi / 2),
-                **spot.look,
+        for number, spot in enumerate(sorted(self.spots, key=lambda _: dice.random())):
+            yaw_rad = dice.random() * math.pi
+            objects.append(
+                SceneObject(
+                    id=number,
+                    position_m=turned(spot.position_m, heading_rad),
+                    yaw_rad=yaw_rad % (math.pi / 2),
+                    width_m=2 * spot.half_size_m,
+                    **spot.look,
+                )
             )
-            for number, spot in enumerate(sorted(self.spots, key=lambda _: dice.random()))
-        )
-        cameras = tuple(
-            fitted_camera(
-                to_world(stop_m, -rig.range_m, rig.height_m),
-                to_world(stop_m, 0, LOOK_AT_HEIGHT_M),
-                rig.fov_y_deg,
-                width,
-                height,
-            )
-            for stop_m in rig.stops_x_m
-        )
+            if spot.post_px:
+                supports.append(self._support(spot, yaw_rad, heading_rad))
         # From the camera's side, so that the faces in view show their colours.
         light_dir = sample_light(dice, heading_rad - dice.uniform(0, math.pi))
-        return Scene(id=scene_id, objects=objects, light_dir=light_dir), cameras
+        scene = Scene(
+            id=scene_id, objects=tuple(objects), supports=tuple(supports), light_dir=light_dir
+        )
+        return scene, self.cameras(heading_rad, width, height)
 
 
-def _reach_m(spot: Spot, bearing_rad: float) -> float:
-    """How far a footprint and its half of the gap extend along a bearing."""
-    turn_rad = bearing_rad - spot.yaw_rad
-    corner = abs(math.cos(turn_rad)) + abs(math.sin(turn_rad))
-    return spot.position_m[2] * (corner if spot.look["shape"] == "cube" else 1) + MIN_GAP_M / 2
+def _footprint_m(look: Appearance, half_size_m: Any) -> Any:
+    return half_size_m * (1.42 if look["shape"] == "cube" else 1.1)
+
+
+def _can_carry(spot: Spot) -> bool:
+    return spot.look["size"] == "large" and spot.look["shape"] != "sphere"
+
+
+def _span_px(spot: Spot) -> float:
+    """How far to the side of its centre an object, its support or its foot may reach."""
+    return spot.radius_px + spot.post_px + abs(spot.foot_u - spot.u) + _FOOT_PX
+
+
+def _from_post_px(spot: Spot, u: float, v: float) -> float:
+    """A pixel's distance from the line that joins an object to its foot."""
+    du, dv, u, v = spot.foot_u - spot.u, spot.foot_v - spot.v, u - spot.u, v - spot.v
+    along = min(1.0, max(0.0, (u * du + v * dv) / (du * du + dv * dv + 1e-9)))
+    return math.hypot(u - along * du, v - along * dv)

@@ -53,8 +53,8 @@ def generate_questions(
     # A reader may thin a long video to any number of frames down to VIDEO_FRAMES.
     lengths = range(len(cameras), min(len(cameras), VIDEO_FRAMES) - 1, -1)
     sights = [
-        Sight(scene, cameras, [pixels[n] for n in kept_frames(len(cameras), length)])
-        for length in lengths
+        Sight(scene, [cameras[n] for n in kept], [pixels[n] for n in kept])
+        for kept in (kept_frames(len(cameras), length) for length in lengths)
     ]
     questions = [q for task in chosen.values() for q in _pick(task, dice, sights, per_type)]
     return [

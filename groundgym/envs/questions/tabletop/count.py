@@ -42,14 +42,16 @@ class Count(TabletopQuestion):
     parts = MappingProxyType({"group": Group()})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
-        return tuple(map(str, range(difficulty.max_count + 1)))
+        most = difficulty.max_subcount if self.video else difficulty.max_count
+        return tuple(map(str, range(most + 1)))
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        count = dice.randint(0, level.max_count)
-        group, total = draw_description(dice, level), self.draw_total(dice, level)
+        most = len(self.answers(level)) - 1
+        count = dice.randint(0, most)
+        group, total = draw_description(dice, level), self.draw_total(dice, level, at_least=most)
         members = [draw_look(dice, level, group) for _ in range(count)]
         # A rival group, so that the largest set of like objects is not the answer.
-        rival, rivals = near_miss(dice, level, group), dice.randint(0, level.max_count)
+        rival, rivals = near_miss(dice, level, group), dice.randint(0, most)
         extras = [
             draw_look(dice, level, rival if n < rivals else near_miss(dice, level, group))
             for n in range(total - count)

@@ -12,7 +12,7 @@ from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast
 from groundgym.envs.questions.wordings.distances import DISTANCE
 from groundgym.scenes.layout import Layout
-from groundgym.scenes.scene import HALF_SIZES_M
+from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 # Log-uniform over a factor of r, the best constant earns an MRA of 0.58 / ln r: 0.25 for 10.
 STILL_RANGE_M = (0.8, 8.0)
@@ -21,7 +21,7 @@ VIDEO_RANGE_M = (3.0, 30.0)
 _ADJECTIVES = ("color", "material")
 _LARGE_NEEDS_M = 1.7
 _MAY_OVERLAP_BELOW_M = 2.0
-_STILL_HALF_WIDTH_M = 3.9
+_STILL_PX_PER_M = 29.0
 _VIDEO_VIEW_M = (3.2, 11.5)
 _LARGE_NEEDS_VIEW_M = 4.8
 
@@ -58,20 +58,22 @@ class Distance(TabletopQuestion):
             zoom = view_m / level.video_view_m
             cramped = looks if view_m < _LARGE_NEEDS_VIEW_M else []
         else:
-            zoom = max(1, _STILL_HALF_WIDTH_M / level.half_size_m[0])
+            zoom = max(1, level.px_per_m[0] / _STILL_PX_PER_M)
             cramped = looks[:2] if distance_m < _LARGE_NEEDS_M else []
         for look in cramped:
             look["size"] = "small"
-        rise_m = HALF_SIZES_M[looks[0]["size"]] - HALF_SIZES_M[looks[1]["size"]]
+        first_m, second_m = (HALF_SIZE_RANGES_M[look["size"]][0] + 0.02 for look in looks[:2])
+        rise_m = first_m - second_m
         ground_m = math.sqrt(distance_m**2 - rise_m**2)
 
         def arrange(layout: Layout) -> None:
-            first = layout.place(looks[0])
-            layout.place(looks[1], layout.around(first, (ground_m, ground_m)))
+            first = layout.place(looks[0], half_size_m=first_m, height_m=0.0)
+            aim = layout.around(first, (ground_m, ground_m))
+            layout.place(looks[1], aim, half_size_m=second_m, height_m=0.0)
 
-        max_separation = 0.7 if distance_m < _MAY_OVERLAP_BELOW_M else 1.0
+        overlap = 0.3 if distance_m < _MAY_OVERLAP_BELOW_M else 0.0
         query = DistanceQuery(*names)
-        return Plan(query, f"{distance_m:.2f}", arrange, looks[2:], zoom, max_separation)
+        return Plan(query, f"{distance_m:.2f}", arrange, looks[2:], zoom, overlap)
 
     def propose(self, dice: Random, sight: Sight) -> DistanceQuery | None:
         names = sight.draw_names(dice, 2, _ADJECTIVES)

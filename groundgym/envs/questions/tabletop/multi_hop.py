@@ -125,7 +125,7 @@ class MultiHop(TabletopQuestion):
             others.insert(end, colors[winner])
             for n, color in enumerate(others, len(layout.spots) - _NUM_OPTIONS):
                 spot = layout.spots[n]
-                layout.spots[n] = spot._replace(look={**spot.look, "color": color})
+                spot.look = {**spot.look, "color": color}
 
         return Plan(MultiHopQuery(start, hops, colors), LETTERS[winner], arrange, extras, zoom=0.95)
 

@@ -94,13 +94,13 @@ class CountRelation(TabletopQuestion):
     parts = MappingProxyType({"group": Group(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
-        return tuple(map(str, range(difficulty.max_count)))
+        return tuple(map(str, range(difficulty.max_subcount)))
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        count, relation = dice.randrange(level.max_count), dice.choice(RELATIONS)
+        count, relation = dice.randrange(level.max_subcount), dice.choice(RELATIONS)
         group = draw_description(dice, level)
         # The group's size is the same for every answer, so the relation cannot be skipped.
-        size = level.max_count - dice.randint(0, 1)
+        size = level.max_subcount - dice.randint(0, 1)
         total = self.draw_total(dice, level, at_least=size + 2)
         members = [draw_look(dice, level, group) for _ in range(size)]
         anchor = draw_look(dice, level, near_miss(dice, level, group))
@@ -129,8 +129,10 @@ def _side(
     """A test that a point is clearly on the relation's side of the anchor, or on the other."""
     holds = partial(
         relation_holds,
-        focal_px=layout.focal_px,
+        focal_px=layout.rig.focal_px,
         margin_px=SIDEWAYS_MARGIN_PX * level.margin,
         margin_m=DEPTH_MARGIN_M * level.margin,
     )
-    return lambda cam_m: holds(relation, cam_m, anchor.cam_m) is wanted
+    to_camera = layout.rig.to_camera
+    anchor_cam_m = to_camera(*anchor.position_m)
+    return lambda point_m: holds(relation, to_camera(*point_m), anchor_cam_m) is wanted

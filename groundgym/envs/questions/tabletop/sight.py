@@ -1,5 +1,6 @@
 """A tabletop scene as its cameras saw it: what may be asked about without ambiguity."""
 
+import math
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import combinations, pairwise, product
@@ -9,10 +10,12 @@ from groundgym.envs.questions.tabletop.words import ADJECTIVES, Description, fit
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
+from groundgym.scenes.rig import turned
 from groundgym.scenes.samplers import ATTRIBUTES
 from groundgym.scenes.scene import Scene, SceneObject
 
 MIN_VISIBLE_PX = 40  # At 320x240. An object that shows less is neither clearly there nor absent.
+MIN_NAMED_SHARE = 0.65  # Of its outline, for an object that a question names.
 
 
 class Sight:
@@ -22,6 +25,7 @@ class Sight:
         self, scene: Scene, cameras: Sequence[Camera], pixels: Sequence[dict[int, int]]
     ) -> None:
         self.objects, self.pixels, self._camera = scene.objects, pixels, cameras[0]
+        self._cameras, self._is_plain = cameras, dict[int, bool]()
         self._scale = resolution_scale(self._camera.width, self._camera.height)
         min_px = max(1, MIN_VISIBLE_PX * self._scale**2)
         self._clear_by_frame = [{n for n, px in frame.items() if px >= min_px} for frame in pixels]
@@ -43,10 +47,20 @@ class Sight:
             return None
         return [item for item in members if item.id in self.clear]
 
+    def is_plain(self, item: SceneObject) -> bool:
+        """Whether some frame shows most of an object, and enough pixels of it."""
+        if item.id not in self._is_plain:
+            frames = zip(self._cameras, self.pixels, self._clear_by_frame, strict=True)
+            self._is_plain[item.id] = any(
+                item.id in clear and pixels[item.id] >= MIN_NAMED_SHARE * outline_px(item, camera)
+                for camera, pixels, clear in frames
+            )
+        return self._is_plain[item.id]
+
     def named(self, *names: Description) -> list[SceneObject] | None:
-        """The object for each name, or None unless each fits just one that is clearly seen."""
+        """The object for each name, or None unless each fits just one that is plainly seen."""
         found = [self._fitting(name) for name in names]
-        if all(len(items) == 1 and items[0].id in self.clear for items in found):
+        if all(len(items) == 1 and self.is_plain(items[0]) for items in found):
             return [items[0] for items in found]
         return None
 
@@ -100,3 +114,22 @@ class Sight:
     def frames_are_linked(self) -> bool:
         """Whether each frame shares a clearly seen object with the next."""
         return all(first & second for first, second in pairwise(self._clear_by_frame))
+
+
+def outline_px(item: SceneObject, camera: Camera) -> float:
+    """About how many pixels an object would cover if nothing hid it or cut it off."""
+    offset = [a - b for a, b in zip(item.position_m, camera.position_m, strict=True)]
+    ahead = [a - b for a, b in zip(camera.look_at_m, camera.position_m, strict=True)]
+    depth_m = sum(a * b for a, b in zip(offset, ahead, strict=True)) / math.hypot(*ahead)
+    if depth_m <= 0:
+        return math.inf
+    distance_m = math.hypot(*offset)
+    x, y, z = (
+        abs(part) / distance_m for part in turned((offset[0], offset[1], offset[2]), -item.yaw_rad)
+    )
+    areas = {
+        "sphere": math.pi,
+        "cube": 4 * (x + y + z),
+        "cylinder": math.pi * z + 4 * math.hypot(x, y),
+    }
+    return areas[item.shape] * (item.half_size_m * camera.focal_px) ** 2 * distance_m / depth_m**3

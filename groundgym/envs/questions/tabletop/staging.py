@@ -10,46 +10,69 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, QuestionType, Settings
+from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Query
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.words import Look
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.layout import ASPECT, Layout, NoRoomError, Rig
-from groundgym.scenes.samplers import (
-    LOOK_AT_HEIGHT_M,
-    STILL_FOV_Y_DEG,
-    VIDEO_FOV_Y_DEG,
-    dice_from,
-)
+from groundgym.scenes.layout import Layout, NoRoomError
+from groundgym.scenes.rig import ASPECT, Rig
+from groundgym.scenes.samplers import LOOK_AT_HEIGHT_M, dice_from
 from groundgym.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from groundgym.renderers import Render
 
 _MAX_LAYOUTS = 20_000
-_TRACK_VIEWS = 2.4  # The camera's travel, in widths of a frame: successive frames share 2/3.
+
+
+class Asked(NamedTuple):
+    """A query and its answer, for an `arrange` that settles them once the objects are placed."""
+
+    query: Any
+    answer: str
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`arrange` places the objects that the answer rests on, and `extras` go anywhere."""
+    """`arrange` places the objects that the answer rests on, and `extras` go anywhere.
+
+    If `arrange` returns an `Asked`, that takes the place of `query` and `answer`.
+    """
 
     query: Any
     answer: str
     arrange: Callable[[Layout], object]
     extras: Sequence[Look]
-    zoom: float = 1.0  # Scales the stage and the camera's distance together.
-    max_separation: float = 1.0  # For objects that must be nearer than the level allows.
+    zoom: float = 1.0  # Scales how much of the floor is in view.
+    overlap: float = 0.0  # For objects that must be nearer than the level allows.
+    pitch_deg: tuple[float, float] | None = None  # By default the level's.
+
+
+def draw_rig(
+    dice: Random, level: Difficulty, zoom: float = 1.0, pitch_deg: tuple[float, float] | None = None
+) -> Rig:
+    """A camera in the level's ranges."""
+    pitch, aspect = dice.uniform(*(pitch_deg or level.pitch_deg)), dice.choice(level.aspects)
+    # A smaller window makes up for some of its loss by standing back.
+    zoom *= max(aspect / ASPECT, ASPECT / aspect) ** 0.25
+    return Rig(
+        px_per_m=dice.uniform(*level.px_per_m) / zoom,
+        pitch_deg=pitch,
+        fov_y_deg=dice.uniform(*level.fov_y_deg),
+        roll_deg=level.max_roll_deg * (dice.random() - dice.random()),
+        aspect=aspect,
+        aim_height_m=LOOK_AT_HEIGHT_M + 0.25 * level.max_height_m * math.cos(math.radians(pitch)),
+    )
 
 
 class TabletopQuestion(QuestionType):
-    """A question about spheres, cubes and cylinders, from one view or from a tracking shot."""
+    """A question about spheres, cubes and cylinders."""
 
     def __init__(self, *, video: bool = False) -> None:
         self.video = video
@@ -68,7 +91,7 @@ class TabletopQuestion(QuestionType):
     def draw_total(self, dice: Random, level: Difficulty, at_least: int = 0) -> int:
         """The number of objects in a scene."""
         low, high = level.video_objects if self.video else level.objects
-        return dice.randint(max(low, at_least), high)
+        return dice.randint(max(low, at_least), max(high, at_least))
 
     def sight(self, scene: Scene, cameras: Sequence[Camera], views: "Render") -> Sight:
         return Sight(scene, cameras, views.visible_pixels())
@@ -78,65 +101,41 @@ class TabletopQuestion(QuestionType):
         solution = query.solve(sight)
         return None if solution is None else self.pose(query, solution)
 
+    def new_layout(self, dice: Random, level: Difficulty, plan: Plan, zoom: float) -> Layout:
+        """An empty stage and its camera, for one attempt at the plan."""
+        return Layout(
+            dice,
+            draw_rig(dice, level, zoom, plan.pitch_deg),
+            overlap=max(level.overlap, plan.overlap),
+            max_height_m=level.max_height_m,
+            raised_share=level.raised_share,
+        )
+
+    def is_fair(self, question: Question, sight: Sight) -> bool:
+        """Whether a question that the render bears out may be asked."""
+        # Even an object that the question leaves out must show enough to be left out.
+        return len(sight.clear) == len(sight.objects)
+
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice, level = dice_from(rng), settings.difficulty
         plan = self.plan(dice, level)
         for attempt in range(_MAX_LAYOUTS):
             # A crowd needs a larger stage and a short video distance does not, so sizes cycle.
-            zoom = plan.zoom * (1 + 0.03 * (attempt % 12))
-            rig = (_tracking_rig if self.video else _still_rig)(dice, level, zoom)
-            layout = Layout(dice, rig, min(level.separation, plan.max_separation))
-            if self._lay_out(plan, layout):
-                scene, cameras = layout.build(settings.scene_id, settings.width, settings.height)
-                yield Draft(scene, cameras, partial(self._confirm, plan, scene, cameras))
-
-    def _lay_out(self, plan: Plan, layout: Layout) -> bool:
-        try:
-            plan.arrange(layout)
-            if self.video and len(layout.spots) > 1 and layout.share_a_frame():
-                return False
-            # Large ones go first, while there is room.
-            for look in sorted(plan.extras, key=lambda look: look["size"] != "large"):
-                layout.place(look, layout.bare_overlap() if self.video else None)
-        except NoRoomError:
-            return False
-        return layout.bare_overlap() is None
+            layout = self.new_layout(dice, level, plan, plan.zoom * (1 + 0.02 * (attempt % 12)))
+            try:
+                settled = plan.arrange(layout)
+                layout.scatter(plan.extras)
+            except NoRoomError:
+                continue
+            asked = settled if isinstance(settled, Asked) else Asked(plan.query, plan.answer)
+            scene, cameras = layout.build(settings.scene_id, settings.width, settings.height)
+            yield Draft(scene, cameras, partial(self._confirm, asked, scene, cameras))
 
     def _confirm(
-        self, plan: Plan, scene: Scene, cameras: tuple[Camera, ...], views: "Render"
+        self, asked: Asked, scene: Scene, cameras: tuple[Camera, ...], views: "Render"
     ) -> Question | None:
         sight = self.sight(scene, cameras, views)
-        question = self.ask(plan.query, sight)
-        # Even an object that the question leaves out must show enough to be left out.
-        if not question or question.answer != plan.answer or len(sight.clear) < len(scene.objects):
-            return None
-        if self.video and (
-            sight.one_frame_is_enough(question.metadata["objects"]) or not sight.frames_are_linked()
-        ):
-            return None
-        return question
-
-
-def _still_rig(dice: Random, level: Difficulty, zoom: float) -> Rig:
-    return Rig(
-        half_width_m=level.half_size_m[0] * zoom,
-        half_depth_m=level.half_size_m[1] * zoom,
-        range_m=dice.uniform(*level.camera_range_m) * zoom,
-        height_m=dice.uniform(*level.camera_height_m) * zoom,
-        fov_y_deg=STILL_FOV_Y_DEG,
-    )
-
-
-def _tracking_rig(dice: Random, level: Difficulty, zoom: float) -> Rig:
-    view_m = level.video_view_m * zoom
-    distance_m = view_m / 2 / (ASPECT * math.tan(math.radians(VIDEO_FOV_Y_DEG) / 2))
-    pitch_rad = math.radians(dice.uniform(34, 44))
-    end_m = dice.choice((-1, 1)) * view_m * _TRACK_VIEWS / 2
-    return Rig(
-        half_width_m=abs(end_m) + 0.4 * view_m,
-        half_depth_m=0.45 * view_m,
-        range_m=distance_m * math.cos(pitch_rad),
-        height_m=distance_m * math.sin(pitch_rad) + LOOK_AT_HEIGHT_M,
-        fov_y_deg=VIDEO_FOV_Y_DEG,
-        stops_x_m=tuple(end_m * (2 * n / (VIDEO_FRAMES - 1) - 1) for n in range(VIDEO_FRAMES)),
-    )
+        question = self.ask(asked.query, sight)
+        if question and question.answer == asked.answer and self.is_fair(question, sight):
+            return question
+        return None
