@@ -1,8 +1,8 @@
-"""`groundgym audit`: what a blind policy scores on each task."""
+"""`groundgym audit`: what each shortcut scores on each task."""
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -24,7 +24,7 @@ from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.spatial.ids import generator_of
 
-_PROBLEMS = 4000
+_PROBLEMS = 2000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,19 +47,24 @@ def run(args: argparse.Namespace) -> None:
 
 def _table(result: Audit, *, header: bool) -> Iterator[str]:
     if header:
-        yield _row("task", "answers", "problems", "constant", "", "learner", "one frame")
-    yield _row(
-        result.task,
-        result.answer_type,
-        str(result.num_problems),
-        _percent(result.constant_score),
-        f"({result.constant})",
-        _percent(result.learner_score),
-        _percent(result.single_frame),
-    )
-    if result.fixed_points:
-        scores = (f"{word} {_percent(share)}" for word, share in result.fixed_points.items())
-        yield f"  best fixed point for each word: {', '.join(scores)}"
+        yield _row("task", "problems", "chance", "blind", "a part", "plane", "+ sizes", "a frame")
+    worst = max(result.left_out.values(), default=None)
+    frame = result.single_frame if result.best_frame is None else result.best_frame
+    scores = result.chance, result.best, worst, result.plane, result.plane_with_sizes, frame
+    yield _row(result.task, str(result.num_problems), *map(_percent, scores))
+    details: dict[str, Mapping[str, float | None]] = {
+        "blind": {f"always {result.constant}": result.constant_score, "text": result.learner_score},
+        "best fixed point for each word": result.fixed_points,
+        "without": result.left_out,
+        "guessing the word": result.floors,
+        "front or behind": dict(
+            zip(("plane", "+ sizes"), result.plane_in_depth or (), strict=False)
+        ),
+        "video": {"sightings, order and zoom": result.sightings},
+    }
+    for heading, shares in details.items():
+        if listed := [f"{k} {_percent(share)}" for k, share in shares.items() if share is not None]:
+            yield f"  {heading}: {', '.join(listed)}"
 
 
 def _audits(args: argparse.Namespace) -> Iterator[Audit]:
@@ -87,4 +92,4 @@ def _percent(share: float | None) -> str:
 
 
 def _row(*cells: str) -> str:
-    return "{:<20} {:<8} {:>8} {:>9} {:<8} {:>7} {:>10}".format(*cells)
+    return f"{cells[0]:<20}" + "".join(f"{cell:>9}" for cell in cells[1:])

@@ -2,9 +2,10 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,13 @@ from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
+from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import Render, render_batch
 
-SPLITS = ("train", "test")
+SPLITS = ("train", "test", "novel")
 SIDE_RANGE_PX = (48, 2048)
 Tasks = str | Iterable[str] | Mapping[str, float] | None
+Study = Callable[[Problem, Render], object]
 _MAX_DRAFTS = 300
 _BATCH_PIXELS = 512 * 320 * 240  # With depth and ids, 350 MB: 64 videos at the default size.
 
@@ -45,6 +48,8 @@ class ProblemGenerator:
         self.width = check_int("width", width, *SIDE_RANGE_PX)
         self.height = check_int("height", height, *SIDE_RANGE_PX)
         self.split = check_choice("split", split, SPLITS)
+        if self.split == "novel":
+            require_novel_wordings(self.tasks)
         self._options = {
             task: {
                 name: check_choice(name, options.get(name, choices[0]), choices)
@@ -74,12 +79,15 @@ class ProblemGenerator:
         bounds = np.cumsum(list(self.tasks.values()))
         return names[np.searchsorted(bounds / bounds[-1], self._rng("mix", seed).random(), "right")]
 
-    def generate(self, seeds: Iterable[int]) -> list[Problem]:
-        """The problem that `reset(seed=s)` gives for each seed, rendered together."""
+    def generate(self, seeds: Iterable[int], study: Study | None = None) -> list[Problem]:
+        """The problem that `reset(seed=s)` gives for each seed, rendered together.
+
+        `study` is called with each problem and its render, which has depths and object ids.
+        """
         checked = [check_int("seed", seed, 0) for seed in seeds]
         size = max(1, _BATCH_PIXELS // (self.width * self.height * self.picture_format.frames))
         batches = (checked[start : start + size] for start in range(0, len(checked), size))
-        return [problem for batch in batches for problem in self._generate_batch(batch)]
+        return [problem for batch in batches for problem in self._generate_batch(batch, study)]
 
     def _rng(self, stream: str, seed: int) -> np.random.Generator:
         key = [zlib.crc32(word.encode()) for word in (stream, self.difficulty, self.split)]
@@ -97,7 +105,7 @@ class ProblemGenerator:
         )
         return settings.scene_id, QUESTION_TYPES[task].drafts(self._rng(task, seed), settings)
 
-    def _generate_batch(self, seeds: list[int]) -> list[Problem]:
+    def _generate_batch(self, seeds: list[int], study: Study | None) -> list[Problem]:
         waiting = {seed: self._start(seed) for seed in seeds}
         done: dict[int, Problem] = {}
         for _ in range(_MAX_DRAFTS):
@@ -106,15 +114,20 @@ class ProblemGenerator:
                 draft = drafts[seed]
                 if question := draft.confirm(views):
                     name, _ = waiting.pop(seed)
-                    revision = QUESTION_TYPES[self.task_of(seed)].revision
+                    task = QUESTION_TYPES[self.task_of(seed)]
+                    voice = Voice(Random(f"voice of {name}"), novel=self.split == "novel")
+                    furnished = DIFFICULTIES[self.difficulty].max_height_m > 0
+                    question = task.reword(question, voice, draft.scene, furnished=furnished)
                     done[seed] = Problem(
-                        **vars(replace(question, revision=revision, split=self.split)),
+                        **vars(replace(question, revision=task.revision, split=self.split)),
                         id=name,
                         scene_id=name,
                         images=views.rgb,
                         scene=draft.scene,
                         cameras=draft.cameras,
                     )
+                    if study:
+                        study(done[seed], views)
             if not waiting:
                 return [done[seed] for seed in seeds]
         raise self._failure(next(name for name, _ in waiting.values()))
@@ -144,6 +157,13 @@ def _render_drafts(drafts: dict[int, Draft]) -> Iterator[tuple[int, Render]]:
         for seed, draft in group.items():
             start, end = end, end + len(draft.cameras)
             yield seed, views[start:end]
+
+
+def require_novel_wordings(tasks: Iterable[str]) -> None:
+    """Without any, a type's novel problems would be worded as its training ones are."""
+    for task in tasks:
+        if not QUESTION_TYPES[task].phrasebook.novel:
+            raise ValueError(f"{task} has no novel wordings, so it has no novel split")
 
 
 def task_weights(tasks: Tasks) -> dict[str, float]:

@@ -2,52 +2,29 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym._checks import check_int, import_extra
-from groundgym.envs.problems.generator import ProblemGenerator
+from groundgym._checks import import_extra
 from groundgym.envs.questions.base import Question
 from groundgym.rewards import format_points, score
 from groundgym.rewards.points import decode_truth
 
-MIN_QUESTIONS = 20  # For a learner to be worth training.
-MAX_PROBLEMS = 100_000
 _FOLDS = 3
 _MAX_FEATURES = 600
 _DISTANCE_GUESSES = 48
 _MAX_GUESSES = 64  # Time and memory would grow with the square of a dataset's distinct answers.
 _POINT_GRID = 7
-_CHUNK = 32
 _WORD = re.compile(r"\w+")
 _OPTION_LIST = re.compile(r"\(A\).*", re.DOTALL)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Audit:
-    """Blind scores on one task, from 0 to 1. None stands for what does not apply."""
-
-    task: str
-    answer_type: str
-    num_problems: int
-    constant: str
-    constant_score: float
-    learner_score: float | None  # The best of three learners, each scored on held-out problems.
-    single_frame: float | None  # The share of video counts of 2 or more that one frame gives.
-    fixed_points: dict[str, float]  # For pointing, the best fixed point for each direction word.
-
-    @property
-    def best(self) -> float:
-        return max(self.constant_score, self.learner_score or 0.0, *self.fixed_points.values())
-
-
 def best_constant(answers: Sequence[str], answer_type: str) -> tuple[str, float]:
     """The one reply that scores most against these answers, and its mean score."""
-    guesses, payoffs = _payoffs(answers, answer_type)
+    guesses, payoffs = payoffs_of(answers, answer_type)
     means = payoffs.mean(axis=0)
     return guesses[int(means.argmax())], float(means.max())
 
@@ -66,49 +43,7 @@ def best_fixed_points(questions: Sequence[Question]) -> dict[str, float]:
     return {word: int(hits[word].max()) / totals[word] for word in sorted(hits)}
 
 
-def audit(
-    generator: ProblemGenerator,
-    num_problems: int = 4000,
-    *,
-    progress: Callable[[int], object] = lambda count: None,
-) -> list[Audit]:
-    """Audit the problems of seeds 0 to `num_problems - 1`. `progress` gets each batch's size."""
-    check_int("num_problems", num_problems, 1, MAX_PROBLEMS)
-    import_extra("sklearn", "audit")  # Before the long part.
-    questions = []
-    for start in range(0, num_problems, _CHUNK):
-        problems = generator.generate(range(start, min(start + _CHUNK, num_problems)))
-        # Without their pictures, so that memory holds only text.
-        questions += [
-            Question(**{f.name: getattr(p, f.name) for f in fields(Question)}) for p in problems
-        ]
-        progress(len(problems))
-    return audit_questions(questions)
-
-
-def audit_questions(questions: Sequence[Question]) -> list[Audit]:
-    """An audit for each task among the questions."""
-    audits = []
-    for task, answer_type in dict.fromkeys((q.task, q.answer_type) for q in questions):
-        own = [q for q in questions if (q.task, q.answer_type) == (task, answer_type)]
-        guesses, payoffs = _payoffs([question.answer for question in own], answer_type)
-        means = payoffs.mean(axis=0)
-        audits.append(
-            Audit(
-                task=task,
-                answer_type=answer_type,
-                num_problems=len(own),
-                constant=guesses[int(means.argmax())],
-                constant_score=float(means.max()),
-                learner_score=_learner_score(own, payoffs) if len(own) >= MIN_QUESTIONS else None,
-                single_frame=_single_frame_share(own),
-                fixed_points=best_fixed_points(own),
-            )
-        )
-    return audits
-
-
-def _payoffs(answers: Sequence[str], answer_type: str) -> tuple[list[str], NDArray[np.float64]]:
+def payoffs_of(answers: Sequence[str], answer_type: str) -> tuple[list[str], NDArray[np.float64]]:
     """The replies worth trying, and what each scores against each answer (answers, replies)."""
     if not answers:
         raise ValueError("there are no answers to find a constant for")
@@ -128,7 +63,7 @@ def _payoffs(answers: Sequence[str], answer_type: str) -> tuple[list[str], NDArr
     return guesses, np.array([rows[answer] for answer in answers])
 
 
-def _learner_score(questions: Sequence[Question], payoffs: NDArray[np.float64]) -> float:
+def learner_score(questions: Sequence[Question], payoffs: NDArray[np.float64]) -> float:
     """Learn each reply's payoff from the text, and give the reply that is expected to pay most."""
     if payoffs.shape[1] == 1:
         return float(payoffs.mean())
@@ -183,7 +118,8 @@ def _features(question: Question) -> Iterator[tuple[Any, ...]]:
         yield "shared with options", slot, sum(word in others for word in option)
 
 
-def _single_frame_share(questions: Sequence[Question]) -> float | None:
+def single_frame_share(questions: Sequence[Question]) -> float | None:
+    """The share of video counts of 2 or more that some frame gives."""
     given = [
         int(question.answer) in question.metadata["frame_counts"]
         for question in questions
