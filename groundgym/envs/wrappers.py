@@ -13,7 +13,10 @@ from numpy.typing import NDArray
 from groundgym._checks import check_choice
 from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.questions.base import INSTRUCTIONS
 from groundgym.envs.questions.difficulty import DIFFICULTIES
+from groundgym.envs.questions.tabletop import TabletopQuestion
+from groundgym.envs.questions.wordings.plain import plainly
 
 __all__ = ["DiscreteAnswers"]
 
@@ -29,7 +32,8 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
 
     Observation: `image`, uint8 (H, W, 3T), with a video's frames stacked as channels, and
     `question`, 128 word ids from 1 to 8191 followed by 0s. A word's id is its hash, so it is
-    the same in every task and process.
+    the same in every task and process. A tabletop question is first put into its plainest wording,
+    without its definitions, since a small network learns to see long before it learns English.
     """
 
     def __init__(self, env: gym.Env[dict[str, Any], str]) -> None:
@@ -75,13 +79,21 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
 
     def encode(self, question: str, images: Sequence[NDArray[np.uint8]]) -> dict[str, Any]:
         """The observation for a question and its pictures."""
-        words = _WORD.findall(question.lower())[:MAX_WORDS]
+        words = _WORD.findall(self._plain(question).lower())[:MAX_WORDS]
         ids = np.zeros(MAX_WORDS, np.int32)
         ids[: len(words)] = [
             1 + zlib.crc32(word.encode()) % (VOCABULARY_SIZE - 1) for word in words
         ]
         padding = [np.zeros_like(images[0])] * (self._frames - len(images))
         return {"image": np.concatenate([*images, *padding], axis=2), "question": ids}
+
+    def _plain(self, prompt: str) -> str:
+        for task in map(QUESTION_TYPES.__getitem__, self._source.tasks):
+            # The question is on the first line, or on the second if it has definitions.
+            for line in prompt.split("\n")[:2] if isinstance(task, TabletopQuestion) else ():
+                if text := plainly(task.phrasebook, line):
+                    return f"{text}\n{INSTRUCTIONS[task.answer_type]}"
+        return prompt
 
     def _convert(self, observation: dict[str, Any]) -> dict[str, Any]:
         images = observation["frames"] if "frames" in observation else [observation["image"]]

@@ -96,7 +96,8 @@ def rows_of(
 def _row_in_split(row: Callable[[Problem], T], split: str, problem: Problem) -> T:
     if problem.split not in (None, split):
         raise ValueError(
-            f"{problem.id} is a {problem.split} problem, and cannot be filed as {split}"
+            f"{problem.id} is a {problem.split} problem, and cannot be filed as {split}: "
+            f"pass --split {problem.split}"
         )
     return row(replace(problem, split=split))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from groundgym.envs.problems.generator import SIDE_RANGE_PX, SPLITS, ProblemGene
 from groundgym.envs.problems.problem import Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import ExportableScene
+from groundgym.envs.questions.tabletop.held_out import repaint
 from groundgym.scenes import Camera, sample_camera, sample_scene
 from groundgym.scenes.samplers import (
     LOOK_AT_HEIGHT_M,
@@ -84,6 +86,7 @@ class SharedScenes:
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
         count = int(rng.integers(self.min_objects, self.max_objects + 1))
         scene = sample_scene(rng, f"scene{index:05}", num_objects=count)
+        scene = repaint(Random(f"{self.seed} {key}"), scene, novel=self.split == "novel")
         size = {"width": self.width, "height": self.height}
         views = tuple(sample_camera(rng, **size) for _ in range(self.views))
         video = _sample_turn(rng, self.video_frames, **size) if self.video_frames else ()
@@ -97,6 +100,7 @@ class SharedScenes:
                 tasks=self._tasks(modality),
                 per_type=self.per_type,
                 seed=int(rng.integers(2**63)),
+                split=self.split,
             )
         ]
         problems = [

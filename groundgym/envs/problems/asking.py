@@ -10,11 +10,14 @@ import numpy as np
 
 from groundgym._checks import check_choice, check_int
 from groundgym.envs.frozen.scene_bench import kept_frames
+from groundgym.envs.problems.generator import SPLITS, require_novel_wordings
 from groundgym.envs.problems.problem import Problem
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.questions.base import VIDEO_FRAMES, Question
+from groundgym.envs.questions.tabletop.held_out import names_only_its_own
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import TabletopQuestion
+from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import render_batch
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.samplers import MAX_FRAMES, dice_from
@@ -32,12 +35,14 @@ def generate_questions(
     tasks: str | Iterable[str] | None = None,
     per_type: int = 2,
     seed: int = 0,
+    split: str | None = None,
 ) -> list[Problem]:
     """Up to `per_type` unambiguous questions of each type about a scene, with its pictures.
 
     One camera gets the single-image types, and several get the video types. Each answer that the
     scene allows is as likely as the next, but a given scene allows few high counts, so these are
     less balanced than an environment's problems. A video count is one that no single frame shows.
+    With a `split`, they keep to its wordings, and spell out only its pairs of colour and shape.
     """
     if not isinstance(scene, Scene):
         raise ValueError(f"scene must be a groundgym.scenes.Scene, not {type(scene).__name__}")
@@ -48,6 +53,8 @@ def generate_questions(
     askable = askable_tasks("video" if len(cameras) > 1 else "image")
     names = askable if tasks is None else [tasks] if isinstance(tasks, str) else tasks
     chosen = {name: askable[check_choice("task", name, askable)] for name in names}
+    if split is not None and check_choice("split", split, SPLITS) == "novel":
+        require_novel_wordings(chosen)
     views = render_batch([scene] * len(cameras), cameras)
     pixels = views.visible_pixels()
     # A reader may thin a long video to any number of frames down to VIDEO_FRAMES.
@@ -56,7 +63,12 @@ def generate_questions(
         Sight(scene, [cameras[n] for n in kept], [pixels[n] for n in kept])
         for kept in (kept_frames(len(cameras), length) for length in lengths)
     ]
-    questions = [q for task in chosen.values() for q in _pick(task, dice, sights, per_type)]
+    voices = Random(f"voices of {seed}")
+    questions = [
+        task.reword(q, Voice(voices, novel=split == "novel"), scene, furnished=bool(scene.supports))
+        for task in chosen.values()
+        for q in _pick(task, dice, sights, per_type, split)
+    ]
     return [
         Problem(
             **vars(replace(question, revision=revision_of(question.task))),
@@ -84,10 +96,16 @@ def revision_of(name: str) -> int:
     return QUESTION_TYPES[name].revision + (QUESTION_TYPES[name].modality == "video")
 
 
-def _pick(task: TabletopQuestion, dice: Random, sights: list[Sight], count: int) -> list[Question]:
+def _pick(
+    task: TabletopQuestion, dice: Random, sights: list[Sight], count: int, split: str | None
+) -> list[Question]:
     sight = sights[0]
     proposals = _PROPOSALS + _PROPOSALS_PER_QUESTION * count
     queries = {repr(q): q for _ in range(proposals) if (q := task.propose(dice, sight))}
+    if split:
+        queries = {
+            k: q for k, q in queries.items() if names_only_its_own(q, novel=split == "novel")
+        }
     pool = [question for query in queries.values() if (question := task.ask(query, sight))]
     if task.video:
         pool = _worth_a_video(pool, task.answer_type, sights)

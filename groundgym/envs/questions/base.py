@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Part, Seen, Solution
+from groundgym.envs.questions.wordings.notes import notes
 from groundgym.envs.questions.wordings.voice import LETTERS as LETTERS
-from groundgym.envs.questions.wordings.voice import Voice, Wordings
+from groundgym.envs.questions.wordings.voice import Voice, Wordings, is_open
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 
 VIDEO_FRAMES = 8
 
-_INSTRUCTIONS = {
+INSTRUCTIONS = {
     "count": "Answer with a single number.",
     "yesno": "Answer yes or no.",
     "choice": "Answer with the option's letter.",
     "numeric": "Answer with a single number, in meters.",
 }
+_IN_WORDS = "Answer with one of those, in words."
 
 
 class ExportableScene(Drawable, Protocol):
@@ -36,9 +38,10 @@ class ExportableScene(Drawable, Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Question:
-    """A question and its truth. `question` is bare, and lists any options as "(A) ...".
+    """A question and its truth. `question` has any definitions on a line of their own first.
 
-    `answer` is a reply that scores 1. `metadata` is JSON and may give the answer away.
+    It lists any options, as "(A) ..." or in the same order without letters. `answer` is a reply
+    that scores 1: for a choice, the letter. `metadata` is JSON and may give the answer away.
     """
 
     task: str
@@ -56,7 +59,8 @@ class Question:
 
     def __post_init__(self) -> None:
         if not self.prompt:
-            instruction = _INSTRUCTIONS.get(self.answer_type, "")
+            instruction = INSTRUCTIONS.get(self.answer_type, "")
+            instruction = _IN_WORDS if is_open(self.question, self.options) else instruction
             object.__setattr__(self, "prompt", f"{self.question}\n{instruction}".rstrip())
 
 
@@ -98,6 +102,12 @@ class QuestionType(ABC):
     def env_id(self) -> str:
         return f"Spatial{self.name.title().replace('_', '')}-v0"
 
+    @property
+    def phrasebook(self) -> Wordings:
+        """Its wordings, however it gave them."""
+        given = self.wordings
+        return given if isinstance(given, Wordings) else Wordings(familiar=given)
+
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
         """Every answer, each as likely as the next. Empty for distances and points."""
         fixed = {"yesno": ("yes", "no"), "choice": tuple(LETTERS[:4])}
@@ -109,7 +119,7 @@ class QuestionType(ABC):
 
     def pose(self, query: Any, solution: Solution, *, convention: str = "unit") -> Question:
         """A solved query as a question, in its plainest words."""
-        text, options = Voice().say(self.wordings, query)
+        text, options = Voice().say(self.phrasebook, query, self.modality)
         return Question(
             task=self.name,
             modality=self.modality,
@@ -121,6 +131,19 @@ class QuestionType(ABC):
             query=query,
             metadata={"objects": [item.id for item in solution.objects], **solution.metadata},
         )
+
+    def reword(self, question: Question, voice: Voice, scene: Any, *, furnished: bool) -> Question:
+        """A posed question in a voice's words, after the definitions that it relies on.
+
+        `furnished` is whether scenes of its kind have stands, so says nothing of this one.
+        """
+        wordings, query = self.phrasebook, question.query
+        if not wordings.familiar:  # The type wrote its own text.
+            return question
+        text, options = voice.say(wordings, query, self.modality)
+        video = self.modality == "video"
+        defined = " ".join(notes(wordings, query, voice, scene, video=video, furnished=furnished))
+        return replace(question, question=f"{defined}\n{text}".lstrip(), options=options, prompt="")
 
     @abstractmethod
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:

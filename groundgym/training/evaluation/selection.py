@@ -102,7 +102,10 @@ def _require_whole_videos(tasks: Iterable[str], max_frames: int) -> None:
 
 def _require_split(questions: Iterable[Question], wanted: str | None, *, default: str) -> None:
     """Testing on training problems, or training on test ones, has to be asked for by name."""
-    if others := {question.split for question in questions} - {None, wanted or default}:
+    splits = {question.split for question in questions} - {None}
+    if (wanted, default, splits) == (None, "test", {"novel"}):  # Those are for testing too.
+        return
+    if others := splits - {wanted or default}:
         held = min(map(str, others))
         raise ValueError(
             f"the data holds {held} problems, not {wanted or default} ones: "

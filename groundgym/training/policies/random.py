@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from groundgym.envs.questions.wordings.voice import OFFERS
 from groundgym.training.policies.base import Policy, Prompt, RequestError
 
 _OPTION = re.compile(r"\(([A-Z])\) ")
+_OFFERED = re.compile(rf"(?:{'|'.join(sum(OFFERS, ()))}) (.+ or .+)\.$", re.MULTILINE)
 _YES_NO = re.compile(r"\byes\b\W+or\W+no\b", re.IGNORECASE)
 _POINTS = re.compile(r"\b(pinpoint|point to|coordinates)\b|\(x1?, ?y1?\)", re.IGNORECASE)
 _DISTANCE = re.compile(r"\bmet(er|re)s\b", re.IGNORECASE)
@@ -41,6 +43,8 @@ class RandomPolicy(Policy):
 def _guess(text: str, rng: np.random.Generator) -> str:
     if letters := _OPTION.findall(text):
         return str(rng.choice(letters))
+    if offered := _OFFERED.search(text):
+        return str(rng.choice(re.split(", | or ", offered[1])))
     if _YES_NO.search(text):
         return str(rng.choice(["yes", "no"]))
     if _POINTS.search(text):

@@ -20,6 +20,7 @@ from groundgym.envs.questions.rooms.wording import (
     draw_words,
     width_m,
 )
+from groundgym.envs.questions.wordings.rooms import COMPATIBILITY
 from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import RoomObject
@@ -95,6 +96,7 @@ class Compatibility(RoomQuestion):
     name = "compatibility"
     answer_type = "yesno"
     summary = "whether one household object would fit beside another"
+    wordings = COMPATIBILITY
     query_type = CompatibilityQuery
     parts = MappingProxyType(
         {

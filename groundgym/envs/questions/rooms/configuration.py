@@ -12,6 +12,7 @@ from groundgym.envs.questions.rooms.stage import Stage, stand_named, vivid_item,
 from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
 from groundgym.envs.questions.rooms.view import View
 from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.wordings.rooms import CONFIGURATION
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
@@ -58,6 +59,7 @@ class Configuration(RoomQuestion):
     name = "configuration"
     answer_type = "yesno"
     summary = "whether one household object is on a given side of another"
+    wordings = CONFIGURATION
     query_type = ConfigurationQuery
     parts = MappingProxyType(
         {

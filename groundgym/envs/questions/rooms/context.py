@@ -14,6 +14,7 @@ from groundgym.envs.questions.rooms.stage import Stage, work_surface
 from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
 from groundgym.envs.questions.rooms.view import View
 from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.wordings.rooms import CONTEXT
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
 from groundgym.scenes.catalogue import make_item
@@ -61,6 +62,7 @@ class Context(RoomQuestion):
     name = "context"
     answer_type = "points"
     summary = "points in the vacant space on one side of a household object"
+    wordings = CONTEXT
     options = MappingProxyType({**RoomQuestion.options, "convention": tuple(CONVENTIONS)})
     query_type = ContextQuery
     parts = MappingProxyType(

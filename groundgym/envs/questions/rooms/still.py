@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
+from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.query import FRAMES, RoomQuery
 from groundgym.envs.questions.rooms.stage import Stage
-from groundgym.envs.questions.rooms.text import text
 from groundgym.envs.questions.rooms.view import View
 from groundgym.envs.questions.rooms.wording import Words
 from groundgym.scenes.camera import Camera
@@ -71,7 +71,7 @@ class RoomQuestion(QuestionType):
         frame = dice.choice(FRAMES) if frame == "any" else frame
         for attempt in range(_MAX_ROOMS):
             if attempt % _ROOMS_PER_WORDING == 0:
-                words = self.words(dice, frame)
+                words = self._words_of(settings.split, dice, frame)
             furnished = furnish(dice, words.kind, without=words.reserved, open_floor=words.on_floor)
             if shot := self._first_shot(furnished, words, settings, holds):
                 layout = shot.stage.layout
@@ -80,6 +80,12 @@ class RoomQuestion(QuestionType):
                 room = decorate(layout, settings.scene_id, accent)
                 confirm = partial(self._confirm, room, shot, settings, holds)
                 yield Draft(room, (shot.camera,), confirm, settings.options["antialias"])
+
+    def _words_of(self, split: str, dice: Random, frame: str) -> Words:
+        while True:
+            words = self.words(dice, frame)
+            if is_held_out(words.anchor, words.subject or words.relation) == (split == "novel"):
+                return words
 
     def _first_shot(
         self, furnished: Furnishing, words: Words, settings: Settings, holds: bool
@@ -106,13 +112,4 @@ class RoomQuestion(QuestionType):
         solution = query.solve(view)
         if solution is None or solution.answer == ("no" if holds else "yes"):
             return None
-        return Question(
-            task=self.name,
-            modality=self.modality,
-            question=text(self.name, query),
-            answer=solution.answer,
-            answer_type=self.answer_type,
-            convention=settings.options.get("convention", "unit"),
-            query=query,
-            metadata={"objects": [thing.id for thing in solution.objects], **solution.metadata},
-        )
+        return self.pose(query, solution, convention=settings.options.get("convention", "unit"))

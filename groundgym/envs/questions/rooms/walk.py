@@ -16,6 +16,7 @@ import numpy as np
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, Settings
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Solution
+from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.view import View, in_picture
@@ -113,7 +114,10 @@ class WalkQuestion(TrackingQuestion):
 
     def _walks(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice, level = dice_from(rng), settings.difficulty
-        plan, kind = self.plan_walk(dice, level), dice.choice(list(ROOM_KINDS))
+        while True:
+            plan, kind = self.plan_walk(dice, level), dice.choice(list(ROOM_KINDS))
+            if is_held_out(plan.names[0], kind) == (settings.split == "novel"):
+                break
         reserved = {other for name in plan.names for other in lookalikes(name)}
         for _ in range(_MAX_ROOMS):
             furnished = furnish(dice, kind, without=reserved, open_floor=True, sides_m=_SIDES_M)

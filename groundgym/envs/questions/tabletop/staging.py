@@ -17,6 +17,7 @@ import numpy as np
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Query
+from groundgym.envs.questions.tabletop.held_out import recolor
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.words import Look
 from groundgym.scenes.camera import Camera
@@ -129,7 +130,11 @@ class TabletopQuestion(QuestionType):
                 continue
             asked = settled if isinstance(settled, Asked) else Asked(plan.query, plan.answer)
             scene, cameras = layout.build(settings.scene_id, settings.width, settings.height)
-            yield Draft(scene, cameras, partial(self._confirm, asked, scene, cameras))
+            if recolored := recolor(dice, scene, asked.query, novel=settings.split == "novel"):
+                scene, asked = recolored[0], asked._replace(query=recolored[1])
+                yield Draft(scene, cameras, partial(self._confirm, asked, scene, cameras))
+            else:
+                plan = self.plan(dice, level)
 
     def _confirm(
         self, asked: Asked, scene: Scene, cameras: tuple[Camera, ...], views: "Render"

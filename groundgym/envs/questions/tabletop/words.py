@@ -5,32 +5,15 @@ from itertools import combinations
 from random import Random
 
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.scenes.samplers import ATTRIBUTES
 
 Look = dict[str, str]  # Every attribute of one object.
 Description = dict[str, str]  # Some attributes, which any number of objects may fit.
 
 ADJECTIVES = ("color", "size", "material")  # Those easiest to see come first.
-RELATION_PHRASES = {
-    "left": "to the left of",
-    "right": "to the right of",
-    "front": "in front of (nearer to the camera than)",
-    "behind": "behind (farther from the camera than)",
-}
 
 
 def fits(look: Look, description: Description) -> bool:
     return description.items() <= look.items()
-
-
-def singular(description: Description) -> str:
-    """A phrase such as "small red cube" or "metal object"."""
-    words = {"shape": "object", **description}
-    return " ".join([words[name] for name in ATTRIBUTES if name in words])
-
-
-def plural(description: Description) -> str:
-    return f"{singular(description)}s"
 
 
 def name_of(
