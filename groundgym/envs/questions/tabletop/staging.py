@@ -52,20 +52,28 @@ class Plan:
     extras: Sequence[Look]
     zoom: float = 1.0  # Scales how much of the floor is in view.
     overlap: float = 0.0  # For objects that must be nearer than the level allows.
-    pitch_deg: tuple[float, float] | None = None  # By default the level's.
+    pitch_deg: tuple[float, float] | None = None  # By default the level's, as are the next two.
+    fov_y_deg: tuple[float, float] | None = None
+    aspects: Sequence[float] | None = None
 
 
 def draw_rig(
-    dice: Random, level: Difficulty, zoom: float = 1.0, pitch_deg: tuple[float, float] | None = None
+    dice: Random,
+    level: Difficulty,
+    zoom: float = 1.0,
+    pitch_deg: tuple[float, float] | None = None,
+    fov_y_deg: tuple[float, float] | None = None,
+    aspects: Sequence[float] | None = None,
 ) -> Rig:
-    """A camera in the level's ranges."""
-    pitch, aspect = dice.uniform(*(pitch_deg or level.pitch_deg)), dice.choice(level.aspects)
+    """A camera in the level's ranges, or in those given."""
+    pitch = dice.uniform(*(pitch_deg or level.pitch_deg))
+    aspect = dice.choice(aspects or level.aspects)
     # A smaller window makes up for some of its loss by standing back.
     zoom *= max(aspect / ASPECT, ASPECT / aspect) ** 0.25
     return Rig(
         px_per_m=dice.uniform(*level.px_per_m) / zoom,
         pitch_deg=pitch,
-        fov_y_deg=dice.uniform(*level.fov_y_deg),
+        fov_y_deg=dice.uniform(*(fov_y_deg or level.fov_y_deg)),
         roll_deg=level.max_roll_deg * (dice.random() - dice.random()),
         aspect=aspect,
         aim_height_m=LOOK_AT_HEIGHT_M + 0.25 * level.max_height_m * math.cos(math.radians(pitch)),
@@ -106,7 +114,7 @@ class TabletopQuestion(QuestionType):
         """An empty stage and its camera, for one attempt at the plan."""
         return Layout(
             dice,
-            draw_rig(dice, level, zoom, plan.pitch_deg),
+            draw_rig(dice, level, zoom, plan.pitch_deg, plan.fov_y_deg, plan.aspects),
             overlap=max(level.overlap, plan.overlap),
             max_height_m=level.max_height_m,
             raised_share=level.raised_share,
