@@ -21,7 +21,8 @@ HELD_OUT = {
 _USUAL = {shape: [c for c in COLORS if c not in held] for shape, held in HELD_OUT.items()}
 # A colour that is named without a shape has to be one that every shape may have.
 _FREE = [color for color in COLORS if all(color in usual for usual in _USUAL.values())]
-_MAX_SHUFFLES = 500
+_COLORS = list(COLORS)
+_MAX_SWAPS = 500
 
 Pair = tuple[str, str | None]  # A colour, and its shape if it has one.
 
@@ -32,8 +33,9 @@ def recolor(dice: Random, scene: Scene, query: Any, *, novel: bool) -> tuple[Sce
     If `novel`, each object that the query describes has a held-out pair, unless its colour is one
     of the options. Otherwise no object has one.
     """
-    described = [leaf for leaf in leaves(query) if isinstance(leaf, dict)]
-    offered = [leaf for leaf in leaves(query) if isinstance(leaf, str) and leaf in COLORS]
+    found = list(leaves(query))
+    described = [leaf for leaf in found if isinstance(leaf, dict)]
+    offered = [leaf for leaf in found if isinstance(leaf, str) and leaf in COLORS]
     pairs = [(each["color"], each.get("shape")) for each in described if "color" in each]
     if novel:
         renaming = _novel_renaming(dice, pairs)
@@ -58,11 +60,14 @@ def recolor(dice: Random, scene: Scene, query: Any, *, novel: bool) -> tuple[Sce
                     colors[item.id] = dice.choice(spare)
         else:
             # Like objects stay alike, and unlike the rest while there are colours to spare.
-            for color in held:
+            for color in [color for color in held if color in colors.values()]:
                 new = dice.choice([c for c in spare if c not in colors.values()] or spare)
                 colors = {key: new if old == color else old for key, old in colors.items()}
         painted |= colors
-    objects = tuple(replace(item, color=painted[item.id]) for item in scene.objects)
+    objects = tuple(
+        item if item.color == painted[item.id] else replace(item, color=painted[item.id])
+        for item in scene.objects
+    )
     return replace(scene, objects=objects), _renamed(query, renaming)
 
 
@@ -89,27 +94,21 @@ def names_only_its_own(query: Any, *, novel: bool) -> bool:
 
 def _usual_renaming(dice: Random, scene: Scene, pairs: list[Pair]) -> dict[Pair, str] | None:
     """One permutation for all shapes. What the query's colours become depends on it alone."""
-    shapeless = list(dict.fromkeys(color for color, shape in pairs if shape is None))
-    if len(shapeless) > len(_FREE):
-        return None
-    for _ in range(_MAX_SHUFFLES):
-        new = dict(zip(shapeless, dice.sample(_FREE, len(shapeless)), strict=True))
-        olds, news = (
-            [c for c in COLORS if c not in new],
-            [c for c in COLORS if c not in new.values()],
-        )
-        dice.shuffle(news)
-        new |= zip(olds, news, strict=True)
-        if all(shape is None or new[color] in _USUAL[shape] for color, shape in pairs):
+    new = {color: color for color in COLORS}
+    for _ in range(_MAX_SWAPS):
+        barred = [c for c, shape in pairs if new[c] not in (_USUAL[shape] if shape else _FREE)]
+        if not barred:
             break
+        one, other = dice.choice(barred), dice.choice(_COLORS)
+        new[one], new[other] = new[other], new[one]
     else:
         return None
-    if shapeless:
+    if any(shape is None for _, shape in pairs):
         # Its rivals are groups of one colour too, so the largest get colours that keep them whole.
-        counts = Counter(item.color for item in scene.objects)
-        rivals = [color for color in olds if color not in dict(pairs)]
+        counts, said = Counter(item.color for item in scene.objects), dict(pairs)
+        rivals = sorted((c for c in COLORS if c not in said), key=lambda color: -counts[color])
         best = sorted((new[color] for color in rivals), key=lambda color: color not in _FREE)
-        new |= zip(sorted(rivals, key=lambda color: -counts[color]), best, strict=True)
+        new |= zip(rivals, best, strict=True)
     return {(color, shape): new[color] for color in COLORS for shape in (*HELD_OUT, None)}
 
 
@@ -117,7 +116,7 @@ def _novel_renaming(dice: Random, pairs: list[Pair]) -> dict[Pair, str] | None:
     """A permutation for each shape, which takes the query's pairs to held-out ones."""
     if any(shape is None for _, shape in pairs):
         return None
-    base = dict(zip(COLORS, dice.sample(list(COLORS), len(COLORS)), strict=True))
+    base = dict(zip(COLORS, dice.sample(_COLORS, len(COLORS)), strict=True))
     renaming: dict[Pair, str] = {(color, None): new for color, new in base.items()}
     for shape, held in HELD_OUT.items():
         said, own = list(dict.fromkeys(color for color, each in pairs if each == shape)), dict(base)
