@@ -8,14 +8,11 @@ from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.rooms.walk import Floor, WalkPlan, WalkQuestion, draw_names
 from groundgym.envs.questions.tabletop.closest import Closest, ClosestQuery
 from groundgym.envs.questions.tabletop.count import Count, CountQuery
-from groundgym.envs.questions.tabletop.distance import Distance, DistanceQuery, log_uniform
-from groundgym.envs.questions.tabletop.ego_direction import (
-    EgoDirection,
-    EgoQuery,
-    quadrant_bearings_rad,
-)
+from groundgym.envs.questions.tabletop.distance import Distance, DistanceQuery
+from groundgym.envs.questions.tabletop.ego_direction import EgoDirection, EgoQuery
 from groundgym.envs.questions.wordings.counts import VIDEO_COUNT
 from groundgym.scenes.catalogue import make_item
+from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject
 
@@ -101,3 +98,17 @@ class VideoEgoDirection(WalkQuestion, EgoDirection):
             names=names,
             arrange=arrange,
         )
+
+
+def log_uniform(dice: Random, low: float, high: float) -> float:
+    return low * (high / low) ** dice.random()
+
+
+def quadrant_bearings_rad(
+    standing_m: Vec3, facing_m: Vec3, quadrant: int, level: Difficulty
+) -> tuple[float, float]:
+    """The bearings from `standing_m` that lie well inside one of `QUADRANTS`."""
+    middle_rad = math.atan2(facing_m[1] - standing_m[1], facing_m[0] - standing_m[0])
+    middle_rad += math.radians((45, -45, 135, -135)[quadrant])
+    spread_rad = math.radians(45 - 15 * level.margin)
+    return middle_rad - spread_rad, middle_rad + spread_rad
