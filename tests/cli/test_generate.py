@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from groundgym.cli import main
-from groundgym.envs import ProblemGenerator, SceneBenchDataset
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator, SceneBenchDataset
 from groundgym.export.recipes import SharedScenes
+from groundgym.export.scene_bench import LOG_FILE
 
 SMALL = ["--width", "160", "--height", "120"]
 COLUMNS = "id scene_id type modality question answer answer_type options view metadata images"
@@ -195,15 +196,24 @@ def test_more_scenes_than_the_disk_holds_are_refused(tmp_path, monkeypatch, caps
     assert not (tmp_path / "out").exists()
 
 
-def test_an_unfinished_version_1_folder_resumes_unless_its_problems_have_changed(tmp_path, capsys):
+def test_an_unfinished_version_1_folder_resumes_unless_its_problems_have_changed(
+    tmp_path, capsys, monkeypatch
+):
     out = shutil.copytree(V1 / "unfinished", tmp_path / "out")
     flags = ["--num-scenes", "2", "--types", "count", "--video-frames", "0"]
+    assert generate(out, *flags) == 1
+    assert "revisions.count 1, not 2" in capsys.readouterr().err
+    monkeypatch.setattr(QUESTION_TYPES["count"], "revision", 1)
     assert generate(out, *flags) == generate(tmp_path / "whole", *flags) == 0
-    for name in ("questions.jsonl", "dataset.json"):
-        assert files(out)[name] == files(tmp_path / "whole")[name]
+    assert files(out)["dataset.json"] == files(tmp_path / "whole")["dataset.json"]
+    rows, fresh = (files(f)["questions.jsonl"].splitlines() for f in (out, tmp_path / "whole"))
+    assert rows[2:] == fresh[2:] != []
+    kept = json.loads((V1 / "unfinished" / LOG_FILE).read_text().splitlines()[1])
+    assert [json.loads(row)["question"] for row in rows[:2]] == [row["question"] for row in kept]
+    monkeypatch.undo()
 
     out = shutil.copytree(V1 / "unfinished-video", tmp_path / "video")
     flags = ["--num-scenes", "2", "--types", "video_count", "--views", "0", "--video-frames", "2"]
     assert generate(out, *flags) == 1
-    assert "revisions.video_count 1, not 2" in capsys.readouterr().err
+    assert "revisions.video_count 1, not 3" in capsys.readouterr().err
     assert files(out) == files(V1 / "unfinished-video")

@@ -1,6 +1,7 @@
 import pytest
 
-from groundgym.envs import generate_questions
+from groundgym.envs import QUESTION_TYPES, generate_questions
+from groundgym.envs.questions.parts import Solution
 from groundgym.envs.questions.tabletop.count import CountQuery
 from groundgym.envs.questions.tabletop.relation import RelationQuery
 from groundgym.envs.questions.tabletop.sight import Sight
@@ -48,7 +49,8 @@ def test_a_hidden_object_is_neither_counted_nor_named():
     )
     assert set(render(scene, CAMERA).visible_pixels()) == {10, 12}
     problems = generate_questions(scene, CAMERA, per_type=100)
-    answers = {problem.question: problem.answer for problem in problems}
+    plain = [QUESTION_TYPES[p.task].pose(p.query, Solution(p.answer, [])) for p in problems]
+    answers = {question.question: question.answer for question in plain}
     assert answers["How many spheres are there?"] == "0"
     assert answers["Is the cube to the left of the cylinder?"] == "yes"
     assert not any("the sphere" in question for question in answers)

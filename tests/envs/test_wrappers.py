@@ -6,6 +6,7 @@ import pytest
 from stable_baselines3.common.env_checker import check_env
 
 from groundgym.envs import QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.questions.parts import Solution
 from groundgym.envs.wrappers import DiscreteAnswers
 
 
@@ -36,7 +37,8 @@ def test_the_words_of_the_single_picture_questions_have_ids_of_their_own():
     env = DiscreteAnswers(gym.make("SpatialCount-v0"))
     tasks = [name for name in ProblemGenerator().tasks if QUESTION_TYPES[name].modality == "image"]
     problems = ProblemGenerator(tasks).generate(range(100))
-    words = {word for problem in problems for word in re.findall("[a-z]+", problem.prompt.lower())}
+    plain = [QUESTION_TYPES[p.task].pose(p.query, Solution(p.answer, [])).prompt for p in problems]
+    words = {word for prompt in plain for word in re.findall("[a-z]+", prompt.lower())}
     ids = {env.encode(word, problems[0].images)["question"][0] for word in words}
     assert len(ids) == len(words) > 40
     assert 0 not in ids

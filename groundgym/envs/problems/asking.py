@@ -101,7 +101,8 @@ def _pick(
 ) -> list[Question]:
     sight = sights[0]
     proposals = _PROPOSALS + _PROPOSALS_PER_QUESTION * count
-    queries = {repr(q): q for _ in range(proposals) if (q := task.propose(dice, sight))}
+    proposed = filter(None, (task.propose(dice, sight) for _ in range(proposals)))
+    queries = {Voice().say(task.phrasebook, q, task.modality): q for q in proposed}
     if split:
         queries = {
             k: q for k, q in queries.items() if names_only_its_own(q, novel=split == "novel")

@@ -39,6 +39,7 @@ class Count(TabletopQuestion):
     answer_type = "count"
     summary = "how many objects fit a description"
     wordings = COUNT
+    revision = 2
     parts = MappingProxyType({"group": Group()})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
