@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from groundgym._checks import as_int, as_text, brief, check_int, import_extra
 from groundgym._files import DatasetFolder, open_image, read_mask, read_records, read_rgb
 from groundgym._fingerprint import files_digest
+from groundgym.envs.questions.wordings.rooms import OPENING
 from groundgym.rewards.robospatial import CATEGORIES
 from groundgym.rewards.scoring import clean_answer
 
@@ -26,7 +27,6 @@ ANNOTATIONS_FILE = "annotations.json"
 PICTURE_FIELDS = {"img": "img", "depth_image": "depth", "mask": "mask"}
 """Each field that holds a picture, and how its file names start."""
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_OUR_OPENING = re.compile(r"Use the ([\w ]+'s point of view|room's directions)[.:,]")
 _FORMAT_INSTRUCTION = re.compile(r"Answer (?:yes or no|with )|Your (?:final )?answer should be")
 
 
@@ -194,7 +194,7 @@ def _read_json(path: Path) -> list[Item]:
     items, folder = [], DatasetFolder(path.parent)
     for place, record in read_records(path):
         split = _text(place, record, "split").strip().lower()
-        if not split and _OUR_OPENING.match(_text(place, record, "question")):
+        if not split and OPENING.match(_text(place, record, "question")):
             split = "train"  # Version 1 exports did not say, and this was their default.
         names = {field: _text(place, record, field) for field in PICTURE_FIELDS}
         try:

@@ -1,5 +1,6 @@
 """The sentences of the questions about one picture of a room. Each opens by giving its frame."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +35,8 @@ _OPENINGS = {
         ("Go by the room's vertical",),
     ),
 }
+_ALL_OPENINGS = "|".join(text for own in _OPENINGS.values() for split in own for text in split)
+OPENING = re.compile("({})[.:,]".format(re.sub(r"\{\w+\}", "[a-z ]+", _ALL_OPENINGS)))
 _DEPTH = {
     "camera": ": in front is nearer to the camera and behind is farther",
     "world": ": behind is nearer to that wall and in front is farther",
