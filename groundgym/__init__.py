@@ -4,11 +4,9 @@ Importing this package registers the ids, and loads neither JAX, MuJoCo, gRPC no
 """
 
 from groundgym import _fork  # noqa: F401  It has to be watching before any fork.
-from groundgym.envs import household as _household
 from groundgym.envs import registration as _registration
 
 __version__ = "0.1.0"
 __all__ = ["__version__"]
 
-_registration.register_spatial_envs()
-_household.register()
+_registration.register()

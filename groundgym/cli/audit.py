@@ -70,7 +70,7 @@ def _audits(args: argparse.Namespace) -> Iterator[Audit]:
         return
     count = _PROBLEMS if args.num_problems is None else args.num_problems
     check_int("--num-problems", count, 1, MAX_PROBLEMS)
-    generators = [generator_of(name, options) for name in names or QUESTION_TYPES]
+    generators = [generator_of(name, options) for name in names or QUESTION_TYPES.working()]
     # One bar, counted in pictures, so that the time it shows is that of the whole run.
     total = count * sum(generator.picture_format.frames for generator in generators)
     with tqdm(total=total, unit="picture", delay=1, leave=False, smoothing=0) as bar:

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="DIR", help="new or empty, or an interrupted run"
     )
     add("--num-scenes", type=int, default=100, metavar="N", help="default: %(default)s")
-    add("--types", nargs="+", metavar="TYPE", help="default: all eleven")
+    add("--types", nargs="+", metavar="TYPE", help="default: Scene Bench's eleven")
     add("--seed", type=int, help="default: 0")
     add("--min-objects", type=int, metavar="N", help="default: 6")
     add("--max-objects", type=int, metavar="N", help="default: 12")

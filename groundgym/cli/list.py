@@ -2,10 +2,10 @@
 
 import argparse
 
-import gymnasium as gym
-
+from groundgym._terminal import inert
 from groundgym.envs.questions import QUESTION_TYPES
-from groundgym.envs.spatial.ids import spatial_specs
+from groundgym.envs.registration import HOUSEHOLD_ENV, SPATIAL_ENV, registered
+from groundgym.sim_bridge.tasks import ADDED_TASKS, TASKS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,17 +13,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = {task.env_id: (task.answer_type, task.summary) for task in QUESTION_TYPES.values()}
-    for env_id, spec in spatial_specs().items():
-        about = "a published test set" if "source" in spec.kwargs else "a weighted mix of tasks"
-        rows.setdefault(env_id, ("mixed", about))
-    for env_id, spec in gym.registry.items():
-        if str(spec.entry_point).startswith("groundgym.envs.household"):
-            episode = f", episode {spec.kwargs['episode']}" if "episode" in spec.kwargs else ""
-            rows[env_id] = ("robot", f"{spec.kwargs['task']}{episode}")
+    rows, questions, added = {}, QUESTION_TYPES.working(), ADDED_TASKS.working()
+    for env_id, options in registered(SPATIAL_ENV).items():
+        if not isinstance(name := options.get("tasks"), str):
+            about = "a published test set" if "source" in options else "a weighted mix of tasks"
+            rows[env_id] = ("mixed", about)
+        elif name in questions:
+            rows[env_id] = (questions[name].answer_type, questions[name].summary)
+    for env_id, options in registered(HOUSEHOLD_ENV).items():
+        if (name := options["task"]) in TASKS or name in added:
+            episode = f", episode {options['episode']}" if "episode" in options else ""
+            rows[env_id] = ("robot", f"{name}{episode}")
     rows = {env_id: row for env_id, row in rows.items() if args.text.lower() in env_id.lower()}
     if not rows:
         raise ValueError(f"no id contains {args.text!r}")
     width = max(map(len, rows))
     for env_id, (kind, about) in rows.items():
-        print(f"{env_id:<{width}}  {kind:<7}  {about}")
+        print(inert(f"{env_id:<{width}}  {kind:<7}  {about}"))

@@ -1,24 +1,43 @@
-"""The spatial ids. Entry points are strings, so that nothing heavy loads until one is made."""
+"""Every id. Entry points are strings, so that nothing heavy loads until one is made."""
 
 from typing import Any
 
 import gymnasium as gym
 
 from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.questions.base import env_id_of
+from groundgym.sim_bridge.tasks import ADDED_TASKS, COFFEE_EPISODES, TASKS
+
+SPATIAL_ENV = "groundgym.envs.spatial.env:SpatialEnv"
+HOUSEHOLD_ENV = "groundgym.envs.household:HouseholdEnv"
 
 
-def register_spatial_envs() -> None:
-    for name, task in QUESTION_TYPES.items():
-        _register(task.env_id, tasks=name)
-    _register("SpatialMix-v0")
-    _register("SpatialSceneBench-v0", source="groundgym.envs.frozen.scene_bench:SceneBenchDataset")
-    _register("RoboSpatialHome-v0", source="groundgym.envs.frozen.robospatial:RoboSpatialDataset")
+def register() -> None:
+    for name in QUESTION_TYPES:
+        _spatial(env_id_of(name), tasks=name)
+    _spatial("SpatialMix-v0")
+    _spatial("SpatialSceneBench-v0", source="groundgym.envs.frozen.scene_bench:SceneBenchDataset")
+    _spatial("RoboSpatialHome-v0", source="groundgym.envs.frozen.robospatial:RoboSpatialDataset")
+    for name in (*TASKS, *ADDED_TASKS):
+        _household(name, task=name)
+    for name, episode in COFFEE_EPISODES.items():
+        _household(name, task="prepare_coffee", episode=episode)
 
 
-def _register(env_id: str, **kwargs: Any) -> None:
+def registered(entry_point: str) -> dict[str, dict[str, Any]]:
+    """The ids of one environment class, each with its options."""
+    specs = gym.registry.values()
+    return {spec.id: spec.kwargs for spec in specs if spec.entry_point == entry_point}
+
+
+def _spatial(env_id: str, **kwargs: Any) -> None:
+    vector = "groundgym.envs.spatial.vector:SpatialVectorEnv"
+    gym.register(env_id, SPATIAL_ENV, vector_entry_point=vector, kwargs=kwargs)
+
+
+def _household(name: str, **kwargs: Any) -> None:
+    # The env does its own checking. Wrappers would hide attributes that LeRobot reads.
+    env_id = f"Household-{name}-v0"
     gym.register(
-        env_id,
-        entry_point="groundgym.envs.spatial.env:SpatialEnv",
-        vector_entry_point="groundgym.envs.spatial.vector:SpatialVectorEnv",
-        kwargs=kwargs,
+        env_id, HOUSEHOLD_ENV, kwargs=kwargs, order_enforce=False, disable_env_checker=True
     )

@@ -17,6 +17,7 @@ from groundgym.envs.problems.generator import SIDE_RANGE_PX, SPLITS, ProblemGene
 from groundgym.envs.problems.problem import Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import ExportableScene
+from groundgym.envs.questions.tabletop import TabletopQuestion
 from groundgym.scenes import Camera, sample_camera, sample_scene
 from groundgym.scenes.samplers import (
     LOOK_AT_HEIGHT_M,
@@ -59,6 +60,9 @@ class SharedScenes:
 
     def __post_init__(self) -> None:
         _check_common(self)
+        for task in self.tasks:
+            if not isinstance(QUESTION_TYPES[task], TabletopQuestion):
+                raise ValueError(f"{task} needs scenes of its own: add --staged")
         check_int("min_objects", self.min_objects, 1, MAX_OBJECTS)
         check_int("max_objects", self.max_objects, self.min_objects, MAX_OBJECTS)
         check_int("views", self.views, 0, MAX_VIEWS)
@@ -165,7 +169,7 @@ def _sample_turn(
 def _check_common(recipe: Recipe) -> None:
     check_choice("split", recipe.split, SPLITS)
     for task in recipe.tasks:
-        check_choice("a type", task, SCENE_BENCH_TASKS)
+        check_choice("a type", task, QUESTION_TYPES)
     check_int("width", recipe.width, *SIDE_RANGE_PX)
     check_int("height", recipe.height, *SIDE_RANGE_PX)
     check_int("seed", recipe.seed, 0)

@@ -1,5 +1,32 @@
-"""The embedded MuJoCo simulator for household tasks, and its scripted experts."""
+"""The embedded MuJoCo simulator, its scripted experts, and what a plugin writes a task with."""
 
+from groundgym.household.expert import fetching, skills
+from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.policy import make_expert
+from groundgym.household.home import Home, stations, things
+from groundgym.household.tasks.base import TaskType
+from groundgym.household.tasks.errands import Errand, ErrandTask, Together
+from groundgym.household.tasks.transfer import Chore, Transfer
+from groundgym.household.world import World, predicates
+from groundgym.rewards.ladder import Phase, Rung
 
-__all__ = ["make_expert"]
+__all__ = [
+    "Chore",
+    "Errand",
+    "ErrandTask",
+    "Home",
+    "Phase",
+    "Pilot",
+    "Rung",
+    "Script",
+    "TaskType",
+    "Together",
+    "Transfer",
+    "World",
+    "fetching",
+    "make_expert",
+    "predicates",
+    "skills",
+    "stations",
+    "things",
+]

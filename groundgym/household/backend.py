@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from groundgym.household.tasks import TASKS, draw_task
+from groundgym.household.tasks import draw_task
 from groundgym.household.world.cameras import capture
 from groundgym.household.world.floor_map import Explorer
 from groundgym.household.world.privileged import read_privileged
-from groundgym.household.world.robot.model import GRIPPER_COLUMN
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Progress
+from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.backend import (
     CLIENT_CLOSED,
@@ -23,6 +23,7 @@ from groundgym.sim_bridge.backend import (
     TaskScore,
 )
 from groundgym.sim_bridge.robot import CONTROL_HZ, JOINT_NAMES, JOINTS
+from groundgym.sim_bridge.tasks import ADDED_TASKS, TASKS
 
 # Our jaws slide and have no linkages. Of those joints, only each `inner_joint1` mirrors its driver.
 _MIRRORED = {
@@ -106,7 +107,9 @@ class MujocoEpisode:
 class MujocoBackend:
     name = "mujoco"
     episode_bank = "embedded-1"
-    tasks = tuple(TASKS)
+
+    def __init__(self) -> None:
+        self.tasks = (*TASKS, *ADDED_TASKS.working())
 
     def start(self, spec: EpisodeSpec) -> MujocoEpisode:
         return MujocoEpisode(spec)

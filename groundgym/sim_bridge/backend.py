@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from groundgym._checks import check_choice, check_int
 from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_IMAGE_SIDE
-from groundgym.sim_bridge.tasks import SAVED_EPISODES, TASKS
+from groundgym.sim_bridge.tasks import SAVED_EPISODES, check_task
 
 # Reasons for an episode's end that every backend spells alike.
 SUCCESS = "success"
@@ -40,7 +40,7 @@ class EpisodeSpec:
     privileged: bool = False
 
     def __post_init__(self) -> None:
-        check_choice("task", self.task, TASKS)
+        check_task(self.task)
         if self.episode is not None:
             check_int("episode", self.episode, 1, SAVED_EPISODES)
         check_int("seed", self.seed, 0, 2**64 - 1)

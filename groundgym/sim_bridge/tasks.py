@@ -1,6 +1,12 @@
-"""RobotAgentBench's 49 task groups, each of which has 30 saved episodes."""
+"""RobotAgentBench's 49 task groups, each with 30 saved episodes, and the tasks added to them."""
+
+from typing import Any
+
+from groundgym._checks import check_choice, check_int
+from groundgym._plugins import Registry
 
 SAVED_EPISODES = 30
+COFFEE_EPISODES = {f"coffee{n:02}": n for n in range(1, SAVED_EPISODES + 1)}  # Each has an id.
 
 _OPEN_ENDED = ("prepare_dinner", "host_guests", "prepare_to_leave", "tidy_room")
 
@@ -71,6 +77,25 @@ CLOTH_TASKS = ("spread_tablecloth", "collect_tablecloth", "long_task_18")
 _REVISIONS: dict[str, int] = {}
 
 
+def _accept(name: str, task: Any) -> Any:
+    if not callable(getattr(task, "draw", None)):  # The class itself would load the simulator.
+        raise TypeError("its entry point must name a groundgym.household.TaskType")
+    check_int("revision", task.revision, 1)
+    return task
+
+
+# The `TaskType` of each task that is not the benchmark's. Only the embedded backend has them.
+ADDED_TASKS = Registry(
+    "groundgym.household_tasks", _accept, own={}, reserved=[*TASKS, *COFFEE_EPISODES]
+)
+
+
+def check_task(task: Any) -> str:
+    """Return the name of a task that can be run, or raise a ValueError that says why it cannot."""
+    revision_of(check_choice("task", task, [*TASKS, *ADDED_TASKS]))  # Which loads a plugin.
+    return task
+
+
 def revision_of(task: str) -> int:
     """Names what a task's episodes and seeds give. Scores of two revisions do not compare."""
-    return _REVISIONS.get(task, 1)
+    return ADDED_TASKS[task].revision if task in ADDED_TASKS else _REVISIONS.get(task, 1)

@@ -8,7 +8,7 @@ import pytest
 from groundgym.household.backend import MujocoBackend
 from groundgym.household.expert import fetching
 from groundgym.household.home.rooms import seen
-from groundgym.household.tasks import draw_task, long
+from groundgym.household.tasks import draw_task
 from groundgym.household.tasks.cloth.spread_tablecloth import spread
 from groundgym.household.world.cloth import predicates as cloth_is
 from groundgym.robot.poses import shifted
@@ -22,11 +22,7 @@ def maxima(task):
     return {stage.name: stage.maximum for stage in Rig(task).episode.score().stages}
 
 
-def test_all_eight_are_on_offer():
-    assert list(long.TASKS) == list(SUITES["long"])
-
-
-@pytest.mark.parametrize("task", long.TASKS)
+@pytest.mark.parametrize("task", SUITES["long"])
 def test_the_subgoals_and_the_maximum_are_told_only_at_the_end(task):
     episode = MujocoBackend().start(EpisodeSpec(task=task, episode=1))
     assert episode.score().stages == ()

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from groundgym.household.tasks import recovery
 from groundgym.household.world import predicates as is_
-from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.links import GRIPPER_COLUMN
+from groundgym.sim_bridge.tasks import SUITES
 from tests.household.rig import Rig
 
 MAXIMA = {
@@ -22,7 +22,7 @@ def missed(rig):
     return side, next(iter(rig.points)).removeprefix("grasp_")
 
 
-@pytest.mark.parametrize("task", recovery.TASKS)
+@pytest.mark.parametrize("task", SUITES["recovery"])
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_hand_starts_shut_on_nothing_beside_the_thing_and_carrying_on_earns_nothing(task, seed):
     rig = Rig(task, seed=seed)

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import skills
-from groundgym.household.tasks import robustness
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.cameras import capture
 from groundgym.household.world.disturbances import Shove, Shoving
 from groundgym.robot.poses import shifted
+from groundgym.sim_bridge.tasks import SUITES
 from tests.household.rig import Rig
 
 
@@ -26,7 +26,7 @@ def head_image(rig):
     return capture(rig.world, {"head": (224, 224)})["head"].astype(int)
 
 
-@pytest.mark.parametrize("task", robustness.TASKS)
+@pytest.mark.parametrize("task", SUITES["robustness"])
 def test_a_disturbance_is_seeded_visible_and_earns_nothing(task):
     before = head_image(Rig(task, seed=3))
     rig, states = watch(task, seed=3)
@@ -43,7 +43,7 @@ def test_each_seed_has_a_schedule_of_its_own():
     assert len({moments(seed) for seed in range(3)}) == 3
 
 
-@pytest.mark.parametrize("task", robustness.TASKS)
+@pytest.mark.parametrize("task", SUITES["robustness"])
 def test_the_timeout_and_the_benchmarks_maxima(task):
     rig = Rig(task)
     assert rig.episode.task.ladder(rig.world).timeout_s == 120

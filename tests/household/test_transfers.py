@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import fetching
-from groundgym.household.tasks import transfers
 from groundgym.household.world import predicates as is_
-from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.robot.poses import shifted, turned
 from groundgym.scenes.catalogue.containers import WALL_M
 from groundgym.scenes.catalogue.loose import CAP_LINING_M
@@ -26,7 +25,19 @@ def pick_up_first(task, seed=0):
     return rig, transfer, grip
 
 
-@pytest.mark.parametrize("task", transfers.TASKS)
+@pytest.mark.parametrize(
+    "task",
+    [
+        "stock_wooden_tray",
+        "hang_cap",
+        "clear_table_trash",
+        "pack_object",
+        "prepare_cutlery",
+        "carry_meal_tray",
+        "sofa_to_coffee_table",
+        "table_to_storage_basket",
+    ],
+)
 def test_a_thing_is_placed_only_when_it_is_free_supported_and_still(task):
     rig, transfer, grip = pick_up_first(task)
     side, name = grip.side, grip.name

@@ -39,7 +39,7 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
     A worker that dies or hangs raises SimulatorError, and the next `reset` starts a new one.
 
     Args:
-        task: One of `groundgym.sim_bridge.TASKS`.
+        task: One of `groundgym.sim_bridge.TASKS`, or a plugin's.
         episode: A saved episode from 1 to 30. `reset(options={"episode": n})` overrides it once.
         chunk_size: Declare an action space of (chunk_size, 22) in place of (22,).
         strict: Raise on an action that breaks a rule, rather than project it.

@@ -74,7 +74,7 @@ def askable_tasks(modality: str) -> dict[str, TabletopQuestion]:
     """The types that can be put to any `Scene` in this modality."""
     return {
         name: task
-        for name, task in QUESTION_TYPES.items()
+        for name, task in QUESTION_TYPES.working().items()
         if isinstance(task, TabletopQuestion) and task.modality == modality
     }
 

@@ -90,7 +90,7 @@ class QuestionType(ABC):
 
     @property
     def env_id(self) -> str:
-        return f"Spatial{self.name.title().replace('_', '')}-v0"
+        return env_id_of(self.name)
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
         """Every answer, each as likely as the next. Empty for distances and points."""
@@ -100,6 +100,10 @@ class QuestionType(ABC):
     @abstractmethod
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         """Draw an answer once, then yield stagings for it until one is confirmed."""
+
+
+def env_id_of(name: str) -> str:
+    return f"Spatial{name.title().replace('_', '')}-v0"
 
 
 def with_options(question: str, options: tuple[str, ...]) -> str:

@@ -3,24 +3,17 @@
 import difflib
 from typing import Any
 
-import gymnasium as gym
-
 from groundgym._checks import refuse
 from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.problems.problem import ProblemSource
 from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.registration import SPATIAL_ENV, registered
 from groundgym.envs.spatial.env import open_source
-
-
-def spatial_specs() -> dict[str, Any]:
-    """The registered question environments."""
-    entry_point = "groundgym.envs.spatial.env:SpatialEnv"
-    return {name: spec for name, spec in gym.registry.items() if spec.entry_point == entry_point}
 
 
 def generator_of(name: str, options: dict[str, Any]) -> ProblemGenerator:
     """The generator of an environment id or a task name."""
-    entry_point, kwargs = _registered(name)
+    entry_point, kwargs = _look_up(name)
     if entry_point:
         raise ValueError(f"{name} is a frozen set: give its data with --data, and no id")
     return ProblemGenerator(**kwargs | options)
@@ -28,7 +21,7 @@ def generator_of(name: str, options: dict[str, Any]) -> ProblemGenerator:
 
 def source_of(name: str, data: str | None, options: dict[str, Any]) -> ProblemSource:
     """The problems of an environment id or a task name, generated or frozen."""
-    entry_point, kwargs = _registered(name)
+    entry_point, kwargs = _look_up(name)
     if not entry_point:
         refuse({"data": data} if data else {}, f"with {name}, which generates its problems")
         return generator_of(name, options)
@@ -36,8 +29,8 @@ def source_of(name: str, data: str | None, options: dict[str, Any]) -> ProblemSo
     return open_source(entry_point, kwargs | ({"data": data} if data else {}))
 
 
-def _registered(name: str) -> tuple[str | None, dict[str, Any]]:
-    specs = spatial_specs()
+def _look_up(name: str) -> tuple[str | None, dict[str, Any]]:
+    specs = registered(SPATIAL_ENV)
     env_id = (
         QUESTION_TYPES[name].env_id if name in QUESTION_TYPES else name.removeprefix("groundgym:")
     )
@@ -45,5 +38,5 @@ def _registered(name: str) -> tuple[str | None, dict[str, Any]]:
         close = difflib.get_close_matches(env_id, [*specs, *QUESTION_TYPES], 1)
         hint = f"did you mean {close[0]}?" if close else "see groundgym list"
         raise ValueError(f"{name!r} is not a question environment; {hint}")
-    kwargs = dict(specs[env_id].kwargs)
+    kwargs = dict(specs[env_id])
     return kwargs.pop("source", None), kwargs

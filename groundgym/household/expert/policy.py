@@ -6,11 +6,12 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from groundgym._checks import check_choice, check_int
+from groundgym._checks import check_int
 from groundgym.household.expert.pilot import Pilot
-from groundgym.household.tasks import TASKS, draw_task
+from groundgym.household.tasks import draw_task
 from groundgym.household.world.privileged import State, episode_and_seed
 from groundgym.scenes.primitives import Floats
+from groundgym.sim_bridge.tasks import check_task
 
 _DEFAULT_ROWS = 50
 _MAX_ROWS = 200  # It idles out a chunk before each look, and longer ones let the task time out.
@@ -78,7 +79,7 @@ class Expert:
 def make_expert(env: gym.Env) -> Expert:
     """The scripted expert for an embedded household environment made with `privileged=True`."""
     household: Any = env.unwrapped
-    check_choice("the expert's task", getattr(household, "task", None), TASKS)
+    check_task(getattr(household, "task", None))
     if household.chunk_size is not None:
         check_int("the expert's chunk_size", household.chunk_size, 1, _MAX_ROWS)
     return Expert(household)

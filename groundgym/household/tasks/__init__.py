@@ -1,4 +1,4 @@
-"""The tasks on offer. A new one is a file and a line in its family's `TASKS`."""
+"""The tasks on offer. A new one is a file with a `TaskType`, and an entry point that names it."""
 
 import zlib
 from contextlib import suppress
@@ -6,36 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from groundgym._checks import check_choice
 from groundgym.household.home.rooms import NoRoomError
-from groundgym.household.tasks import (
-    appliances,
-    cloth,
-    discovery,
-    long,
-    open_ended,
-    reasoning,
-    recovery,
-    robustness,
-    transfers,
-)
-from groundgym.household.tasks.base import Cases, Task, TaskTable
-from groundgym.household.tasks.prepare_coffee import PrepareCoffee
+from groundgym.household.tasks.base import Cases, Task
+from groundgym.household.tasks.benchmark import DRAWS
+from groundgym.sim_bridge.tasks import ADDED_TASKS, check_task
 
 _REDRAWS = 100
-
-TASKS: TaskTable = {
-    "prepare_coffee": PrepareCoffee,
-    **transfers.TASKS,
-    **appliances.TASKS,
-    **cloth.TASKS,
-    **long.TASKS,
-    **open_ended.TASKS,
-    **discovery.TASKS,
-    **reasoning.TASKS,
-    **recovery.TASKS,
-    **robustness.TASKS,
-}
 
 
 def draw_task(name: str, *, episode: int | None, seed: int = 0) -> Task:
@@ -43,7 +19,7 @@ def draw_task(name: str, *, episode: int | None, seed: int = 0) -> Task:
 
     The two come from separate random streams, so no seed gives a fixed episode.
     """
-    task = TASKS[check_choice("task", name, TASKS)]
+    task = DRAWS.get(check_task(name)) or ADDED_TASKS[name].draw
     if episode and isinstance(task, Cases):
         task = partial(task.draw, episode - 1)
     stream = (zlib.crc32(name.encode()), episode or 0)

@@ -39,4 +39,12 @@ class Cases:
         return self.draw(int(rng.integers(SAVED_EPISODES)), rng)
 
 
-TaskTable = dict[str, Callable[[np.random.Generator], Task]]
+Draw = Callable[[np.random.Generator], Task]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskType:
+    """What an entry point of `groundgym.household_tasks` names."""
+
+    draw: Draw
+    revision: int = 1  # Raise it with any change to the task's episodes or scoring.

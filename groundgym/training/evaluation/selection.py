@@ -15,7 +15,8 @@ from groundgym.envs import (
 )
 from groundgym.envs.frozen.scene_bench import HUB_ID
 from groundgym.envs.questions.base import VIDEO_FRAMES
-from groundgym.envs.spatial.ids import generator_of, spatial_specs
+from groundgym.envs.registration import SPATIAL_ENV, registered
+from groundgym.envs.spatial.ids import generator_of
 from groundgym.scenes.samplers import MAX_FRAMES
 from groundgym.training.evaluation.problem_set import ProblemSet, Source, select_problems
 
@@ -66,7 +67,7 @@ class Selection:
 
     def _source(self, split: str, max_frames: int) -> Source:
         name, data = self.env, self.data
-        if name is None and data in spatial_specs():
+        if name is None and data in registered(SPATIAL_ENV):
             name, data = str(data), None
         if name == "SpatialSceneBench-v0":
             name, data = None, data or HUB_ID

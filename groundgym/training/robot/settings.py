@@ -13,7 +13,7 @@ from groundgym._checks import brief, check_choice, check_int
 from groundgym._fingerprint import code_digest, files_digest
 from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
 from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_CHUNK_ROWS
-from groundgym.sim_bridge.tasks import SAVED_EPISODES, SUITES, TASKS
+from groundgym.sim_bridge.tasks import ADDED_TASKS, SAVED_EPISODES, SUITES, TASKS, check_task
 from groundgym.training.robot import policies
 from groundgym.training.robot.internvla import InternVLAAdapter
 from groundgym.training.robot.openpi import OpenPIClient
@@ -160,8 +160,9 @@ class RolloutSettings:
         options: dict[str, Any] = (
             spec.kwargs if spec and name.startswith("Household-") else {"task": name}
         )
-        if (task := options["task"]) not in TASKS:
+        if (task := options["task"]) not in (*TASKS, *ADDED_TASKS):
             raise ValueError(f"{brief(name)} is no household task or id: see `groundgym list`")
+        check_task(task)
         if "episode" in options:
             if self.episodes or self.seeds:
                 raise ValueError(f"{name} is one episode: name {task} to choose others")
