@@ -1,8 +1,8 @@
 """Rigid poses as 4x4 matrices."""
 
 import math
+from collections.abc import Sequence
 
-import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,20 +19,37 @@ def shifted(x_m: float = 0.0, y_m: float = 0.0, z_m: float = 0.0) -> Floats:
     return as_pose((x_m, y_m, z_m), np.eye(3))
 
 
+def from_quaternion(position_m: ArrayLike, wxyz: Sequence[float]) -> Floats:
+    w, x, y, z = wxyz
+    rotation = [
+        [w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)],
+        [2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)],
+        [2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z],
+    ]
+    return as_pose(position_m, np.array(rotation))
+
+
 def turned(axis_angle_rad: ArrayLike) -> Floats:
     """A turn about the origin, by a rotation vector."""
-    quat, rotation = np.array([1.0, 0.0, 0.0, 0.0]), np.empty(9)
-    mujoco.mju_quatIntegrate(quat, np.asarray(axis_angle_rad, dtype=np.float64), 1.0)
-    mujoco.mju_quat2Mat(rotation, quat)
-    return as_pose((0, 0, 0), rotation)
+    x, y, z = np.asarray(axis_angle_rad).tolist()
+    angle_rad = math.hypot(x, y, z)
+    axis = [part * (1 / (angle_rad or 1)) * math.sin(angle_rad / 2) for part in (x, y, z)]
+    return from_quaternion((0, 0, 0), (math.cos(angle_rad / 2), *axis))
 
 
 def turn_between(start: Floats, end: Floats) -> Floats:
     """The shortest rotation vector from one pose to another, in the frame they are given in."""
-    quat, axis_angle_rad = np.empty(4), np.empty(3)
-    mujoco.mju_mat2Quat(quat, (end[:3, :3] @ start[:3, :3].T).ravel())
-    mujoco.mju_quat2Vel(axis_angle_rad, quat, 1.0)
-    return axis_angle_rad
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = (end[:3, :3] @ start[:3, :3].T).tolist()
+    # Each row is a multiple of the quaternion, and the largest keeps its precision at any angle.
+    rows = [
+        (1 + xx + yy + zz, zy - yz, xz - zx, yx - xy),
+        (zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx),
+        (xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy),
+        (yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz),
+    ]
+    w, *axis = rows[max(range(4), key=lambda n: rows[n][n])]
+    sine = math.hypot(*axis)
+    return np.array(axis) * (sine and math.remainder(2 * math.atan2(sine, w), math.tau) / sine)
 
 
 def between(start: Floats, end: Floats, share: float) -> Floats:

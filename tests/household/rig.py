@@ -5,7 +5,7 @@ import numpy as np
 
 from groundgym.household.backend import MujocoEpisode
 from groundgym.household.expert.pilot import Pilot
-from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.robot.poses import shifted
 from groundgym.sim_bridge.backend import EpisodeSpec
 from groundgym.sim_bridge.robot import LEAN, LIFT

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import skills
-from groundgym.household.world.robot.kinematics import Kinematics
+from groundgym.household.world.robot.model import joint_addresses
 from groundgym.household.world.robot.shell import BASE_RADIUS_M
-from groundgym.robot.poses import shifted, turn_between, turned, upright
+from groundgym.robot import Kinematics
+from groundgym.robot.poses import as_pose, shifted, turned
 from groundgym.sim_bridge import robot
 from groundgym.sim_bridge.backend import SimulatorError
 from tests.household.rig import Rig
@@ -26,14 +27,25 @@ def test_the_tool_centres_are_the_g1s_at_the_ready_pose(rig, side, expected_m):
     assert measured_m == pytest.approx(expected_m, abs=6e-4)
 
 
-@pytest.mark.parametrize("side", ["left", "right"])
-def test_inverse_kinematics_reaches_a_pose(side):
-    kinematics, action = Kinematics(), robot.READY_ACTION.copy()
-    goal = upright((0.7, 0.1, 1.1), 0) @ turned((0, -math.pi / 2, 0)) @ turned((math.pi, 0, 0))
-    kinematics.solve(action, side, goal)
-    reached = kinematics.tool_pose(action, side)
-    assert reached[:3, 3] == pytest.approx(goal[:3, 3], abs=1e-3)
-    assert np.linalg.norm(turn_between(reached, goal)) < 0.01
+def test_the_kinematics_agree_with_mujocos(rig):
+    world, kinematics = rig.world, Kinematics()
+    world.base_pose[:] = 0
+    for row in np.random.default_rng(0).uniform(robot.ACTION_LOW, robot.ACTION_HIGH, (50, 22)):
+        world.data.qpos[joint_addresses(world.model)] = row[robot.JOINTS]
+        mujoco.mj_kinematics(world.model, world.data)
+        for side in ("left", "right"):
+            tool = world[f"{side}_tool"]
+            expected = as_pose(tool.center_m, tool.rotation)
+            assert kinematics.forward(row, side) == pytest.approx(expected, abs=1e-12)
+
+
+def test_a_solution_takes_the_simulated_hand_to_its_goal(rig):
+    kinematics = Kinematics()
+    goal = shifted(0.05, 0.05, 0.1) @ kinematics.forward(rig.episode.observe().joints, "left")
+    rig.robot.action = kinematics.inverse(rig.robot.action, "left", goal).joints
+    rig.wait(1.5)
+    reached_m = rig.world["base"].to_local(rig.world["left_tool"].center_m)
+    assert reached_m == pytest.approx(goal[:3, 3], abs=1e-3)
 
 
 def test_each_column_drives_its_own_joint(rig):

@@ -7,8 +7,8 @@ import numpy as np
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import pointing
 from groundgym.household.world.cloth.flex import CELLS
-from groundgym.household.world.robot.model import SIDES, TOOL_OFFSET_M
 from groundgym.household.world.robot.shell import FINGERTIP_M
+from groundgym.robot.links import SIDES, TOOL_OFFSET_M
 from groundgym.robot.poses import shifted, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT

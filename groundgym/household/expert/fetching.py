@@ -14,7 +14,7 @@ from groundgym.household.home.floor_plan import FloorPlan
 from groundgym.household.home.rooms import Home, Station, seen
 from groundgym.household.home.things import Hold
 from groundgym.household.world.layout import Place
-from groundgym.household.world.robot.model import SIDES
+from groundgym.robot.links import SIDES
 from groundgym.robot.poses import seen_from, shifted, turned, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT

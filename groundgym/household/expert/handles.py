@@ -10,7 +10,7 @@ from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, Grip, parked, pointing
 from groundgym.household.home.rooms import Home
 from groundgym.household.world.layout import Place
-from groundgym.household.world.robot.model import SIDES
+from groundgym.robot.links import SIDES
 from groundgym.robot.poses import seen_from, shifted, turned, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import BASE, CONTROL_HZ

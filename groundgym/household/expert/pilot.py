@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from groundgym.household.world.privileged import State
-from groundgym.household.world.robot.kinematics import Kinematics
-from groundgym.household.world.robot.model import GRIPPER_COLUMN
+from groundgym.robot import Kinematics
+from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.robot.poses import between, seen_from, turn_between, upright
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import (
@@ -41,7 +41,7 @@ class Pilot:
     def __init__(self, state: State) -> None:
         self.state = state
         self.action = np.append(state["joints"], (0, 0)).clip(ACTION_LOW, ACTION_HIGH)
-        self._kinematics = Kinematics()
+        self._arms = Kinematics().arms
         self._gaze = self.action[_HEAD].copy()
 
     def pose(self, name: str) -> Floats:
@@ -54,7 +54,7 @@ class Pilot:
 
     def tool_pose(self, side: str) -> Floats:
         """Where a hand has been told to be."""
-        return self.base_pose() @ self._kinematics.tool_pose(self.action, side)
+        return self.base_pose() @ self._arms[side].pose(self.action)
 
     def watch(self, pose: Floats) -> None:
         """Turn the head toward a pose during the motions that follow."""
@@ -91,7 +91,7 @@ class Pilot:
         if lean_rad is not None:
             goal[LEAN] = lean_rad
         for side, pose in goals.items():
-            self._kinematics.solve(goal, side, seen_from(self.base_pose(), pose))
+            self._arms[side].reach_from_rest(goal, seen_from(self.base_pose(), pose))
         start, change = self.action[_LIMBS].copy(), goal[_LIMBS] - self.action[_LIMBS]
         seconds = max(np.abs(change).max() / _JOINT_RAD_S, abs(change[LIFT]) / _LIFT_M_S)
         for share in _eased(max(seconds, abs(change[LEAN]) / _LEAN_RAD_S)):
@@ -121,7 +121,7 @@ class Pilot:
         rise_m = 0.0 if lift_m is None else lift_m - start_m
         for share in _eased(max(seconds, abs(rise_m) / _LIFT_M_S)):
             self.action[LIFT] = start_m + share * rise_m
-            self._kinematics.track(self.action, side, seen_from(base, path(share)))
+            self._arms[side].track(self.action, seen_from(base, path(share)))
             yield self._row()
 
     def move_both(
@@ -134,7 +134,7 @@ class Pilot:
             self.action[[LIFT, LEAN]] = body + share * ((lift_m, lean_rad) - body)
             for side, goal in goals.items():
                 pose = between(starts[side], goal, share)
-                self._kinematics.track(self.action, side, seen_from(base, pose))
+                self._arms[side].track(self.action, seen_from(base, pose))
             yield self._row()
 
     def drive(self, distance_m: float) -> Script:

@@ -8,8 +8,8 @@ import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.world.layout import Place
-from groundgym.household.world.robot.model import SIDES, TOOL_OFFSET_M
 from groundgym.household.world.robot.shell import FINGERTIP_M
+from groundgym.robot.links import SIDES, TOOL_OFFSET_M
 from groundgym.robot.poses import seen_from, shifted, turned, upright, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import CONTROL_HZ, LEAN, READY_ACTION

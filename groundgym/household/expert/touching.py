@@ -6,8 +6,8 @@ from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, pointing
 from groundgym.household.home.rooms import Home, Station
-from groundgym.household.world.robot.model import TOOL_OFFSET_M
 from groundgym.household.world.robot.shell import FINGERTIP_M
+from groundgym.robot.links import TOOL_OFFSET_M
 from groundgym.robot.poses import seen_from, shifted, yaw_rad
 
 _PRESS_M = 0.004

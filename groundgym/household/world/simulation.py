@@ -13,13 +13,12 @@ from groundgym.household.world.model import SUBSTEPS, compile_layout
 from groundgym.household.world.robot.base import BaseDrive
 from groundgym.household.world.robot.model import (
     BASE_JOINTS,
-    GRIPPER_COLUMN,
     JAW_TRAVEL_M_PER_RAD,
     JAWS,
-    SIDES,
     joint_addresses,
     servo_controls,
 )
+from groundgym.robot.links import GRIPPER_COLUMN, SIDES
 from groundgym.scenes.primitives import Floats, Part
 from groundgym.sim_bridge.backend import SimulatorError
 from groundgym.sim_bridge.robot import CONTROL_HZ, JOINTS

@@ -17,10 +17,10 @@ from groundgym.household.home.rooms import Home, NoRoomError, one_of
 from groundgym.household.tasks.prepare_coffee import LIFT_M, POURING, PrepareCoffee, pour_beans
 from groundgym.household.tasks.transfer import Chore
 from groundgym.household.world.layout import Blueprint, Place
-from groundgym.household.world.robot.model import GRIPPER_COLUMN, SIDES, TOOL_OFFSET_M
 from groundgym.household.world.robot.shell import FINGERTIP_M
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder
+from groundgym.robot.links import GRIPPER_COLUMN, SIDES, TOOL_OFFSET_M
 from groundgym.robot.poses import shifted, upright
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import JOINTS, READY_ACTION

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from groundgym.household.world.geoms import Group
 from groundgym.household.world.layout import Cloth
-from groundgym.household.world.robot.model import SIDES
+from groundgym.robot.links import SIDES
 from groundgym.scenes.primitives import Floats, Primitives
 
 # With 49 vertices it stays within the 50 contacts that MuJoCo keeps between a flex and a body.

@@ -1,1 +1,1 @@
-"""The robot: its shell of primitives, its MuJoCo model, its base controller and its arms' IK."""
+"""The embedded robot: its shell of primitives, its MuJoCo model and its base controller."""

@@ -52,86 +52,77 @@ def _hub(radius_m: float, half_m: float, cap: Surface) -> tuple[Part, ...]:
     )
 
 
-BASE = Shell(
-    solid=(
-        _disc((0, 0, 0.07), BASE_RADIUS_M, 0.045, _GRAPHITE, _ALONG_Z),
-        _disc((0, 0, 0.185), 0.295, 0.07, _WHITE, _ALONG_Z),
-        _box((-0.04, 0, 0.47), (0.085, 0.105, 0.215), _WHITE),
+# By the last word of a link's name.
+SHELLS = {
+    "base": Shell(
+        solid=(
+            _disc((0, 0, 0.07), BASE_RADIUS_M, 0.045, _GRAPHITE, _ALONG_Z),
+            _disc((0, 0, 0.185), 0.295, 0.07, _WHITE, _ALONG_Z),
+            _box((-0.04, 0, 0.47), (0.085, 0.105, 0.215), _WHITE),
+        ),
+        trim=(
+            _disc((0, 0, 0.125), 0.3, 0.005, _GLOW, _ALONG_Z),
+            _disc((0, 0, 0.26), 0.25, 0.008, _GRAPHITE, _ALONG_Z),
+            _disc((0.19, 0, 0.285), 0.035, 0.02, _RUBBER, _ALONG_Z),
+            _disc((0, 0, 0.06), 0.06, 0.26, _RUBBER, _ALONG_Y),
+        ),
     ),
-    trim=(
-        _disc((0, 0, 0.125), 0.3, 0.005, _GLOW, _ALONG_Z),
-        _disc((0, 0, 0.26), 0.25, 0.008, _GRAPHITE, _ALONG_Z),
-        _disc((0.19, 0, 0.285), 0.035, 0.02, _RUBBER, _ALONG_Z),
-        _disc((0, 0, 0.06), 0.06, 0.26, _RUBBER, _ALONG_Y),
+    "lift": Shell(
+        solid=(
+            _box((-0.04, 0, -0.25), (0.06, 0.08, 0.3), _STEEL),
+            _rod((0.03, 0, 0.0), 0.1, 0.19, _WHITE, _ALONG_X),
+        ),
     ),
-)
-
-LIFT = Shell(
-    solid=(
-        _box((-0.04, 0, -0.25), (0.06, 0.08, 0.3), _STEEL),
-        _rod((0.03, 0, 0.0), 0.1, 0.19, _WHITE, _ALONG_X),
+    "torso": Shell(
+        solid=(
+            _rod((0, 0, 0.19), 0.1, 0.2, _WHITE, _ALONG_Z),
+            _rod((0, 0, 0.305), 0.085, 0.17, _WHITE, _ALONG_Y),
+        ),
+        trim=(
+            _disc((0, 0, 0), 0.08, 0.108, _GRAPHITE, _ALONG_Y),
+            _disc((0, 0, 0), 0.045, 0.112, _ORANGE, _ALONG_Y),
+            _blob((0.005, 0, 0.25), (0.11, 0.145, 0.14), _WHITE),
+            _blob((0.075, 0, 0.27), (0.045, 0.075, 0.055), _GRAPHITE),
+            _disc((0, 0, 0.42), 0.038, 0.045, _GRAPHITE, _ALONG_Z),
+        ),
     ),
-)
-
-TORSO = Shell(
-    solid=(
-        _rod((0, 0, 0.19), 0.1, 0.2, _WHITE, _ALONG_Z),
-        _rod((0, 0, 0.305), 0.085, 0.17, _WHITE, _ALONG_Y),
+    "neck": Shell(trim=(_rod((0.025, 0, 0.03), 0.034, 0.07, _GRAPHITE, (0.0, 0.7, 0.0)),)),
+    "head": Shell(
+        solid=(_rod((0, 0, 0.055), 0.08, 0.105, _WHITE, _ALONG_Y),),
+        trim=(
+            _rod((0.032, 0, 0.055), 0.056, 0.088, _RUBBER, _ALONG_Y),
+            _blob((0.084, 0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
+            _blob((0.084, -0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
+            _disc((0, 0, 0.055), 0.035, 0.108, _ORANGE, _ALONG_Y),
+        ),
     ),
-    trim=(
-        _disc((0, 0, 0), 0.08, 0.108, _GRAPHITE, _ALONG_Y),
-        _disc((0, 0, 0), 0.045, 0.112, _ORANGE, _ALONG_Y),
-        _blob((0.005, 0, 0.25), (0.11, 0.145, 0.14), _WHITE),
-        _blob((0.075, 0, 0.27), (0.045, 0.075, 0.055), _GRAPHITE),
-        _disc((0, 0, 0.42), 0.038, 0.045, _GRAPHITE, _ALONG_Z),
-    ),
-)
-
-NECK = Shell(trim=(_rod((0.025, 0, 0.03), 0.034, 0.07, _GRAPHITE, (0.0, 0.7, 0.0)),))
-
-HEAD = Shell(
-    solid=(_rod((0, 0, 0.055), 0.08, 0.105, _WHITE, _ALONG_Y),),
-    trim=(
-        _rod((0.032, 0, 0.055), 0.056, 0.088, _RUBBER, _ALONG_Y),
-        _blob((0.084, 0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
-        _blob((0.084, -0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
-        _disc((0, 0, 0.055), 0.035, 0.108, _ORANGE, _ALONG_Y),
-    ),
-)
-
-ARM = (
-    Shell(trim=(_disc((0, 0, -0.035), 0.056, 0.025, _GRAPHITE, _ALONG_Z),)),
-    Shell(
+    "link1": Shell(trim=(_disc((0, 0, -0.035), 0.056, 0.025, _GRAPHITE, _ALONG_Z),)),
+    "link2": Shell(
         solid=(_rod((0, -0.16, 0), 0.047, 0.125, _WHITE, _ALONG_Y),),
         trim=(_blob((0, 0, 0), (0.064, 0.064, 0.064), _WHITE), *_hub(0.045, 0.062, _ORANGE)),
     ),
-    Shell(),
-    Shell(
+    "link4": Shell(
         solid=(_rod((0, -0.075, 0), 0.041, 0.115, _WHITE, _ALONG_Y),),
         trim=_hub(0.048, 0.046, _ORANGE),
     ),
-    Shell(),
-    Shell(
+    "link6": Shell(
         solid=(_rod((0, -0.075, 0), 0.034, 0.11, _WHITE, _ALONG_Y),), trim=_hub(0.04, 0.038, _STEEL)
     ),
-    Shell(),
-)
-
-HAND = Shell(
-    solid=(
-        _box((0, 0, 0.05), (0.022, 0.05, 0.025), _GRAPHITE),
-        _box((0.052, 0, 0.034), (0.014, 0.022, 0.014), _GRAPHITE),
+    "hand": Shell(
+        solid=(
+            _box((0, 0, 0.05), (0.022, 0.05, 0.025), _GRAPHITE),
+            _box((0.052, 0, 0.034), (0.014, 0.022, 0.014), _GRAPHITE),
+        ),
+        trim=(
+            _disc((0, 0, 0.01), 0.034, 0.02, _GRAPHITE, _ALONG_Z),
+            _disc((0, 0, -0.006), 0.036, 0.005, _ORANGE, _ALONG_Z),
+            _box((0.03, 0, 0.034), (0.01, 0.01, 0.008), _STEEL),
+            _box((0, 0, 0.078), (0.009, 0.072, 0.004), _STEEL),
+        ),
     ),
-    trim=(
-        _disc((0, 0, 0.01), 0.034, 0.02, _GRAPHITE, _ALONG_Z),
-        _disc((0, 0, -0.006), 0.036, 0.005, _ORANGE, _ALONG_Z),
-        _box((0.03, 0, 0.034), (0.01, 0.01, 0.008), _STEEL),
-        _box((0, 0, 0.078), (0.009, 0.072, 0.004), _STEEL),
+    # The jaw on the +y side, shut. The other is this one, turned half a turn about z.
+    "finger": Shell(
+        solid=(_box((0, 0.005, FINGERTIP_M - 0.042), (0.011, 0.005, 0.042), _RUBBER),),
+        trim=(_box((0, 0.009, 0.11), (0.012, 0.005, 0.03), _ORANGE),),
     ),
-)
-
-# The jaw on the +y side, shut. The other is this one, turned half a turn about z.
-FINGER = Shell(
-    solid=(_box((0, 0.005, FINGERTIP_M - 0.042), (0.011, 0.005, 0.042), _RUBBER),),
-    trim=(_box((0, 0.009, 0.11), (0.012, 0.005, 0.03), _ORANGE),),
-)
+}
