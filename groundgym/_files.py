@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing files that are whole or absent."""
 
-import codecs
 import io
+import itertools
 import json
 import os
 import re
@@ -21,80 +21,40 @@ _MAX_YAML_CHARACTERS, _MAX_YAML_DEPTH = 100_000, 20
 MAX_IMAGE_PIXELS = 64_000_000
 # Left to itself, Pillow also hands PostScript to an outside program.
 _IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
-_SPACE = re.compile(r"[\s\ufeff]*")  # Joining files leaves their byte-order marks inside.
-_LIST_OF_VALUES = re.compile(r"\[\s*(?=[\[\]{])")
+_VALUE_START = re.compile(r"[^\s\ufeff]")  # Joining files leaves their byte-order marks inside.
 
 
 def read_text(path: Path, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    """UTF-8 or marked UTF-16 text, without its byte-order mark and with plain newlines."""
+    """The text of a file in any encoding that JSON allows."""
     if path.stat().st_size > max_bytes:
         raise ValueError(f"{path}: larger than the limit of {max_bytes >> 20} MiB")
     data = path.read_bytes()
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
-    if "\0" in text[:2]:  # UTF-16 without its mark is valid UTF-8.
-        raise ValueError(f"{path}, line 1: not UTF-8 text; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-class _JsonFile:
-    """A position in a JSON file that knows its line."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._text, self._decoder = path, read_text(path), json.JSONDecoder()
-        self._at, self._line = 0, 1
-        self._skip_to(0)
-
-    def values(self) -> Iterator[tuple[str, Any]]:
-        while self._at < len(self._text):
-            if opening := _LIST_OF_VALUES.match(self._text, self._at):
-                self._skip_to(opening.end())
-                yield from self._items()
-            else:
-                yield self._place(), self._value()
-
-    def _items(self) -> Iterator[tuple[str, Any]]:
-        number = 0
-        while not self._take("]"):
-            if number and not self._take(","):
-                raise ValueError(f"{self._place()}: not JSON: expected a comma or ]")
-            number += 1  # A whole list may be on one line.
-            yield f"{self._place()}, item {number}", self._value()
-
-    def _value(self) -> Any:
-        try:
-            value, end = self._decoder.raw_decode(self._text, self._at)
-        except json.JSONDecodeError as error:
-            found = self._text[error.pos : error.pos + 20].partition("\n")[0]
-            cause = f"{error.msg.removesuffix(' at')} at {repr(found) if found else 'its end'}"
-            raise ValueError(f"{self._path}, line {error.lineno}: not JSON: {cause}") from None
-        except (RecursionError, ValueError):
-            raise ValueError(f"{self._place()}: nested too deeply, or a number too long") from None
-        self._skip_to(end)
-        return value
-
-    def _take(self, mark: str) -> bool:
-        if found := self._text.startswith(mark, self._at):
-            self._skip_to(self._at + 1)
-        return found
-
-    def _skip_to(self, position: int) -> None:
-        space = _SPACE.match(self._text, position)
-        end = space.end() if space else position
-        self._line += self._text.count("\n", self._at, end)
-        self._at = end
-
-    def _place(self) -> str:
-        return f"{self._path}, line {self._line}"
 
 
 def read_values(path: Path) -> Iterator[tuple[str, Any]]:
     """The objects or rows in a JSON list or in JSON Lines, each after its place for errors."""
-    return _JsonFile(path).values()
+    text, decoder, items = read_text(path), json.JSONDecoder(), itertools.count(1)
+    line, start, end = 1, 0, 0
+    while found := _VALUE_START.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            there = text[error.pos : error.pos + 20].partition("\n")[0]
+            cause = f"{error.msg.removesuffix(' at')} at {repr(there) if there else 'its end'}"
+            raise ValueError(f"{path}, line {error.lineno}: not JSON: {cause}") from None
+        except (RecursionError, ValueError):
+            cause = "nested too deeply, or a number too long"
+            raise ValueError(f"{path}, line {line}: {cause}") from None
+        if isinstance(value, list) and (not value or isinstance(value[0], list | dict)):
+            yield from ((f"{path}, item {next(items)}", item) for item in value)
+        else:
+            yield f"{path}, line {line}", value
 
 
 def read_records(path: Path) -> list[tuple[str, dict[str, Any]]]:
@@ -158,8 +118,7 @@ def _yaml_error(problem: str, node: yaml.Node) -> yaml.YAMLError:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The mapping in a YAML file."""
-    # Text copied from a web page has no-break spaces, which would join a key to its value.
-    text = read_text(path, max_bytes=MAX_YAML_BYTES).replace(":\xa0", ": ")
+    text = read_text(path, max_bytes=MAX_YAML_BYTES)
     try:
         value = yaml.load(text, _YamlLoader)
     except yaml.MarkedYAMLError as error:

@@ -111,7 +111,7 @@ def cut_short(path):
 )
 def test_a_bad_picture_is_named_with_its_row(folder, read, write, cause):
     write(folder / "a.png")
-    with pytest.raises(ValueError, match=rf"rows\.json, line 1, item 1, .*a\.png: {cause}"):
+    with pytest.raises(ValueError, match=rf"rows\.json, item 1, .*a\.png: {cause}"):
         read("a.png")
 
 
@@ -134,7 +134,7 @@ def test_a_path_cannot_leave_the_folder(folder, read, name):
     (folder.parent / "set2").mkdir()
     shutil.copy(outside, folder.parent / "set2")
     (folder / "link.png").symlink_to(outside)
-    with pytest.raises(ValueError, match=r"line 1, item 1: .* leaves the dataset's folder"):
+    with pytest.raises(ValueError, match=r"item 1: .* leaves the dataset's folder"):
         read(name.format(outside=outside))
 
 

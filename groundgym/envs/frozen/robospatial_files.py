@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from groundgym._checks import as_int, as_text, brief, check_int, import_extra
 from groundgym._files import DatasetFolder, open_image, read_mask, read_records, read_rgb
 from groundgym._fingerprint import files_digest
+from groundgym.envs.frozen.sources import local_path, parquet_file
 from groundgym.rewards.robospatial import CATEGORIES
 from groundgym.rewards.scoring import clean_answer
 
@@ -25,7 +26,6 @@ HUB_ID = "chanhee-luke/RoboSpatial-Home"
 ANNOTATIONS_FILE = "annotations.json"
 PICTURE_FIELDS = {"img": "img", "depth_image": "depth", "mask": "mask"}
 """Each field that holds a picture, and how its file names start."""
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _OUR_OPENING = re.compile(r"Use the ([\w ]+'s point of view|room's directions)[.:,]")
 _FORMAT_INSTRUCTION = re.compile(r"Answer (?:yes or no|with )|Your (?:final )?answer should be")
 
@@ -108,14 +108,7 @@ class Item:
 
 def read_items(data: str | os.PathLike[str]) -> list[Item]:
     """The annotations of a folder, a JSON or parquet file, or a Hub set."""
-    if not isinstance(data, str | os.PathLike):
-        raise ValueError(f"data must be a path or a Hub id, not {brief(data)}")
-    path = Path(data).expanduser()
-    if not path.exists():
-        meant_as_path = path.suffix in (".parquet", ".json", ".jsonl") or path.parent.is_dir()
-        if meant_as_path or not (isinstance(data, str) and _HUB_ID.fullmatch(data)):
-            raise FileNotFoundError(f"{path}: no such file or folder")
-        path = _download(data)
+    path = local_path(data) or _download(str(data))
     files = [path] if path.is_file() else _files_in(path)
     if files[0].suffix.lower() == ".parquet":
         items = _read_parquet(files)
@@ -252,29 +245,25 @@ def picture_name(field: str, category: str, index: int) -> str:
 
 
 def _parquet_rows(path: Path) -> list[tuple[dict[str, Any], dict[str, _Cell]]]:
-    parquet, arrow = import_extra("pyarrow.parquet", "data"), import_extra("pyarrow", "data")
     rows = []
-    try:
-        with parquet.ParquetFile(path) as file:
-            names = file.schema_arrow.names
-            if missing := [name for name in ("question", "answer", "img") if name not in names]:
-                raise ValueError(f"{path} has no {missing[0]!r} column, only {', '.join(names)}")
-            # The photographs are nearly all of the file, and every row has one.
-            wanted = ("category", "question", "answer", "depth_image", "mask")
-            for group in range(file.num_row_groups):
-                table = file.read_row_group(group, [name for name in wanted if name in names])
-                for row, record in enumerate(table.to_pylist()):
-                    held = ["img", *(key for key in PICTURE_FIELDS if record.pop(key, None))]
-                    rows.append((record, {key: _Cell(path, group, row) for key in held}))
-    except arrow.ArrowException as error:
-        raise ValueError(f"{path}: not a readable parquet file: {error}") from None
+    with parquet_file(path) as file:
+        names = file.schema_arrow.names
+        if missing := [name for name in ("question", "answer", "img") if name not in names]:
+            raise ValueError(f"{path} has no {missing[0]!r} column, only {', '.join(names)}")
+        # The photographs are nearly all of the file, and every row has one.
+        wanted = ("category", "question", "answer", "depth_image", "mask")
+        for group in range(file.num_row_groups):
+            table = file.read_row_group(group, [name for name in wanted if name in names])
+            for row, record in enumerate(table.to_pylist()):
+                held = ["img", *(key for key in PICTURE_FIELDS if record.pop(key, None))]
+                rows.append((record, {key: _Cell(path, group, row) for key in held}))
     return rows
 
 
 @lru_cache(maxsize=len(PICTURE_FIELDS))
 def _column(path: Path, modified_ns: int, group: int, name: str) -> Any:
     """One row group of one column. `modified_ns` keeps a rewritten file out of the cache."""
-    with import_extra("pyarrow.parquet", "data").ParquetFile(path) as file:
+    with parquet_file(path) as file:
         return file.read_row_group(group, [name])[0]
 
 

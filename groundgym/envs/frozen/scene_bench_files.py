@@ -5,16 +5,17 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from groundgym._checks import as_int, brief, check_choice, import_extra
 from groundgym._files import DatasetFolder, read_object, read_records
+from groundgym.envs.frozen.sources import local_path, parquet_file
 
 QUESTIONS_FILE = "questions.jsonl"
 ABOUT_FILE = "dataset.json"  # Only in the datasets that groundgym writes.
 FORMAT_VERSION = 2
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 Records = list[tuple[str, dict[str, Any]]]  # Each after its place, for error messages.
 
@@ -29,20 +30,14 @@ class Stored(NamedTuple):
 
 def open_stored(data: str | os.PathLike[str], config: str) -> Stored:
     """`config` chooses the part of a Hub set, or of a folder in its layout."""
-    if not isinstance(data, str | os.PathLike):
-        raise ValueError(f"data must be a path or a Hub id, not {brief(data)}")
-    path = Path(data).expanduser()
+    if (path := local_path(data)) is None:
+        return _open_hub_set(str(data), config)
     for questions in (path / QUESTIONS_FILE, path / "questions.json"):
         if questions.is_file():
             return _open_questions(questions)
     if path.is_file():
         return _open_parquet([path]) if path.suffix.lower() == ".parquet" else _open_questions(path)
-    if path.is_dir():
-        return _open_parquet(_parquet_files(path, config))
-    meant_as_path = path.suffix in (".parquet", ".jsonl", ".json") or path.parent.is_dir()
-    if isinstance(data, str) and _HUB_ID.fullmatch(data) and not meant_as_path:
-        return _open_hub_set(data, config)
-    raise FileNotFoundError(f"{path}: no such file or folder")
+    return _open_parquet(_parquet_files(path, config))
 
 
 def _check_version(path: Path) -> None:
@@ -103,18 +98,14 @@ def _split_to_read(source: object, splits: Collection[str]) -> str:
 
 
 def _open_parquet(paths: list[Path]) -> Stored:
-    parquet, arrow = import_extra("pyarrow.parquet", "data"), import_extra("pyarrow", "data")
     records, groups = [], []
     for path in paths:
-        try:
-            with parquet.ParquetFile(path) as file:
-                records += _records(path, file.read(_text_columns(path, file.schema_arrow.names)))
-                groups += [
-                    _RowGroup(path.absolute(), number, file.metadata.row_group(number).num_rows)
-                    for number in range(file.num_row_groups)
-                ]
-        except arrow.ArrowException as error:
-            raise ValueError(f"{path}: not a readable parquet file: {error}") from None
+        with parquet_file(path) as file:
+            records += _records(path, file.read(_text_columns(path, file.schema_arrow.names)))
+            groups += [
+                _RowGroup(path.absolute(), number, file.metadata.row_group(number).num_rows)
+                for number in range(file.num_row_groups)
+            ]
     return Stored(records, _ParquetPictures(groups), _split_of(paths[0]))
 
 
@@ -123,17 +114,11 @@ def _open_hub_set(name: str, config: str) -> Stored:
     split = _split_to_read(name, splits)
     table = splits[split].data
     records = _records(name, table.select(_text_columns(name, table.column_names)))
-    return Stored(records, _TablePictures(table), split)
+    return Stored(records, partial(_table_pictures, table), split)
 
 
-class _TablePictures:
-    """Embedded pictures in a memory-mapped table."""
-
-    def __init__(self, table: Any) -> None:
-        self._table = table
-
-    def __call__(self, number: int) -> list[bytes]:
-        return _embedded(self._table.column("images")[number])
+def _table_pictures(table: Any, number: int) -> list[bytes]:
+    return _embedded(table.column("images")[number])
 
 
 class _RowGroup(NamedTuple):
@@ -155,7 +140,7 @@ class _ParquetPictures:
         held, column = self._held  # Read once, as another thread may replace it.
         if held != wanted:
             group = self._groups[wanted]
-            with import_extra("pyarrow.parquet", "data").ParquetFile(group.path) as file:
+            with parquet_file(group.path) as file:
                 column = file.read_row_group(group.number, ["images"])[0]
             self._held = wanted, column
         return _embedded(column[number - self._starts[wanted]])
