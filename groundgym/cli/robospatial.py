@@ -3,17 +3,16 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
-from groundgym._checks import as_int, as_text, brief
-from groundgym._files import as_path, read_yaml
+from groundgym._config import read_config
+from groundgym._files import as_path
 from groundgym._terminal import inert
 from groundgym.cli._models import add_model_options, model_settings
 from groundgym.envs.frozen.robospatial_files import HUB_ID
 from groundgym.rewards.conventions import CONVENTIONS
-from groundgym.rewards.robospatial import DEFAULT_POINTS_TO_MATCH
 from groundgym.training.policies import MODEL_FORMS
 from groundgym.training.robospatial import scoring
+from groundgym.training.robospatial.config import EvaluatorConfig
 from groundgym.training.robospatial.replies import resolve_model
 from groundgym.training.robospatial.run import RoboSpatialSettings, run_robospatial
 
@@ -68,39 +67,15 @@ def run(args: argparse.Namespace) -> int:
 
 def _settings(args: argparse.Namespace) -> tuple[str, Path, scoring.Rules]:
     """The data, the output folder and the rules. A flag wins over the config."""
-    config = read_yaml(args.config) if args.config else {}
-
-    def setting(key: str, kind: type) -> Any:
-        value: Any = config
-        for part in key.split("."):
-            if value is not None and not isinstance(value, dict):
-                raise ValueError(f"{args.config}: expected a mapping that holds {key}")
-            value = (value or {}).get(part)
-        value = as_int(value) if kind is int else as_text(value)
-        if value is not None and type(value) is not kind:
-            wanted = f"{key} must be of type {kind.__name__}"
-            raise ValueError(f"{args.config}: {wanted}, not {brief(value)}")
-        return value
-
-    section = "datasets.robospatial_home"
-    if (
-        args.config
-        and not args.data
-        and "robospatial_home" not in (setting("datasets", dict) or {})
-    ):
-        raise ValueError(f"{args.config} has no {section} section")
-    data_dir = setting(f"{section}.data_dir", str)
-    folder = args.data or (data_dir and data_dir.replace("\\", "/"))
-    hub_id = setting(f"{section}.dataset_name", str)
-    if not (folder or hub_id) and (others := setting(section, dict)):
-        raise ValueError(
-            f"{args.config}: {section} needs data_dir or dataset_name, not {brief(list(others))}"
-        )
-    out = (args.out or as_path(setting("output.output_dir", str) or "results")).expanduser()
-    counts = args.num_points_to_match, setting("evaluation.num_points_to_match", int)
+    config = read_config(args.config, EvaluatorConfig) if args.config else EvaluatorConfig()
+    home, count = config.datasets.robospatial_home, args.num_points_to_match
+    if args.config and not (args.data or "robospatial_home" in config.datasets.model_fields_set):
+        raise ValueError(f"{args.config} has no datasets.robospatial_home section")
+    data = args.data or home.data_dir.replace("\\", "/") or home.dataset_name
+    out = (args.out or as_path(config.output.output_dir or "results")).expanduser()
     rules = scoring.Rules(
         point_rule=args.point_rule,
-        points_to_match=next((n for n in counts if n is not None), DEFAULT_POINTS_TO_MATCH),
+        points_to_match=config.evaluation.num_points_to_match if count is None else count,
         convention=args.convention,
     )
-    return folder or hub_id or HUB_ID, out, rules
+    return data or HUB_ID, out, rules

@@ -1,21 +1,13 @@
 """`groundgym train`: GRPO or PPO from a config, between two held-out tests."""
 
 import argparse
-import importlib
-import textwrap
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from groundgym._checks import check_choice
-from groundgym._files import as_path, read_yaml
 from groundgym.training.evaluation.summary import format_table
 from groundgym.training.policies.cpu_tuning import keep_freed_memory
-from groundgym.training.runs.config import build_config, place_of
-
-_ALGORITHMS = ("grpo", "ppo")
-_MAX_CAUSE = 800  # The libraries quote a bad value whole.
+from groundgym.training.runs import load_config, train
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,23 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    values = read_yaml(args.config) | ({"output_dir": args.out} if args.out else {})
-    try:
-        name = check_choice("algorithm", values.get("algorithm"), _ALGORITHMS)
-        algorithm = importlib.import_module(f"groundgym.training.{name}.run")
-        config = build_config(algorithm.Config, values, algorithm.libraries())
-        if not args.out:
-            config = replace(config, output_dir=str(as_path(config.output_dir)))
-        algorithm.check(config)
-    except (TypeError, ValueError) as error:  # The libraries raise both for a bad value.
-        cause = textwrap.shorten(str(error), _MAX_CAUSE, placeholder=" ...")
-        raise ValueError(f"{place_of(args.config, cause)}: {cause}") from error
+    config = load_config(args.config, out=args.out)
     if args.check:
         print(f"{args.config} is valid")
         return
-    if name == "grpo":
+    if config.algorithm == "grpo":
         keep_freed_memory()
-    if outcome := algorithm.train(config, resume=args.resume):
+    if outcome := train(config, resume=args.resume):
         _print_outcome(outcome)
         print(f"The model, replies and logs are in {config.output_dir}")
 

@@ -24,6 +24,7 @@ from groundgym.renderers.tables import Box, Frame, Solid, View
 
 Program = Callable[[Frame], tuple[jax.Array, ...]]
 
+# None of these is public, which is why pyproject.toml bounds JAX.
 _CPU_OPTIONS: dict[str, Any] = {
     "xla_cpu_prefer_vector_width": 512,
     "xla_cpu_enable_fast_min_max": True,
@@ -81,7 +82,12 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
         jax.numpy_rank_promotion("allow"),
         jax.numpy_dtype_promotion("standard"),
     ):
-        return jax.jit(draw).lower(Frame(*tables)).compile(_CPU_OPTIONS if on_cpu else None)
+        lowered = jax.jit(draw).lower(Frame(*tables))
+        try:
+            return lowered.compile(_CPU_OPTIONS if on_cpu else None)
+        except jax.errors.JaxRuntimeError as error:
+            _log.warning("rendering will be slower, as XLA refused its options: %s", error)
+            return lowered.compile()
 
 
 def _cache_path(key: str) -> Path:

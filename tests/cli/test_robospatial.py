@@ -285,9 +285,9 @@ def test_a_model_that_needs_its_own_code_says_how_to_serve_it(name, capsys):
         (["--results", "absent.json"], None, "absent.json"),
         (["random", "--num-points-to-match", "0"], None, "num_points_to_match must be"),
         (["random"], "output: {}", "has no datasets.robospatial_home section"),
-        (["random"], "datasets: {robospatial_home: home}", "expected a mapping"),
+        (["random"], "datasets: {robospatial_home: home}", "home must be a mapping"),
         (["random"], "datasets: {robospatial_home: {dir: home}}", "needs data_dir or dataset_name"),
-        (["random"], "datasets: {robospatial_home: {data_dir: [a]}}", "must be of type str"),
+        (["random"], "datasets: {robospatial_home: {data_dir: [a]}}", "data_dir must be text"),
     ],
 )
 def test_bad_use_gets_one_line(tmp_path, capsys, arguments, config, message):

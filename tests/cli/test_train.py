@@ -7,6 +7,7 @@ import yaml
 
 from groundgym.cli import main
 from groundgym.envs import QUESTION_TYPES
+from groundgym.training import runs
 from groundgym.training.ppo import run as ppo
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -31,15 +32,23 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (GRPO, "  tasks", "  task", "did you mean problems.tasks?"),
         (QWEN, "window", "zzz", "the keys here are start, promote_at, window"),
         (GRPO, "\nmodel:", "\n#", "the key model is missing"),
-        (GRPO, "max_steps", "#", "trainer.max_steps must be"),
-        (GRPO, "save_steps", "seed", "trainer.seed is set by the run itself"),
+        (GRPO, "max_steps", "#", "the key trainer.max_steps is missing"),
+        (GRPO, "save_steps", "seed", "trainer.seed: set by the run itself"),
         (GRPO, "save_steps: 10", "bf16: maybe", "trainer.bf16 must be true or false"),
         (GRPO, "5e-4", "fast", "trainer.learning_rate must be a number"),
         (GRPO, "tasks: count", "tasks: counting", "task must be one of 'count'"),
         (QWEN, "start: easy", "start: hard", "harder than"),
         (GRPO, "num_generations: 8", "num_generations: 5", "divisible"),
-        (GRPO, "algorithm: grpo", "algorithm: dpo", "one of 'grpo', 'ppo'"),
+        (GRPO, "algorithm: grpo", "algorithm: dpo", "must be 'grpo' or 'ppo', not 'dpo'"),
         (GRPO, "algorithm", "format_version: 2\nalgorithm", "format_version must be"),
+        (GRPO, "r: 8", "r: yes", "lora.r must be a whole number, not True"),
+        (GRPO, "5e-4", "yes", "trainer.learning_rate must be a number"),
+        (GRPO, '- ""', "- [a]", "each item of baseline_suffixes must be text, not ['a']"),
+        (QWEN, "  count: 2", "  count: two", "problems.tasks.count must be a number, not 'two'"),
+        (GRPO, "tasks: count", "tasks:", "tasks must be text or a list or a mapping, not None"),
+        (QWEN, "0.6", "6", "curriculum.promote_at must be less than or equal to 1, not 6"),
+        (PPO, "runs/ppo-count", "''", "output_dir must have at least 1"),
+        (PPO, "test_per_type", "7", "unknown key 7: the keys here are"),
         (PPO, "ent_coef", "entropy_coef", "did you mean trainer.ent_coef?"),
         (PPO, "batch_size", "batch_size: 1 #", "must be greater than 1"),
         (PPO, "width: 64", "options: {split: test}", "never trains on test problems"),
@@ -87,6 +96,17 @@ def test_a_config_saved_on_windows_with_loose_types_reads_the_same(
     monkeypatch.setattr(ppo, "train", lambda config, resume: read.append(config))
     assert main(["train", str(config)]) == main(["train", str(PPO), "--out", folder]) == 0
     assert repr(read[0]) == repr(read[1])
+
+
+def test_a_library_gets_what_it_takes_as_it_was_written(tmp_path):
+    lora = {"lora_alpha": 0.5, "init_lora_weights": "pissa_niter_4", "loftq_config": {}}
+    values = yaml.safe_load(GRPO.read_text()) | {"lora": lora}
+    values["trainer"] |= {"optim": "sgd", "warmup_steps": 1}
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(values))
+    config = runs.load_config(tmp_path / "config.yaml")
+    assert config.lora == lora
+    expected = values["trainer"] | {"learning_rate": 5e-4}
+    assert repr(sorted(config.trainer.items())) == repr(sorted(expected.items()))
 
 
 def nested(first, pattern, levels):
@@ -145,6 +165,13 @@ def test_a_folder_takes_one_run_at_a_time_and_one_revision(tmp_path, capsys, mon
     monkeypatch.setattr(QUESTION_TYPES["count"], "revision", revision + 1)
     assert main(command) == 1
     assert f"revisions.count {revision}, not {revision + 1}" in capsys.readouterr().err
+
+
+def test_training_is_a_library_call(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = runs.train(small_ppo(tmp_path)[1])
+    saved = json.loads(Path("runs/ppo-count/results.json").read_text())
+    assert outcome["gains"] == saved["gains"]
 
 
 def test_ppo_trains_is_killed_resumes_and_reports(tmp_path, capsys, monkeypatch):

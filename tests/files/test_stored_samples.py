@@ -17,9 +17,8 @@ from groundgym.envs import SceneBenchDataset
 from groundgym.rewards import score
 from groundgym.scenes import Camera, Room, Scene
 from groundgym.sim_bridge.isaac import load_config
-from groundgym.training.ppo import run as ppo
+from groundgym.training import runs
 from groundgym.training.robot.policies import read_actions
-from groundgym.training.runs.config import build_config
 from groundgym.training.runs.run import Run
 from tests.files.test_text_forms import BYTE_FORMS
 
@@ -98,7 +97,7 @@ def test_a_pointing_answer_keeps_its_mask():
 
 
 def resume_training():
-    config = build_config(ppo.Config, read_yaml(Path("train.yaml")), ppo.libraries())
+    config = runs.load_config("train.yaml")
     with Run(config, resume=True) as run:
         run.start()
 
@@ -111,7 +110,7 @@ def test_a_training_config_resumes_its_run():
 
 def test_an_isaac_configuration_keeps_every_setting():
     saved, config = read_yaml(Path("isaac.yaml")), load_config(Path("isaac.yaml"))
-    assert_holds(json.loads(json.dumps(vars(config), default=str)) | {"format_version": 1}, saved)
+    assert_holds(json.loads(json.dumps(vars(config), default=str)), saved)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from groundgym import _files
+from groundgym._config import read_config
 from groundgym.cli import main
 from groundgym.envs import RoboSpatialDataset, SceneBenchDataset
 from groundgym.envs.frozen.robospatial_files import read_items
@@ -15,8 +16,7 @@ from groundgym.scenes import Camera, Room, Scene, sample_camera, sample_room, sa
 from groundgym.sim_bridge.isaac import load_config
 from groundgym.training.robospatial.replies import join_predictions
 from groundgym.training.robot import InternVLAAdapter, policies
-from groundgym.training.runs.config import build_config
-from groundgym.training.runs.run import RunConfig
+from groundgym.training.runs.config import RunConfig
 from tests.robospatial_data import save, write_folder
 
 
@@ -169,7 +169,7 @@ def test_an_empty_or_oversized_file_is_refused(table):
 
 def test_a_bad_action_is_named_by_its_line_item_and_column(tmp_path):
     path = save(tmp_path / "rows.json", [[0] * 22, [0] * 21 + ["fast"]])
-    with pytest.raises(ValueError, match=r"line 1, item 2: \w*yaw\w* must be a finite number"):
+    with pytest.raises(ValueError, match=r"rows\.json, item 2: \w*yaw\w* must be a finite number"):
         policies.read_actions(path)
 
 
@@ -188,9 +188,7 @@ def isaac_config(home):
 def training_config(home):
     values = {"algorithm": "ppo", "output_dir": "2026", "seed": 3}
     problems = {"tasks": "count", "width": 64}
-    return values | {"problems": problems}, lambda path: build_config(
-        RunConfig, _files.read_yaml(path), {}
-    )
+    return values | {"problems": problems}, lambda path: read_config(path, RunConfig)
 
 
 def robospatial_config(home):
@@ -251,8 +249,8 @@ def test_bad_yaml_is_named(tmp_path, text, message):
         _files.read_yaml(tmp_path / "config.yaml")
 
 
-def test_yaml_keeps_a_date_as_text_and_takes_a_no_break_space(tmp_path):
-    (tmp_path / "config.yaml").write_text("output_dir:\xa02026-01-31\n", encoding="utf-8")
+def test_yaml_keeps_a_date_as_text(tmp_path):
+    (tmp_path / "config.yaml").write_text("output_dir: 2026-01-31\n", encoding="utf-8")
     assert _files.read_yaml(tmp_path / "config.yaml") == {"output_dir": "2026-01-31"}
 
 

@@ -1,6 +1,7 @@
 """What pip is told to install, beside what users already have."""
 
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,15 @@ def test_the_model_extras_bring_what_the_image_processors_need(extra):
 )
 def test_a_lower_bound_is_the_lowest_version_that_works(name, too_old, lowest):
     assert list(requirements("dev")[name].filter([too_old, lowest])) == [lowest]
+
+
+@pytest.mark.parametrize(
+    ("name", "later"), [("jax", "0.11"), ("trl", "1.21"), ("transformers", "6")]
+)
+def test_a_package_whose_private_parts_are_used_is_bounded(name, later):
+    allowed = requirements("grpo")[name]
+    assert metadata.version(name) in allowed
+    assert later not in allowed
 
 
 def test_no_program_comes_from_a_third_partys_repackaging():

@@ -19,8 +19,7 @@ from trl import GRPOConfig, GRPOTrainer
 from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.training import Prompt, answer_reward, format_reward, load_policy, problem_dataset
 from groundgym.training.grpo import run as grpo
-from groundgym.training.grpo.trainer import MergingTrainer, merge_rows
-from groundgym.training.runs.config import build_config
+from groundgym.training.grpo.trainer import CpuTrainer, merge_rows
 from tests.training.conftest import ONE_TILE, SMOLVLM
 
 
@@ -49,7 +48,7 @@ def settings(model, folder, trainer=(), **changes):
 
 
 def train(values, resume=False):
-    return grpo.train(build_config(grpo.Config, values, grpo.libraries()), resume=resume)
+    return grpo.train(grpo.Config(**values), resume=resume)
 
 
 def samples(folder, rank=0):
@@ -140,7 +139,7 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
         baseline_suffixes=["Guess."],
         test_difficulties=["easy", "medium"],
     )
-    step = MergingTrainer.training_step
+    step = CpuTrainer.training_step
 
     def dying(trainer, *args):
         if trainer.state.global_step == 3:
@@ -148,7 +147,7 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
         return step(trainer, *args)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(MergingTrainer, "training_step", dying)
+        patch.setattr(CpuTrainer, "training_step", dying)
         train(values)
     (tmp_path / "checkpoint-4").mkdir()
     (tmp_path / "checkpoint-4" / "trainer_state.json").write_text('{"global_st')
@@ -179,7 +178,7 @@ def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
     tiny_model, tmp_path, monkeypatch
 ):
     model, folder = shutil.copytree(tiny_model, tmp_path / "model"), tmp_path / "run"
-    values, save = settings(model, folder, {"save_steps": 1}), MergingTrainer.save_model
+    values, save = settings(model, folder, {"save_steps": 1}), CpuTrainer.save_model
     for target, whole in (("checkpoint-2", [1]), ("model.partial", [1, 2])):
 
         def stopped(trainer, path, target=target, **options):
@@ -189,7 +188,7 @@ def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
                 signal.raise_signal(signal.SIGTERM)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-            patch.setattr(MergingTrainer, "save_model", stopped)
+            patch.setattr(CpuTrainer, "save_model", stopped)
             train(values, resume=True)
         left = {path.name for path in folder.iterdir()} - {"runs", "samples", "test", "README.md"}
         assert left == {"config.json", "run.json", *(f"checkpoint-{step}" for step in whole)}
@@ -206,12 +205,12 @@ def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
 def test_a_limit_left_out_suits_thinking_unless_the_run_began_with_another(tiny_model, tmp_path):
     values = settings(tiny_model, tmp_path)
     del values["test_max_new_tokens"], values["trainer"]["max_completion_length"]
-    config = build_config(grpo.Config, values, grpo.libraries())
+    config = grpo.Config(**values)
     fresh = grpo._with_limits(config)
     assert (fresh.test_max_new_tokens, fresh.trainer["max_completion_length"]) == (4096, 4096)
     version_1 = values | {"test_max_new_tokens": 256}
     (tmp_path / "config.json").write_text(json.dumps(version_1))
-    assert grpo._with_limits(config) == build_config(grpo.Config, version_1, grpo.libraries())
+    assert grpo._with_limits(config) == grpo.Config(**version_1)
 
 
 def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_model, tmp_path):
@@ -225,7 +224,7 @@ def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_mo
     assert trainer.state.log_history[0]["unreadable/count"] > 0
 
     trainer.model.train()
-    lean = MergingTrainer(trainer.model, answer_reward, trainer.args, trainer.train_dataset)
+    lean = CpuTrainer(trainer.model, answer_reward, trainer.args, trainer.train_dataset)
     lean.current_gradient_accumulation_steps = 1
     inputs = trainer._generate_and_score_completions(
         [trainer.train_dataset[n] for n in (0, 1, 0, 1, 0, 0)]
@@ -240,6 +239,17 @@ def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_mo
     )
     assert whole.abs().max() > 1e-5
     torch.testing.assert_close(less, whole, rtol=1e-3, atol=1e-8)
+
+
+@pytest.mark.parametrize(("use_cpu", "kind"), [(True, CpuTrainer), (False, GRPOTrainer)])
+def test_trls_private_methods_are_overridden_only_on_a_cpu(tiny_model, tmp_path, use_cpu, kind):
+    config = grpo.Config(**settings(tiny_model, tmp_path, {"use_cpu": use_cpu}))
+    run = grpo.Run(config, resume=False)
+    assert type(grpo._make_trainer(config, run, grpo._trainer_arguments(config))) is kind
+
+
+def test_each_overridden_method_is_still_trls():
+    assert {"compute_loss", "_get_per_token_logps_and_entropies"} <= vars(GRPOTrainer).keys()
 
 
 def test_the_example_trains_an_adapter_that_loads(tiny_model, tmp_path):

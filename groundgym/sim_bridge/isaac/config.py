@@ -1,12 +1,21 @@
 """Where RobotAgentBench is installed on this host, from the operator's YAML file."""
 
 import os
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from groundgym._checks import as_int, as_text, check_choice, check_int
-from groundgym._files import as_path, read_yaml
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    ValidationInfo,
+    field_validator,
+)
+
+from groundgym._checks import as_int, brief, check_choice, check_int
+from groundgym._config import Count, Name, Section, Version1, Whole, read_config
+from groundgym._files import as_path
 from groundgym.sim_bridge.tasks import CLOTH_TASKS, TASKS
 
 CONFIG_VARIABLE = "GROUNDGYM_ISAAC_CONFIG"
@@ -19,22 +28,53 @@ SPECIAL_TASKS = (
     *(task for task, family in TASKS.items() if family == "robustness" and "coffee" in task),
 )
 
-_PATHS = ("python", "runtime", "release", "lock_root", "work_dir")
+
+def _beside_the_file(text: str, info: ValidationInfo) -> Path:
+    return Path(info.context or "", as_path(text))
 
 
-@dataclass(frozen=True, kw_only=True)
-class IsaacConfig:
+_Path = Annotated[Path, GetPydanticSchema(lambda _, of: of(Name)), AfterValidator(_beside_the_file)]
+_RealPath = Annotated[_Path, AfterValidator(Path.resolve)]  # Upstream refuses links.
+_Task = Annotated[str, AfterValidator(lambda task: check_choice("the task", task, TASKS))]
+
+
+def _arguments(command: object) -> list[str]:
+    if isinstance(command, list) and command and all(type(part) in (str, int) for part in command):
+        return [str(part) for part in command]
+    raise ValueError(
+        f'expected a list of arguments, with quotes around "{{episode}}" and the like, '
+        f"not {brief(command)}"
+    )
+
+
+class IsaacConfig(Section):
     """The file's keys, with absolute paths."""
 
-    python: Path  # The interpreter that has upstream's package.
-    runtime: Path  # Upstream's configured Runtime folder.
-    release: Path  # The saved episodes' release.json.
-    lock_root: Path  # The host's one folder of GPU locks.
-    work_dir: Path  # Ours, for restored episodes and logs.
-    image: str
-    gpus: tuple[int, ...]  # One for each of a rollout's workers. A lone worker takes the first.
-    reply_timeout_s: int
-    commands: dict[str, list[str]]  # For each task, an argv that speaks upstream's protocol.
+    format_version: Version1 = 1
+    python: _Path  # The interpreter that has upstream's package. In a venv it must stay a link.
+    runtime: _RealPath  # Upstream's configured Runtime folder.
+    release: _RealPath  # The saved episodes' release.json.
+    lock_root: _RealPath  # The host's one folder of GPU locks.
+    work_dir: _RealPath  # Ours, for restored episodes and logs.
+    image: Name = "robotagentbench:native"
+    # One for each of a rollout's workers. A lone worker takes the first.
+    gpus: Annotated[
+        tuple[Annotated[Whole, Field(ge=0)], ...],
+        BeforeValidator(lambda gpus: gpus if isinstance(gpus, list) else [gpus]),
+    ] = (0,)
+    reply_timeout_s: Count = 600
+    # For each task, an argv that speaks upstream's protocol.
+    commands: Annotated[
+        dict[_Task, Annotated[list[str], BeforeValidator(_arguments)]],
+        BeforeValidator(lambda commands: commands or {}),
+    ] = Field(default_factory=dict)
+
+    @field_validator("gpus")
+    @classmethod
+    def _each_once(cls, gpus: tuple[int, ...]) -> tuple[int, ...]:
+        if not gpus or len(set(gpus)) < len(gpus):
+            raise ValueError(f"gpus must list at least one GPU, and none twice, not {list(gpus)}")
+        return gpus
 
 
 def load_config(path: Path | None) -> IsaacConfig:
@@ -46,56 +86,6 @@ def load_config(path: Path | None) -> IsaacConfig:
                 "pass --isaac-config (see docs/isaac.md)"
             )
         path = Path(os.environ[CONFIG_VARIABLE])
-    values = read_yaml(path)
-    try:
-        return _parse(values, path.absolute().parent)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-def _parse(values: dict[str, Any], folder: Path) -> IsaacConfig:
-    check_choice("format_version", as_int(values.pop("format_version", 1)), [1])
-    for key in values:
-        check_choice("each key", key, [field.name for field in fields(IsaacConfig)])
-    paths = {key: folder / as_path(_text(key, values.get(key))) for key in _PATHS}
-    commands = values.get("commands") or {}
-    if not isinstance(commands, dict):
-        raise ValueError("commands must map tasks to lists of arguments")
-    return IsaacConfig(
-        python=paths.pop("python"),  # A virtual environment's Python is a link, and must stay one.
-        **{key: path.resolve() for key, path in paths.items()},  # Upstream refuses links.
-        image=_text("image", values.get("image", "robotagentbench:native")),
-        gpus=_gpus(values.get("gpus", 0)),
-        reply_timeout_s=check_int("reply_timeout_s", as_int(values.get("reply_timeout_s", 600)), 1),
-        commands={
-            check_choice("each task in commands", task, TASKS): _arguments(task, command)
-            for task, command in commands.items()
-        },
-    )
-
-
-def _gpus(value: object) -> tuple[int, ...]:
     if chosen := os.environ.get(GPU_VARIABLE):
-        return (check_int(GPU_VARIABLE, as_int(chosen), 0),)
-    listed = value if isinstance(value, list) else [value]
-    gpus = tuple(check_int("each of gpus", as_int(gpu), 0) for gpu in listed)
-    if not gpus or len(set(gpus)) < len(gpus):
-        raise ValueError(f"gpus must list at least one GPU, and none twice, not {value!r}")
-    return gpus
-
-
-def _text(key: str, value: object) -> str:
-    if value is None:
-        raise ValueError(f"{key} is missing")
-    if not isinstance(text := as_text(value), str) or not text:
-        raise ValueError(f"{key} must be text, not {value!r}")
-    return text
-
-
-def _arguments(task: str, command: object) -> list[str]:
-    if isinstance(command, list) and command and all(type(part) in (str, int) for part in command):
-        return [str(part) for part in command]
-    raise ValueError(
-        f'the command for {task} must be a list of arguments, with quotes around "{{episode}}" '
-        f"and the like, not {command!r}"
-    )
+        return read_config(path, IsaacConfig, gpus=check_int(GPU_VARIABLE, as_int(chosen), 0))
+    return read_config(path, IsaacConfig)

@@ -1,27 +1,22 @@
 """Raise the difficulty when the model has mastered the present one."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
 
-from groundgym._checks import check_choice, check_int
+from pydantic import Field
+
+from groundgym._config import Count, Number, Section
 from groundgym.envs import DIFFICULTIES
+from groundgym.training.runs.config import Difficulty
 
 
-@dataclass(frozen=True)
-class Curriculum:
+class Curriculum(Section):
     """Move up a level when the mean accuracy of its last `window` steps reaches `promote_at`."""
 
-    start: str = "easy"
-    promote_at: float = 0.6
-    window: int = 20
-
-    def __post_init__(self) -> None:
-        check_choice("curriculum.start", self.start, DIFFICULTIES)
-        check_int("curriculum.window", self.window, 1)
-        if not 0 <= self.promote_at <= 1:
-            raise ValueError(f"curriculum.promote_at must be from 0 to 1, not {self.promote_at}")
+    start: Difficulty = "easy"
+    promote_at: Annotated[Number, Field(ge=0, le=1)] = 0.6
+    window: Count = 20
 
     def levels(self, top: str) -> list[str]:
         """The difficulties from `start` up to `top`."""

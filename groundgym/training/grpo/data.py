@@ -7,9 +7,9 @@ from typing import Any
 from PIL import Image
 
 from groundgym._checks import check_int, import_extra
+from groundgym._stopwatch import Stopwatch
 from groundgym.envs import Problem, ProblemGenerator
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
-from groundgym.training.runs.stopwatch import Stopwatch
 
 _KEPT_PROBLEMS = 64
 
@@ -102,6 +102,7 @@ class ProblemRows:
 
     def _row(self, seed: int, problem: Problem) -> dict[str, Any]:
         return {
+            # Not `problem.messages()`: TRL refuses pictures inside a prompt beside `images`.
             "prompt": [*self._system, {"role": "user", "content": problem.prompt}],
             # TRL ignores a `video` column and would train blind, so frames go as images.
             "images": [Image.fromarray(image) for image in problem.images],

@@ -63,7 +63,10 @@ def replies_of(completions: Sequence[Any], columns: Mapping[str, Any]) -> list[R
 
 
 def _trainer(columns: Mapping[str, Any]) -> Any:
-    """The trainer that is calling, if one is. It passes no tokenizer, but does pass a method."""
+    """The trainer that is calling, if one is. It passes no tokenizer, but does pass a method.
+
+    TRL does not promise this, which is why pyproject.toml bounds it.
+    """
     owner = getattr(columns.get("log_metric"), "__self__", None)
     return owner if hasattr(owner, "eos_token_ids") else None
 

@@ -3,14 +3,15 @@
 import contextlib
 import dataclasses
 import json
-import math
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self, get_type_hints
 
-from groundgym._checks import check_int, import_extra
+from pydantic import Field, StrictBool, model_validator
+
+from groundgym._checks import import_extra
+from groundgym._config import Count, Name, Number, Text, library_section
 from groundgym._files import read_object
 from groundgym._output import append_lines, drop_torn_line
 from groundgym.training.evaluation.problem_set import ProblemSet
@@ -21,8 +22,8 @@ from groundgym.training.grpo.rewards import accuracies, format_reward, replies_o
 from groundgym.training.policies.cpu_tuning import cpu_has_bf16
 from groundgym.training.policies.hf import HFPolicy, load_model, weights_identity
 from groundgym.training.policies.settings import WithSystem
-from groundgym.training.runs.config import Hints, library_hints
-from groundgym.training.runs.run import Problems, Run, RunConfig
+from groundgym.training.runs.config import Problems, RunConfig
+from groundgym.training.runs.run import Run
 
 torch = import_extra("torch", "grpo")
 peft = import_extra("peft", "grpo")
@@ -32,54 +33,49 @@ import_extra("tensorboard", "grpo")
 grpo_trainer = import_extra("groundgym.training.grpo.trainer", "grpo")
 MAX_NEW_TOKENS = 4096  # TRL's own 512 would cut off most replies of a model that thinks first.
 _SAMPLE_COLUMNS = ("seed", "task", "revision", "difficulty", "answer")
+# Loader workers would not see the curriculum, and the rest have keys of their own.
+_MANAGED = ["output_dir", "seed", "reward_weights", "dataloader_num_workers"]
+_MANAGED += ["model_init_kwargs", "resume_from_checkpoint", "remove_unused_columns"]
 
 
-@dataclass(frozen=True, kw_only=True)
+def _hints(cls: Any) -> dict[str, Any]:
+    hints = get_type_hints(cls)
+    return {option.name: hints[option.name] for option in dataclasses.fields(cls) if option.init}
+
+
+# PEFT takes more than it declares: any alpha, and its own sections as mappings.
+_LORA = _hints(peft.LoraConfig) | {"lora_alpha": float}
+_Lora: Any = library_section(_LORA | {key: dict | None for key in _LORA if key.endswith("_config")})
+_Trainer: Any = library_section(_hints(trl.GRPOConfig), managed=_MANAGED, max_steps=Count)
+
+
 class Config(RunConfig):
     """The keys of a GRPO config."""
 
-    model: str
-    processor_options: dict[str, Any] = field(default_factory=dict)
-    num_problems: int = 100_000  # A run that uses them up goes through them again.
-    prompt_suffix: str | None = None
-    system: str | None = None
-    strict: bool = False
-    baseline_suffixes: list[str] = field(default_factory=list)
-    format_weight: float = 0.0
+    model: Name
+    processor_options: dict[str, Any] = Field(default_factory=dict)
+    num_problems: Count = 100_000  # A run that uses them up goes through them again.
+    prompt_suffix: Text | None = None
+    system: Text | None = None
+    strict: StrictBool = False
+    baseline_suffixes: list[Text] = Field(default_factory=list)
+    format_weight: Annotated[Number, Field(ge=0, allow_inf_nan=False)] = 0.0
     curriculum: Curriculum | None = None
-    test_max_new_tokens: int | None = None  # See `_with_limits`.
-    test_batch_size: int = 8
-    lora: dict[str, Any] | None = None  # None trains every weight.
-    trainer: dict[str, Any]
+    test_max_new_tokens: Count | None = None  # See `_with_limits`.
+    test_batch_size: Count = 8
+    lora: _Lora | None = None  # None trains every weight.
+    trainer: _Trainer
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_int("trainer.max_steps", self.trainer.get("max_steps"), 1)
-        for name in ("num_problems", "test_batch_size"):
-            check_int(name, getattr(self, name), 1)
-        if self.test_max_new_tokens is not None:
-            check_int("test_max_new_tokens", self.test_max_new_tokens, 1)
-        if not 0 <= self.format_weight < math.inf:
-            raise ValueError(f"format_weight must be at least 0, not {self.format_weight}")
+    @model_validator(mode="after")
+    def _curriculum_has_levels(self) -> Self:
         if self.curriculum:
             self.curriculum.levels(self.problems.difficulty)
+        return self
 
     @property
     def in_block(self) -> bool:
         """Whether a reward depends on the `<answer>` block, which the prompt must then ask for."""
         return self.strict or self.format_weight > 0
-
-
-def libraries() -> dict[str, Hints]:
-    """The sections of the config that go to PEFT and TRL."""
-    lora, trainer = (
-        {option.name: option.type for option in dataclasses.fields(cls) if option.init}
-        for cls in (peft.LoraConfig, trl.GRPOConfig)
-    )
-    # Loader workers would not see the curriculum, and the rest have keys of their own.
-    managed = ["output_dir", "seed", "reward_weights", "dataloader_num_workers"]
-    managed += ["model_init_kwargs", "resume_from_checkpoint", "remove_unused_columns"]
-    return {"lora": lora, "trainer": library_hints(trainer, managed=managed)}
 
 
 def check(config: Config) -> None:
@@ -109,9 +105,8 @@ def _with_limits(config: Config) -> Config:
         began = read_object(record)
     limit = {k: v for k, v in began.get("trainer", {}).items() if k == "max_completion_length"}
     test_limit = config.test_max_new_tokens or began.get("test_max_new_tokens", MAX_NEW_TOKENS)
-    return dataclasses.replace(
-        config, test_max_new_tokens=test_limit, trainer=limit | config.trainer
-    )
+    limits = {"test_max_new_tokens": test_limit, "trainer": limit | config.trainer}
+    return config.model_copy(update=limits)
 
 
 def _train(config: Config, run: Run, arguments: Any) -> dict[str, Any] | None:
@@ -189,7 +184,8 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         strict=config.strict,
     )
     accuracy = _recorded_reward(run, arguments.process_index)
-    trainer = grpo_trainer.MergingTrainer(
+    kind = grpo_trainer.CpuTrainer if arguments.use_cpu else trl.GRPOTrainer
+    trainer = kind(
         model=model,
         processing_class=processor,
         args=arguments,

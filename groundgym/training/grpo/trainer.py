@@ -1,4 +1,7 @@
-"""TRL's trainer, doing less work for the same gradient on a CPU."""
+"""TRL's trainer, doing less work for the same gradient on a CPU.
+
+This overrides private methods, which is why pyproject.toml bounds TRL.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,7 +16,7 @@ _PROMPT = ("prompt_ids", "pixel_values")
 _COMPLETION = ("completion_ids", "completion_mask")
 
 
-class MergingTrainer(GRPOTrainer):
+class CpuTrainer(GRPOTrainer):
     """Backpropagates once through like completions, and not at all through those with no advantage.
 
     Short answers repeat, so this leaves about a quarter of the rows. The logged entropy covers
@@ -28,17 +31,16 @@ class MergingTrainer(GRPOTrainer):
     def _get_per_token_logps_and_entropies(
         self, model: Any, ids: Any, mask: Any, logits_to_keep: int, *args: Any, **kwargs: Any
     ) -> Any:
-        if self.args.use_cpu:  # Where TRL would put the whole prompt through the output layer.
-            whole = self.model.get_base_model() if is_peft_model(self.model) else self.model
-            model = partial(_score_last, model, whole.base_model, logits_to_keep + 1)
+        # On a CPU, TRL would put the whole prompt through the output layer.
+        whole = self.model.get_base_model() if is_peft_model(self.model) else self.model
+        model = partial(_score_last, model, whole.base_model, logits_to_keep + 1)
         score = super()._get_per_token_logps_and_entropies
         return score(model, ids, mask, logits_to_keep, *args, **kwargs)
 
     def _is_linear_in_advantages(self, inputs: dict[str, Any]) -> bool:
         args = self.args
         return (
-            args.use_cpu
-            and args.loss_type == "dapo"  # It divides by a count of tokens taken beforehand.
+            args.loss_type == "dapo"  # It divides by a count of tokens taken beforehand.
             and args.top_entropy_quantile == 1
             and args.off_policy_mask_threshold is None
             and not (args.beta or args.entropy_coef or args.use_adaptive_entropy)

@@ -6,9 +6,9 @@ import gymnasium as gym
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 
+from groundgym._stopwatch import Stopwatch
 from groundgym.envs.spatial.vector import SpatialVectorEnv
 from groundgym.envs.wrappers import DiscreteAnswers
-from groundgym.training.runs.stopwatch import Stopwatch
 
 
 class BatchedAnswers(VecEnv):

@@ -2,48 +2,39 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import Field
 from tqdm import tqdm
 
-from groundgym._checks import check_int, import_extra
+from groundgym._checks import import_extra
+from groundgym._config import Count, library_section
 from groundgym._files import written_whole
+from groundgym._stopwatch import Stopwatch
 from groundgym.envs.wrappers import DiscreteAnswers
 from groundgym.training.evaluation.problem_set import first_seed
 from groundgym.training.policies import Policy, Prompt, RequestError
-from groundgym.training.runs.config import Hints, library_hints
-from groundgym.training.runs.run import Run, RunConfig
-from groundgym.training.runs.stopwatch import Stopwatch
+from groundgym.training.runs.config import RunConfig
+from groundgym.training.runs.run import Run
 
 sb3 = import_extra("stable_baselines3", "sb3")
 import_extra("tensorboard", "sb3")
 ppo_envs = import_extra("groundgym.training.ppo.envs", "sb3")
 ppo_network = import_extra("groundgym.training.ppo_network", "sb3")
 _TEST_BATCH_SIZE = 64
+_Trainer: Any = library_section(
+    {n: p.annotation for n, p in inspect.signature(sb3.PPO).parameters.items() if n[0] != "_"},
+    managed=["policy", "env", "seed", "tensorboard_log", "policy_kwargs"],
+)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Config(RunConfig):
     """The keys of a PPO config."""
 
-    total_steps: int
-    num_envs: int = 64
-    save_steps: int = 25_600
-    trainer: dict[str, Any] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name in ("total_steps", "num_envs", "save_steps"):
-            check_int(name, getattr(self, name), 1)
-
-
-def libraries() -> dict[str, Hints]:
-    """The section of the config that goes to Stable-Baselines3."""
-    parameters = inspect.signature(sb3.PPO).parameters
-    hints = {name: p.annotation for name, p in parameters.items() if not name.startswith("_")}
-    managed = ["policy", "env", "seed", "tensorboard_log", "policy_kwargs"]
-    return {"trainer": library_hints(hints, managed=managed)}
+    total_steps: Count
+    num_envs: Count = 64
+    save_steps: Count = 25_600
+    trainer: _Trainer = Field(default_factory=dict)
 
 
 def check(config: Config) -> None:

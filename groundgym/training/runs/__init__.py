@@ -1,1 +1,5 @@
-"""What all training shares: the config, the folder and the held-out test."""
+"""Training from a config file, between two tests on held-out problems."""
+
+from groundgym.training.runs.launch import load_config, train
+
+__all__ = ["load_config", "train"]

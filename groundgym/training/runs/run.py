@@ -1,80 +1,28 @@
-"""What GRPO and PPO runs share: the config's common keys, the folder and the held-out test."""
+"""What GRPO and PPO runs share: the folder and the held-out test."""
 
 import itertools
 import json
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from groundgym._checks import check_choice, check_int
 from groundgym._files import read_object, write_json
 from groundgym._output import Output
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, Problem, ProblemGenerator
+from groundgym._stopwatch import Stopwatch
+from groundgym.envs import QUESTION_TYPES, Problem
 from groundgym.training.evaluation.examination import examine
-from groundgym.training.evaluation.problem_set import ProblemSet, first_seed, select_problems
+from groundgym.training.evaluation.problem_set import ProblemSet, select_problems
 from groundgym.training.evaluation.results import Result
 from groundgym.training.evaluation.statistics import paired_test
 from groundgym.training.evaluation.summary import summarize
 from groundgym.training.policies import Policy
-from groundgym.training.runs.stopwatch import Stopwatch
+from groundgym.training.runs.config import RunConfig
 
-FORMAT_VERSION = 1  # Of a config, and of results.json.
+FORMAT_VERSION = 1  # Of results.json.
 _RECORD_VERSION = 2  # Version 1 recorded a run by its config.json alone.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Problems:
-    """Which problems a run trains on (the train split) and is tested on (the test split)."""
-
-    tasks: str | list[str] | dict[str, float]
-    difficulty: str = "medium"
-    width: int = 320
-    height: int = 240
-    options: dict[str, Any] = field(default_factory=dict)  # Any further environment options.
-
-    def __post_init__(self) -> None:
-        if "split" in self.options:
-            raise ValueError("problems.options.split is fixed: a run never trains on test problems")
-        try:
-            self.generator("train")
-        except TypeError as error:
-            raise ValueError(f"problems.options: {error}") from None
-
-    def arguments(self, split: str) -> dict[str, Any]:
-        """The arguments of `SpatialMix-v0` and of `ProblemGenerator`."""
-        own = {"tasks": self.tasks, "difficulty": self.difficulty, "split": split}
-        return dict(width=self.width, height=self.height, **own, **self.options)
-
-    def generator(self, split: str, difficulty: str | None = None) -> ProblemGenerator:
-        """The problems of one split, at another difficulty if one is given."""
-        arguments = self.arguments(split)
-        arguments["difficulty"] = difficulty or self.difficulty
-        return ProblemGenerator(**arguments)
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunConfig:
-    """The keys of every training config."""
-
-    format_version: int = FORMAT_VERSION
-    algorithm: str
-    output_dir: str
-    seed: int = 0
-    problems: Problems
-    test_per_type: int = 300
-    test_difficulties: list[str] = field(default_factory=list)  # By default the problems' own.
-
-    def __post_init__(self) -> None:
-        check_choice("format_version", self.format_version, [FORMAT_VERSION])
-        check_int("test_per_type", self.test_per_type, 1)
-        first_seed(self.seed)
-        if not self.output_dir:
-            raise ValueError("output_dir must name a folder")
-        for difficulty in self.test_difficulties:
-            check_choice("each item of test_difficulties", difficulty, DIFFICULTIES)
 
 
 class Run(Output):
@@ -85,8 +33,8 @@ class Run(Output):
 
     def __init__(self, config: RunConfig, *, resume: bool, **inputs: Any) -> None:
         self._config, self._resume = config, resume
-        self._saved = json.loads(json.dumps(asdict(config), default=str))
-        del self._saved["output_dir"]  # The folder may be moved.
+        saved = config.model_dump(exclude={"output_dir"})  # The folder may be moved.
+        self._saved = json.loads(json.dumps(saved, default=str))
         revisions = {
             task: QUESTION_TYPES[task].revision for task in config.problems.generator("train").tasks
         }

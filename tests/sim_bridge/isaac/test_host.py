@@ -80,19 +80,19 @@ def test_the_licence_is_never_accepted_for_the_user(monkeypatch, capsys, answer)
     ("change", "words"),
     [
         ({"format_version": 2}, "version must be"),
-        ({"runtim": "x"}, "not 'runtim'"),
-        ({"release": None}, "release is missing"),
-        ({"gpus": "0,1"}, "each of gpus must be an integer"),
+        ({"runtim": "x"}, "unknown key runtim: did you mean runtime"),
+        ({"release": None}, "release must be text"),
+        ({"gpus": "0,1"}, "each item of gpus must be a whole number"),
         ({"gpus": [1, 1]}, "none twice"),
-        ({"commands": ["x"]}, "commands must map"),
+        ({"commands": ["x"]}, "commands must be a mapping"),
         ({"commands": {"fold": ["x"]}}, "not 'fold'"),
-        ({"commands": {"wipe_table": "run {task}"}}, "must be a list"),
+        ({"commands": {"wipe_table": "run {task}"}}, "expected a list"),
         ({"commands": {"wipe_table": ["run", {"task": None}]}}, "with quotes around"),
     ],
 )
 def test_a_bad_configuration_names_the_file_and_the_cause(host, change, words):
     host.configure(**change)
-    with pytest.raises(ValueError, match=f"isaac.yaml: .*{words}"):
+    with pytest.raises(ValueError, match=rf"isaac.yaml, line \d+: .*{words}"):
         load_config(None)
 
 
