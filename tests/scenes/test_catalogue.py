@@ -1,7 +1,15 @@
+import json
+
 import numpy as np
 import pytest
 
-from groundgym.scenes.catalogue import ITEM_COLORS, make_item
+from groundgym.household.home.things import make_thing
+from groundgym.household.world.layout import Blueprint, Place, piece_of
+from groundgym.household.world.model import compile_layout
+from groundgym.scenes.catalogue import ITEM_COLORS, forms_of, make_item
+from groundgym.scenes.catalogue.item import entry
+from groundgym.scenes.primitives import Light
+from groundgym.scenes.rooms.room import Room, RoomObject
 from tests.scenes.rooms.physics import World, outline
 
 # What a tape measure gives for the usual kind, as (lowest, highest) in metres.
@@ -65,3 +73,53 @@ def test_unknown_names_and_colors_list_the_choices():
         make_item("cup")
     with pytest.raises(ValueError, match=r"the banana's color must be one of 'yellow'"):
         make_item("banana", "blue")
+
+
+@pytest.mark.parametrize("name", ITEM_COLORS)
+def test_any_item_is_drawn_in_a_stored_room(name):
+    item = make_item(name, ITEM_COLORS[name][-1])
+    placed = RoomObject(id=7, name=name, color=item.color, position_m=(1, 0, 0), yaw_rad=0)
+    shell = {"size_m": (5, 5, 3), "walls": ("white",) * 4, "floor": "oak", "rug": None}
+    room = Room(id="a", kind="kitchen", objects=(placed,), light=Light(), **shell)
+    drawn = Room.from_dict(json.loads(json.dumps(room.to_dict()))).drawing().primitives
+    drawn = drawn.select(drawn.instance == 7)
+    assert drawn.center_m == pytest.approx(np.add([p.center_m for p in item.parts], (1, 0, 0)))
+    assert drawn.color == pytest.approx(np.array([p.surface.color for p in item.parts]))
+
+
+def test_every_item_becomes_geoms_with_its_mass():
+    pieces = [piece_of(name, name=f"item {name}") for name in ITEM_COLORS]
+    model, _ = compile_layout(Blueprint(pieces=pieces, size_m=(5, 5), light=Light(), robot=Place()))
+    for item in map(make_item, ITEM_COLORS):
+        body = model.body(f"item {item.name}")
+        collides = (model.geom_contype[model.geom_bodyid == body.id] != 0).tolist()
+        assert collides == [True] * len(item.solid) + [False] * len(item.trim), item.name
+        assert body.mass.item() == pytest.approx(item.mass_kg or 0), item.name
+        assert body.dofnum.item() == (6 if item.mass_kg else 0), item.name
+
+
+def test_a_task_can_have_any_loose_item_as_a_thing():
+    rng = np.random.default_rng(0)
+    for name in filter(lambda name: make_item(name).mass_kg, ITEM_COLORS):
+        forms = [make_item(form, color) for form in forms_of(name) for color in ITEM_COLORS[form]]
+        thing = make_thing(rng, name)
+        assert (thing.color, thing.piece.solid) in [(form.color, form.solid) for form in forms]
+    assert {make_thing(rng, "wallet", against="red").color for _ in range(30)} == {"brown", "black"}
+    with pytest.raises(ValueError, match="the sofa is fixed in place"):
+        make_thing(rng, "sofa")
+
+
+def test_the_forms_of_a_kind_have_their_own_names_and_geometry():
+    assert forms_of("book") == forms_of("pocket book") == ("book", "pocket book")
+    for name in ITEM_COLORS:
+        plain, *others = map(make_item, forms_of(name))
+        assert plain.name == make_item(name).kind
+        assert len({form.size_m for form in (plain, *others)}) == 1 + len(others)
+
+
+def test_a_name_cannot_be_entered_twice():
+    def mug(color):
+        return []
+
+    with pytest.raises(ValueError, match="already has a mug"):
+        entry(("red",))(mug)

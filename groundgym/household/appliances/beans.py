@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from groundgym.household.world.layout import Piece, Zone
+from groundgym.household.world.layout import Piece, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import coffee
 from groundgym.scenes.catalogue.parts import blob, box, cylinder
-from groundgym.scenes.primitives import Floats, Part, Vec3
+from groundgym.scenes.primitives import Floats, Part
 
 BEANS_IN_BAG = 100
 _BEANS_PER_ROW = 2
@@ -17,14 +17,8 @@ _MAX_DROP_M = 0.25  # From higher up, beans bounce out of the hopper.
 _GOLDEN_ANGLE_RAD = math.pi * (3 - math.sqrt(5))
 
 
-def bean_bag(color: Vec3) -> Piece:
-    return Piece(
-        name="bag",
-        solid=coffee.bean_bag(),
-        trim=coffee.bean_bag_trim(color),
-        mass_kg=0.2,
-        zones={"bag_mouth": Zone(coffee.BAG_MOUTH_M)},
-    )
+def bean_bag(color: str) -> Piece:
+    return piece_of("bean bag", color, name="bag", zones={"bag_mouth": Zone(coffee.BAG_MOUTH_M)})
 
 
 class BeanFlow:

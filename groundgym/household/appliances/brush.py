@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.layout import Piece, Place, Slide, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import cleaning
 from groundgym.scenes.catalogue.parts import cylinder
@@ -33,7 +33,7 @@ def brush(color: Vec3) -> Piece:
 def brush_dish() -> Piece:
     depth_m, width_m, _ = cleaning.DISH_M
     inside = Zone((0, 0, 0.04), (depth_m / 2, width_m / 2, 0.04))
-    return Piece(name="dish", solid=cleaning.dish(), zones={"in_dish": inside})
+    return piece_of("brush dish", fixed=True, name="dish", zones={"in_dish": inside})
 
 
 def splash(rng: np.random.Generator, middle: Place) -> list[Place]:

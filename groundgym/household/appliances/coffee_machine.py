@@ -2,7 +2,7 @@
 
 import math
 
-from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.layout import Piece, Place, Slide, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import coffee
 from groundgym.scenes.catalogue.parts import WHITE, box, cylinder, dial
@@ -21,14 +21,9 @@ _LAMP_ON, _LAMP_OFF = Surface((1.0, 0.45, 0.1)), Surface((0.3, 0.3, 0.32))
 _GREEN = Surface((0.2, 0.8, 0.35))
 
 
-def coffee_cup(color: Vec3) -> Piece:
-    return Piece(
-        name="cup",
-        solid=coffee.cup(color),
-        trim=coffee.cup_trim(),
-        mass_kg=0.18,
-        zones={"cup_floor": Zone((0, 0, coffee.CUP_FLOOR_M))},
-    )
+def coffee_cup(color: str) -> Piece:
+    floor = Zone((0, 0, coffee.CUP_FLOOR_M))
+    return piece_of("coffee cup", color, name="cup", zones={"cup_floor": floor})
 
 
 def coffee_machine(color: Vec3) -> Piece:

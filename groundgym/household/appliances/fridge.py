@@ -1,8 +1,8 @@
-"""A fridge with a door and two shelves, and the boxes of food that it keeps."""
+"""A fridge with a door and two shelves."""
 
 from groundgym.household.appliances.doors import door
 from groundgym.household.world.layout import Piece, Place, Zone
-from groundgym.scenes.catalogue import cabinets, food
+from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Vec3
 
 # Where a box can stand, in the fridge's frame.
@@ -28,7 +28,3 @@ def fridge(color: Vec3) -> Piece:
             )
         ],
     )
-
-
-def food_box(name: str, lid: Vec3) -> Piece:
-    return Piece(name=name, solid=food.food_box(), trim=food.food_box_lid(lid), mass_kg=0.2)

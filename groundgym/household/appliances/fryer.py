@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from groundgym.household.world.layout import Piece, Place, Zone
+from groundgym.household.world.layout import Piece, Place, Zone, piece_of
 from groundgym.household.world.simulation import World
-from groundgym.scenes.catalogue import cabinets, food
+from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Vec3
 
 # Where the shut basket stands, in the fryer's frame.
@@ -20,22 +20,17 @@ def fryer(color: Vec3) -> Piece:
     )
 
 
-def fryer_basket(color: Vec3) -> Piece:
+def fryer_basket(color: str) -> Piece:
     x_m, y_m, z_m = (size_m / 2 for size_m in cabinets.BASKET_SIZE_M)
-    return Piece(
-        name="fryer_basket",
-        solid=cabinets.fryer_basket(color),
-        mass_kg=0.35,
+    return piece_of(
+        "fryer basket",
+        color,
         zones={
             "basket_foot": Zone((0, 0, 0)),
             "basket_grip": Zone(cabinets.BASKET_GRIP_M),
             "in_fryer_basket": Zone((0, 0, z_m), (x_m, y_m, z_m)),
         },
     )
-
-
-def pastry(name: str, color: str) -> Piece:
-    return Piece(name=name, solid=food.pastry(), trim=food.pastry_topping(color), mass_kg=0.06)
 
 
 def basket_opening_m(world: World) -> Callable[[], float]:

@@ -1,4 +1,4 @@
-"""A microwave with a door and a clockwork knob, and the plate inside it."""
+"""A microwave with a door and a clockwork knob."""
 
 import math
 
@@ -47,10 +47,6 @@ def microwave(color: Vec3) -> Piece:
             ),
         ],
     )
-
-
-def plate() -> Piece:
-    return Piece(name="plate", solid=food.plate(), trim=food.plate_trim(), mass_kg=0.2)
 
 
 class Heating:

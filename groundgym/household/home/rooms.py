@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from groundgym.household.home.floor_plan import FloorPlan, Footprint, footprint, overlaps, rectangle
-from groundgym.household.world.layout import Blueprint, Piece, Place
+from groundgym.household.world.layout import Blueprint, Piece, Place, piece_of
 from groundgym.scenes.catalogue import ITEM_COLORS, make_item
 from groundgym.scenes.catalogue.parts import box
 from groundgym.scenes.primitives import Floats, Light, Part, Pattern, Surface
@@ -80,7 +80,9 @@ def seen(frame: Place, place: Place) -> Place:
     return Place(yaw_rad=-frame.yaw_rad).at(*shift_m, place.yaw_rad)
 
 
-def one_of(rng: np.random.Generator, options: Sequence[T]) -> T:
+def one_of(rng: np.random.Generator, options: Sequence[T], *, but: str | None = None) -> T:
+    """Any of the options, and `but` only if there is no other."""
+    options = [option for option in options if but is None or option != but] or options
     return options[int(rng.integers(len(options)))]
 
 
@@ -188,11 +190,11 @@ class Home:
 
     def furnish(self, kind: str, place: Place, *, color: str | None = None) -> None:
         """Fix a catalogue item in place. The first of a kind is named after it, as `wall_clock`."""
-        item = make_item(kind, color or one_of(self.rng, ITEM_COLORS[kind]))
+        color = color or one_of(self.rng, ITEM_COLORS[kind])
         name = kind.replace(" ", "_")
         if any(piece.name == name for piece in self._pieces):
             name += f"_{len(self._pieces)}"
-        self.add(Piece(name=name, solid=item.parts, place=place))
+        self.add(piece_of(kind, color, fixed=True, name=name, place=place))
 
     def against(
         self, wall: Place, kind: str, y_m: float, z_m: float = 0.0, *, color: str | None = None

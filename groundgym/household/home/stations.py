@@ -1,16 +1,14 @@
 """Furniture that the robot works at, and the places where things are put."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from groundgym.household.home.rooms import Home, Station, one_of, seen
-from groundgym.household.world.layout import Piece, Place, Zone
+from groundgym.household.world.layout import Piece, Place, Zone, piece_of
 from groundgym.household.world.model import bounds_m
 from groundgym.scenes.catalogue import ITEM_COLORS, containers, make_item
-from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
-from groundgym.scenes.catalogue.loose import Look
+from groundgym.scenes.catalogue.item import Look
 from groundgym.scenes.catalogue.parts import box, shade
 from groundgym.scenes.primitives import Part, Primitives, Surface, Vec3
 
@@ -34,17 +32,11 @@ class Receptacle:
     spot: Place = field(default_factory=Place)
 
 
-class _Container(NamedTuple):
-    look: Callable[[Vec3], Look]
-    size_m: Vec3
-    colors: tuple[str, ...]
-    handles_m: float = 0.0
-
-
+# Each one's form in the catalogue, its size, and how far its handles stand above that.
 _CONTAINERS = {
-    "tote": _Container(containers.tote, containers.TOTE_M, BRIGHT, handles_m=0.07),
-    "basket": _Container(containers.basket, containers.BASKET_M, ("beige", "brown")),
-    "wooden tray": _Container(containers.wooden_tray, containers.WOODEN_TRAY_M, ("beige", "brown")),
+    "tote": ("tote", containers.TOTE_M, 0.07),
+    "basket": ("low basket", containers.BASKET_M, 0.0),
+    "wooden tray": ("wooden tray", containers.WOODEN_TRAY_M, 0.0),
 }
 
 
@@ -73,7 +65,7 @@ def station(home: Home, kind: str, *, near: Place | None = None) -> Station:
         off_wall_m = home.rng.uniform(*_OFF_WALL_M.get(kind, (0.01, 0.03)))
         place = home.find_room(*item.size_m[:2], off_wall_m=off_wall_m, near=near)
         zone = Zone((x_m, 0, z_m + _ON_TOP_M / 2), (half_depth_m, half_width_m, _ON_TOP_M / 2))
-        solid, trim = _one_seat(item.parts, z_m) if kind == "sofa" else (item.parts, ())
+        solid, trim = _one_seat(item.parts, z_m) if kind == "sofa" else (item.solid, item.trim)
         home.add(Piece(name=name, solid=solid, trim=trim, place=place, zones={f"{name}_top": zone}))
         edge = place.at(x_m + half_depth_m, 0, z_m)
         home.stations[name] = Station(name, edge, 2 * half_width_m, color)
@@ -97,12 +89,12 @@ def interior(size_m: Vec3, *, headroom_m: float = 0.0) -> Zone:
 def container(home: Home, kind: str, on: Station) -> Receptacle:
     """Fix a "tote", "basket" or "wooden tray" at a random free spot of a station."""
     rng, name = home.rng, kind.replace(" ", "_")
-    look, size_m, colors, handles_m = _CONTAINERS[kind]
-    solid, trim = look(PAINTS[one_of(rng, [color for color in colors if color != on.color])])
+    form, size_m, handles_m = _CONTAINERS[kind]
+    color = one_of(rng, ITEM_COLORS[form], but=on.color)
     spot = on.spot(rng, size_m[1] + 0.1, inset_m=size_m[0] / 2 + rng.uniform(0.04, 0.08))
     place = spot.at(0, 0, yaw_rad=rng.uniform(-0.2, 0.2))
     zones = {f"in_{name}": interior(size_m, headroom_m=max(0.0, 0.12 - size_m[2]))}
-    home.add(Piece(name=name, solid=solid, trim=trim, place=place, zones=zones))
+    home.add(piece_of(form, color, fixed=True, place=place, zones=zones))
     return Receptacle(name, f"in_{name}", on, size_m[2] + handles_m, Place(z_m=containers.WALL_M))
 
 
@@ -114,10 +106,9 @@ def bins(home: Home, colors: Mapping[str, str], *, near: Place) -> dict[str, Rec
     at = Station("bins", row.at(depth_m / 2, 0), len(colors) * pitch_m)
     found = {}
     for (name, color), n in zip(colors.items(), home.rng.permutation(len(colors)), strict=True):
-        solid, trim = containers.waste_bin(PAINTS[color])
         place = row.at(0, (n - (len(colors) - 1) / 2) * pitch_m)
         zones = {f"in_{name}": interior(containers.BIN_M)}
-        home.add(Piece(name=name, solid=solid, trim=trim, place=place, zones=zones))
+        home.add(piece_of("waste bin", color, fixed=True, name=name, place=place, zones=zones))
         # The arm cannot reach the bottom, so things are dropped the last of the way.
         found[name] = Receptacle(name, f"in_{name}", at, height_m, Place(z_m=0.2))
     return found

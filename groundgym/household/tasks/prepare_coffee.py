@@ -45,8 +45,8 @@ class Coffee:
     def __init__(self, home: Home, edge: Place | None = None, *, first_phase: int = 1) -> None:
         self._first_phase = first_phase
         rng, edge = home.rng, edge or home.add_kitchen()
-        cup_color, bag_color, machine_color = (PAINTS[name] for name in rng.permutation(BRIGHT)[:3])
-        machine_color = one_of(rng, (machine_color, machine_color, PAINTS["white"], PAINTS["gray"]))
+        cup_color, bag_color, machine_color = rng.permutation(BRIGHT).tolist()[:3]
+        machine_color = one_of(rng, (machine_color, machine_color, "white", "gray"))
 
         def near(x_m: float, y_m: float, *, turn_rad: float) -> Place:
             dx_m, dy_m = rng.uniform(-0.04, 0.04, size=2)
@@ -56,7 +56,7 @@ class Coffee:
         machine, cup = near(-0.3, 0, turn_rad=0.12), near(-0.18, 0.32 * cup_side, turn_rad=0.7)
         if first_phase > 1:
             cup = machine.at(SPOUT_M[0], 0, TRAY_TOP_M, cup.yaw_rad - edge.yaw_rad)
-        home.add(coffee_machine(machine_color).at(machine))
+        home.add(coffee_machine(PAINTS[machine_color]).at(machine))
         home.add(coffee_cup(cup_color).at(cup))
         home.add(bean_bag(bag_color).at(near(-0.16, -0.42 * cup_side, turn_rad=0.25)))
         self.stand = edge.at(0.57, 0, -edge.z_m, yaw_rad=math.pi)

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.primitives import Light, Part, Vec3
 from groundgym.sim_bridge.robot import JOINTS, READY_ACTION
 
@@ -88,6 +89,16 @@ class Piece:
         yield self
         for child in self.children:
             yield from child.family()
+
+
+def piece_of(item: str, color: str | None = None, *, fixed: bool = False, **fields: Any) -> Piece:
+    """A catalogue item, named as `power_bank` is. Unless `fixed`, one with a mass is loose."""
+    made = make_item(item, color)
+    mass_kg = 0.0 if fixed else made.mass_kg or 0.0
+    piece = Piece(
+        name=made.kind.replace(" ", "_"), solid=made.solid, trim=made.trim, mass_kg=mass_kg
+    )
+    return replace(piece, **fields)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,10 +3,20 @@
 from groundgym.scenes.catalogue import (  # noqa: F401 (importing them fills the catalogue)
     appliances,
     belongings,
+    cabinets,
+    cleaning,
+    coffee,
+    containers,
+    drinks,
     fittings,
+    food,
     furniture,
     kitchenware,
+    loose,
+    pastimes,
+    snacks,
+    waste,
 )
-from groundgym.scenes.catalogue.item import ITEM_COLORS, Item, Support, make_item
+from groundgym.scenes.catalogue.item import ITEM_COLORS, Item, Support, forms_of, make_item
 
-__all__ = ["ITEM_COLORS", "Item", "Support", "make_item"]
+__all__ = ["ITEM_COLORS", "Item", "Support", "forms_of", "make_item"]

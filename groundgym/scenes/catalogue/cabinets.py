@@ -4,6 +4,7 @@ Each has its origin at the foot of its front face's middle, and faces along +x. 
 A door's origin is on its hinge, and its leaf runs along +y.
 """
 
+from groundgym.scenes.catalogue.item import entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -20,6 +21,7 @@ from groundgym.scenes.catalogue.parts import (
 )
 from groundgym.scenes.primitives import Part, Pattern, Surface, Vec3
 
+ENAMELS = ("white", "gray", "red", "blue", "green", "yellow")
 HANDLE_STANDOFF_M = 0.055
 
 FRIDGE_SIZE_M: Vec3 = (0.56, 0.56, 1.68)
@@ -154,6 +156,7 @@ def fryer_trim(color: Vec3) -> list[Part]:
     ]
 
 
+@entry(ENAMELS, mass_kg=0.35)
 def fryer_basket(color: Vec3) -> list[Part]:
     """The origin is under the middle of its floor."""
     front, (x, _, z) = BASKET_SIZE_M[0] / 2, BASKET_GRIP_M

@@ -1,5 +1,6 @@
-"""A scrubbing brush and its dish. Each has its origin at the centre of its base."""
+"""A scrubbing brush and its dish."""
 
+from groundgym.scenes.catalogue.item import entry
 from groundgym.scenes.catalogue.parts import WHITE, box, open_box
 from groundgym.scenes.primitives import Part, Pattern, Surface, Vec3
 
@@ -25,5 +26,6 @@ def bristles() -> list[Part]:
     return [box(length, width, (0, height), tufts)]
 
 
-def dish() -> list[Part]:
+@entry(("white",), mass_kg=0.1)
+def brush_dish() -> list[Part]:
     return open_box(DISH_M, DISH_WALL_M, WHITE)

@@ -1,8 +1,6 @@
-"""A working bean-to-cup machine, a cup and a bag of beans, with the sizes that flows depend on.
+"""A working bean-to-cup machine, a cup and a bag of beans, with the sizes that flows depend on."""
 
-Each has its origin at the centre of its base and its front along +x. Trim is only drawn.
-"""
-
+from groundgym.scenes.catalogue.item import BRIGHT, Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -42,7 +40,8 @@ GAUGE_HALF_WIDTH_M = 0.08
 GAUGE_Z_M = (0.289, 0.305)
 
 
-def cup(color: Vec3) -> list[Part]:
+@entry(BRIGHT, mass_kg=0.18)
+def coffee_cup(color: Vec3) -> Look:
     glaze, radius = Surface(color), CUP_INNER_RADIUS_M + 0.004
     handle: list[Vec3] = [
         (-0.037, 0, 0.07),
@@ -50,33 +49,27 @@ def cup(color: Vec3) -> list[Part]:
         (-0.054, 0, 0.036),
         (-0.037, 0, 0.028),
     ]
-    return [
+    solid = [
         cylinder(radius + 0.0015, (0, CUP_FLOOR_M), glaze),
         *staves((radius, radius), (CUP_FLOOR_M, CUP_HEIGHT_M), 0.004, 12, WHITE),
         *rods(handle, 0.005, glaze),
     ]
+    floor = cylinder(CUP_INNER_RADIUS_M + 0.002, (CUP_FLOOR_M, CUP_FLOOR_M + 0.0005), WHITE)
+    return Look(solid, [floor])
 
 
-def cup_trim() -> list[Part]:
-    return [cylinder(CUP_INNER_RADIUS_M + 0.002, (CUP_FLOOR_M, CUP_FLOOR_M + 0.0005), WHITE)]
-
-
-def bean_bag() -> list[Part]:
-    x, y = BAG_HALF_SIZE_M
-    return [box(2 * x, 2 * y, (0, BAG_MOUTH_M[2] - 0.012), _KRAFT)]
-
-
-def bean_bag_trim(color: Vec3) -> list[Part]:
-    """The label and the rim of the open top."""
+@entry(BRIGHT, mass_kg=0.2)
+def bean_bag(color: Vec3) -> Look:
     (x, y), top = BAG_HALF_SIZE_M, BAG_MOUTH_M[2]
     rim, paper = (top - 0.02, top), Surface(shade(_KRAFT.color, 1.12))
-    return [
+    trim = [
         box(2 * x + 0.001, 2 * y + 0.001, (0.035, 0.105), Surface(color)),
         dial(2 * x + 0.002, 0, 0.07, 0.022, WHITE),
         *(blob((side * x, 0, 0.07), (0.003, 0.011, 0.016), BEANS) for side in (-1, 1)),
         *(box((side * x, side * (x + 0.002)), 2 * y, rim, paper) for side in (-1, 1)),
         *(box(2 * x, (side * y, side * (y + 0.002)), rim, paper) for side in (-1, 1)),
     ]
+    return Look([box(2 * x, 2 * y, (0, top - 0.012), _KRAFT)], trim)
 
 
 def machine(color: Vec3) -> list[Part]:

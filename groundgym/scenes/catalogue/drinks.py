@@ -1,6 +1,6 @@
-"""Drinks that can be told apart by sight. Each has its origin at the centre of its base."""
+"""Drinks that can be told apart by sight."""
 
-from groundgym.scenes.catalogue.loose import Look
+from groundgym.scenes.catalogue.item import Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     LEAF,
@@ -36,15 +36,18 @@ def _bottle(drink: Surface, label: Surface, cap: Surface, *marks: Part) -> Look:
     )
 
 
+@entry(("blue",), mass_kg=0.15)
 def water_bottle() -> Look:
     drop = blob((0.032, 0, 0.08), (0.006, 0.014, 0.022), _BLUE)
     return _bottle(_WATER, WHITE, _BLUE, drop)
 
 
+@entry(("brown",), mass_kg=0.15)
 def cola_bottle() -> Look:
     return _bottle(_COLA, _RED, _RED, cylinder(0.035, (0.076, 0.088), WHITE))
 
 
+@entry(("orange",), mass_kg=0.15)
 def juice_bottle() -> Look:
     fruit = blob((0.03, 0, 0.078), (0.009, 0.02, 0.02), _JUICE)
     return _bottle(
@@ -52,6 +55,7 @@ def juice_bottle() -> Look:
     )
 
 
+@entry(("green",), mass_kg=0.15)
 def wine_bottle() -> Look:
     green = Surface((0.08, 0.26, 0.13))
     return Look(
@@ -68,6 +72,7 @@ def wine_bottle() -> Look:
     )
 
 
+@entry(("white",), mass_kg=0.15)
 def milk_carton() -> Look:
     """With a cow's patches."""
     patches = ((-0.014, 0.035, 0.018), (0.018, 0.075, 0.015), (-0.016, 0.11, 0.013))
@@ -92,6 +97,7 @@ def _straw(surface: Surface) -> list[Part]:
     return rods([(0, -0.012, 0.12), (0, -0.022, 0.175), (0, -0.048, 0.19)], 0.004, surface)
 
 
+@entry(("blue",), mass_kg=0.15)
 def water_glass() -> Look:
     cubes = ((0.01, 0.012, 0.3), (-0.013, 0.002, 0.9), (0.009, -0.014, 1.3))
     ice = [
@@ -101,18 +107,21 @@ def water_glass() -> Look:
     return _tumbler(_WATER, *ice)
 
 
+@entry(("orange",), mass_kg=0.15)
 def juice_glass() -> Look:
     rind, pulp = Surface((0.95, 0.42, 0.03)), Surface((1.0, 0.8, 0.35))
     slice_ = [dial(0.006, 0.036, 0.124, 0.028, rind), dial(0.007, 0.036, 0.124, 0.022, pulp)]
     return _tumbler(_JUICE, *slice_, *_straw(LEAF))
 
 
+@entry(("pink",), mass_kg=0.15)
 def milkshake() -> Look:
     cream = [blob((0, 0, 0.12), (0.034, 0.034, 0.02), _CREAM), blob((0, 0, 0.14), 0.019, _CREAM)]
     cherry = blob((0, 0, 0.165), 0.01, _RED)
     return _tumbler(Surface((0.98, 0.62, 0.72)), *cream, cherry, *_straw(_RED))
 
 
+@entry(("red",), mass_kg=0.15)
 def wine_glass() -> Look:
     return Look(
         [
@@ -145,6 +154,7 @@ def _steam(z: float) -> list[Part]:
     ]
 
 
+@entry(("yellow",), mass_kg=0.15)
 def beer_mug() -> Look:
     froth = [
         blob((x, y, 0.14), 0.022, _CREAM)
@@ -159,6 +169,7 @@ def beer_mug() -> Look:
     )
 
 
+@entry(("green",), mass_kg=0.15)
 def coffee_mug() -> Look:
     glaze = Surface((0.2, 0.55, 0.58))
     return Look(
@@ -171,6 +182,7 @@ def coffee_mug() -> Look:
     )
 
 
+@entry(("white",), mass_kg=0.15)
 def teacup() -> Look:
     """On a saucer, with the bag's tag hanging out."""
     return Look(

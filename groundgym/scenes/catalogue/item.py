@@ -1,8 +1,10 @@
 """What a catalogue entry is, and the table that holds them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from inspect import signature
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -40,15 +42,22 @@ class Support:
 class Item:
     """A household object: origin at the centre of its base, z up, front along +x.
 
-    `mass_kg` is None for furniture and fittings, which stay where they are.
+    `name` is its `kind`, such as "book", or another form of that, such as "pocket book". `solid`
+    parts collide, and `trim` is only drawn. `mass_kg` is None for furniture and fittings.
     """
 
     name: str
+    kind: str
     color: str
-    parts: tuple[Part, ...]
+    solid: tuple[Part, ...]
+    trim: tuple[Part, ...]
     supports: tuple[Support, ...]
     has_front: bool
     mass_kg: float | None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.solid + self.trim
 
     @cached_property
     def primitives(self) -> Primitives:
@@ -59,6 +68,8 @@ class Item:
         """The low and high corners of the tightest box. Its x and y are the footprint."""
         center, reach = self.primitives.center_m, _reach_m(self.primitives)
         low, high = (center - reach).min(axis=0).tolist(), (center + reach).max(axis=0).tolist()
+        # Trim that reaches below the solids is hidden in what the item stands on.
+        low[2] = (center - reach)[: len(self.solid), 2].min().item()
         return (low[0], low[1], low[2]), (high[0], high[1], high[2])
 
     @cached_property
@@ -85,12 +96,19 @@ def _reach_m(primitives: Primitives) -> Floats:
     )
 
 
-Builder = Callable[[Vec3], list[Part]]
+class Look(NamedTuple):
+    """Parts that collide, and parts that are only drawn."""
+
+    solid: Sequence[Part] = ()
+    trim: Sequence[Part] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
-    build: Builder
+Builder = TypeVar("Builder", bound=Callable[..., Look | list[Part]])
+
+
+class _Entry(NamedTuple):
+    kind: str
+    build: Callable[..., Look | list[Part]]
     supports: tuple[Support, ...]
     has_front: bool
     mass_kg: float | None
@@ -103,25 +121,41 @@ ITEM_COLORS: dict[str, tuple[str, ...]] = {}
 def entry(
     colors: tuple[str, ...],
     *supports: Support,
+    form: str = "",
     has_front: bool = False,
     mass_kg: float | None = None,
 ) -> Callable[[Builder], Builder]:
-    """Enter a function from a paint to parts in the catalogue, under the function's name."""
+    """Enter a function from a paint to parts in the catalogue, as `form` and the function's name.
+
+    A thing that is known by its own colours takes no paint, and `colors` is what to call it.
+    Stored rooms name their items, so other geometry needs another form.
+    """
 
     def register(build: Builder) -> Builder:
-        name = build.__name__.replace("_", " ")
-        _ENTRIES[name] = _Entry(build, supports, has_front, mass_kg)
+        kind = build.__name__.replace("_", " ")
+        name = f"{form} {kind}".strip()
+        if name in _ENTRIES:
+            raise ValueError(f"the catalogue already has a {name}: give this one another form")
+        _ENTRIES[name] = _Entry(kind, build, supports, has_front, mass_kg)
         ITEM_COLORS[name] = colors
         return build
 
     return register
 
 
+def forms_of(name: str) -> tuple[str, ...]:
+    """The names of every form of an item's kind, with the plain one first."""
+    kind = make_item(name).kind
+    forms = sorted(form for form, found in _ENTRIES.items() if found.kind == kind)
+    return tuple(sorted(forms, key=lambda form: form != kind))
+
+
 @cache
 def make_item(name: str, color: str | None = None) -> Item:
     """The item `name` in one of `ITEM_COLORS[name]`, by default the first."""
-    found = _ENTRIES[check_choice("name", name, _ENTRIES)]
+    kind, build, supports, has_front, mass_kg = _ENTRIES[check_choice("name", name, _ENTRIES)]
     colors = ITEM_COLORS[name]
     color = colors[0] if color is None else check_choice(f"the {name}'s color", color, colors)
-    parts = tuple(found.build(PAINTS[color]))
-    return Item(name, color, parts, found.supports, found.has_front, found.mass_kg)
+    built = build(PAINTS[color]) if signature(build).parameters else build()
+    solid, trim = built if isinstance(built, Look) else (built, ())
+    return Item(name, kind, color, tuple(solid), tuple(trim), supports, has_front, mass_kg)

@@ -1,10 +1,9 @@
 """Small things that a gripper can hold. Each is at most 10 cm wide along y where it is gripped.
 
-Each has its origin at the centre of its base. Most are one solid, so that they make few contacts.
+Most are one solid, so that they make few contacts.
 """
 
-from typing import NamedTuple
-
+from groundgym.scenes.catalogue.item import BRIGHT, PAINTS, Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -30,13 +29,7 @@ _PAGES = Surface((0.96, 0.93, 0.82))
 CAP_LINING_M = 0.066  # The height of the inside of the crown.
 
 
-class Look(NamedTuple):
-    """Parts that collide, and parts that are only drawn."""
-
-    solid: list[Part]
-    trim: list[Part]
-
-
+@entry(("brown", "black", "red"), mass_kg=0.09)
 def wallet(color: Vec3) -> Look:
     return Look(
         [box(0.11, 0.08, (0, 0.024), Surface(color))],
@@ -48,6 +41,7 @@ def wallet(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.08)
 def glasses_case(color: Vec3) -> Look:
     shell = Surface(color)
     return Look(
@@ -61,6 +55,7 @@ def glasses_case(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, form="pocket", mass_kg=0.25)
 def book(color: Vec3) -> Look:
     return Look(
         [box(0.155, 0.098, (0, 0.034), Surface(color))],
@@ -72,6 +67,7 @@ def book(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.1)
 def notebook(color: Vec3) -> Look:
     rings = Surface((0.85, 0.85, 0.88), pattern=Pattern.STRIPES, pattern_size_m=0.006)
     return Look(
@@ -84,6 +80,7 @@ def notebook(color: Vec3) -> Look:
     )
 
 
+@entry(("black",), mass_kg=0.1)
 def remote_control(color: Vec3) -> Look:
     keys = (0.02, 0.022)
     return Look(
@@ -96,6 +93,7 @@ def remote_control(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.22)
 def power_bank(color: Vec3) -> Look:
     top = (0.024, 0.0245)
     return Look(
@@ -109,6 +107,7 @@ def power_bank(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, form="plastic", mass_kg=0.3)
 def bottle(color: Vec3) -> Look:
     plastic = Surface((0.68, 0.85, 0.95))
     return Look(
@@ -117,6 +116,7 @@ def bottle(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, form="slim", mass_kg=0.15)
 def can(color: Vec3) -> Look:
     return Look(
         [cylinder(0.031, (0, 0.115), Surface(color))],
@@ -128,6 +128,12 @@ def can(color: Vec3) -> Look:
     )
 
 
+@entry(("red",), mass_kg=0.15)
+def cola_can() -> Look:
+    return can(PAINTS["red"])
+
+
+@entry(BRIGHT, mass_kg=0.3)
 def carton(color: Vec3) -> Look:
     return Look(
         [box(0.06, 0.06, (0, 0.135), WHITE)],
@@ -139,6 +145,7 @@ def carton(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def cereal_box(color: Vec3) -> Look:
     return Look(
         [box(0.05, 0.085, (0, 0.15), Surface(color))],
@@ -150,6 +157,7 @@ def cereal_box(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.03)
 def paper_cup(color: Vec3) -> Look:
     return Look(
         [cylinder(0.032, (0, 0.09), WHITE)],
@@ -161,6 +169,7 @@ def paper_cup(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.03)
 def tipped_paper_cup(color: Vec3) -> Look:
     """The same on its side, with its mouth toward +x."""
     return Look(
@@ -173,6 +182,7 @@ def tipped_paper_cup(color: Vec3) -> Look:
     )
 
 
+@entry(("red", "green"), mass_kg=0.04)
 def apple_core(color: Vec3) -> Look:
     flesh = Surface((0.95, 0.88, 0.62))
     return Look(
@@ -186,6 +196,7 @@ def apple_core(color: Vec3) -> Look:
     )
 
 
+@entry(("yellow",), mass_kg=0.04)
 def banana_peel(color: Vec3) -> Look:
     skin = Surface(color)
     flaps = [(0.05, 0.0, 0.0), (-0.04, 0.025, -0.6), (-0.04, -0.025, 0.6)]
@@ -203,12 +214,14 @@ def _handle(color: Vec3) -> Part:
     return box((-0.02, 0.09), 0.018, (0, 0.014), Surface(color))
 
 
+@entry(BRIGHT, mass_kg=0.05)
 def knife(color: Vec3) -> Look:
     blade = box((-0.08, -0.02), (-0.009, 0.015), (0.004, 0.007), _CUTLERY_STEEL)
     tip = blob((-0.078, 0.003, 0.0055), (0.022, 0.012, 0.0015), _CUTLERY_STEEL)
     return Look([_handle(color), blade], [tip])
 
 
+@entry(BRIGHT, mass_kg=0.04)
 def fork(color: Vec3) -> Look:
     z = (0.004, 0.007)
     return Look(
@@ -220,6 +233,7 @@ def fork(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.04)
 def spoon(color: Vec3) -> Look:
     return Look(
         [_handle(color), box((-0.085, -0.02), 0.007, (0.004, 0.007), _CUTLERY_STEEL)],
@@ -227,6 +241,7 @@ def spoon(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.07)
 def cap(color: Vec3) -> Look:
     """Stiff and hollow, with its peak toward +x."""
     cloth, peak = Surface(color), Surface(shade(color, 0.7))

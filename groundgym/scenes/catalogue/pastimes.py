@@ -1,11 +1,8 @@
-"""Toys, gadgets and things to wear, as left on a sofa.
-
-Each has its origin at the centre of its base.
-"""
+"""Toys, gadgets and things to wear, as left on a sofa."""
 
 import math
 
-from groundgym.scenes.catalogue.loose import Look
+from groundgym.scenes.catalogue.item import BRIGHT, Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -25,6 +22,7 @@ from groundgym.scenes.primitives import Pattern, Surface, Vec3
 _BUTTONS = [Surface(color) for color in ((0.9, 0.15, 0.1), (0.2, 0.75, 0.3), (1.0, 0.85, 0.1))]
 
 
+@entry(BRIGHT, form="small", mass_kg=0.15)
 def teddy_bear(color: Vec3) -> Look:
     fur, pale = fabric(color), Surface((0.97, 0.9, 0.76))
     pairs = [
@@ -49,6 +47,7 @@ def teddy_bear(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def toy_car(color: Vec3) -> Look:
     paint = Surface(color)
     return Look(
@@ -65,6 +64,7 @@ def toy_car(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def game_controller(color: Vec3) -> Look:
     shell, top = Surface(color), (0.028, 0.032)
     spots = ((-0.014, 0.042), (0.002, 0.03), (0.002, 0.054))
@@ -85,6 +85,7 @@ def game_controller(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def headphones(color: Vec3) -> Look:
     shell = Surface(color)
     band = [
@@ -104,6 +105,7 @@ def headphones(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def phone(color: Vec3) -> Look:
     icons = [
         box(around(x, 0.015), around(y, 0.015), (0.014, 0.015), [*_BUTTONS, WHITE][(3 * i + j) % 4])
@@ -116,6 +118,7 @@ def phone(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def sunglasses(color: Vec3) -> Look:
     frame = Surface(color)
     return Look(
@@ -136,6 +139,7 @@ def sunglasses(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def woolly_hat(color: Vec3) -> Look:
     knit = Surface(color, pattern=Pattern.STRIPES, pattern_size_m=0.008)
     wool = fabric((0.95, 0.95, 0.92))
@@ -149,6 +153,7 @@ def woolly_hat(color: Vec3) -> Look:
     )
 
 
+@entry(BRIGHT, mass_kg=0.15)
 def keys(color: Vec3) -> Look:
     """Two, on a ring with a tag."""
     brass = Surface((0.9, 0.72, 0.22))

@@ -1,8 +1,8 @@
-"""Snacks that can be told apart by sight. Each has its origin at the centre of its base."""
+"""Snacks that can be told apart by sight."""
 
 import math
 
-from groundgym.scenes.catalogue.loose import Look
+from groundgym.scenes.catalogue.item import Look, entry
 from groundgym.scenes.catalogue.parts import LEAF, WHITE, around, blob, box, cylinder, rod, rods
 from groundgym.scenes.primitives import Part, Pattern, Surface, Vec3
 
@@ -19,6 +19,7 @@ def _core(depth: float, width: float, height: float, surface: Surface) -> list[P
     return [box(depth, width, (0, height), surface)]
 
 
+@entry(("red",), form="small", mass_kg=0.15)
 def apple() -> Look:
     return Look(
         [cylinder(0.02, (0, 0.068), _RED), cylinder(0.036, (0.024, 0.05), _RED)],
@@ -30,6 +31,7 @@ def apple() -> Look:
     )
 
 
+@entry(("yellow",), form="ripe", mass_kg=0.15)
 def banana() -> Look:
     bend: list[Vec3] = [
         (-0.03, -0.07, 0.018),
@@ -47,6 +49,7 @@ def banana() -> Look:
     return Look([*_core(0.024, 0.06, 0.032, _YELLOW), *ends], [*rods(bend, 0.018, _YELLOW), *tips])
 
 
+@entry(("purple",), mass_kg=0.15)
 def grapes() -> Look:
     skin = Surface((0.45, 0.17, 0.55))
     spots = [
@@ -64,6 +67,7 @@ def grapes() -> Look:
     )
 
 
+@entry(("orange",), mass_kg=0.15)
 def carrot() -> Look:
     leaves = [rod((0, 0.045, 0.018), (x, 0.095, 0.025), 0.005, LEAF) for x in (-0.018, 0, 0.018)]
     return Look(
@@ -76,6 +80,7 @@ def carrot() -> Look:
     )
 
 
+@entry(("pink",), mass_kg=0.15)
 def doughnut() -> Look:
     def ring(z: float) -> list[Vec3]:
         return [
@@ -92,6 +97,7 @@ def doughnut() -> Look:
     )
 
 
+@entry(("pink",), mass_kg=0.15)
 def cupcake() -> Look:
     paper = Surface((0.3, 0.6, 0.9), pattern=Pattern.STRIPES, pattern_size_m=0.006)
     swirls = ((0.056, 0.034), (0.07, 0.024))
@@ -105,6 +111,7 @@ def cupcake() -> Look:
     )
 
 
+@entry(("beige",), mass_kg=0.15)
 def cookie() -> Look:
     chips = (
         (0, 0.004),
@@ -120,6 +127,7 @@ def cookie() -> Look:
     )
 
 
+@entry(("brown",), mass_kg=0.15)
 def chocolate_bar() -> Look:
     """Half unwrapped."""
     milk, foil = Surface((0.42, 0.23, 0.11)), Surface((0.88, 0.88, 0.9))
@@ -138,6 +146,7 @@ def chocolate_bar() -> Look:
     )
 
 
+@entry(("yellow",), mass_kg=0.15)
 def cheese_wedge() -> Look:
     holes = ((0.0, 0.035, 0.011), (0.004, -0.005, 0.008), (-0.014, 0.015, 0.006))
     hole = Surface((0.8, 0.58, 0.08))
@@ -154,6 +163,7 @@ def cheese_wedge() -> Look:
     )
 
 
+@entry(("red",), mass_kg=0.15)
 def fries() -> Look:
     sticks = [
         box(around(0.012 * (-1) ** n, 0.009), around(0.011 * (n - 3), 0.009), (0.07, top), _YELLOW)
@@ -164,6 +174,7 @@ def fries() -> Look:
     )
 
 
+@entry(("beige",), mass_kg=0.15)
 def hot_dog() -> Look:
     sausage = Surface((0.68, 0.22, 0.14))
     mustard = [(0.005 * (-1) ** n, 0.025 * (n - 2), 0.046) for n in range(5)]
@@ -177,6 +188,7 @@ def hot_dog() -> Look:
     )
 
 
+@entry(("beige",), mass_kg=0.15)
 def burger() -> Look:
     seeds = [
         blob((x, y, 0.079), (0.004, 0.003, 0.002), WHITE)
@@ -194,6 +206,7 @@ def burger() -> Look:
     )
 
 
+@entry(("brown",), mass_kg=0.15)
 def drumstick() -> Look:
     roast = Surface((0.62, 0.3, 0.1), pattern=Pattern.SPECKLE, pattern_size_m=0.006)
     return Look(

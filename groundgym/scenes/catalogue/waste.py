@@ -1,7 +1,7 @@
-"""Rubbish that can be told apart by sight. Each has its origin at the centre of its base."""
+"""Rubbish that can be told apart by sight."""
 
 from groundgym.scenes.catalogue.drinks import GLASS
-from groundgym.scenes.catalogue.loose import Look
+from groundgym.scenes.catalogue.item import Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -18,6 +18,7 @@ from groundgym.scenes.primitives import Pattern, Surface
 _CARD = Surface((0.7, 0.5, 0.28))
 
 
+@entry(("beige",), mass_kg=0.15)
 def fish_bones() -> Look:
     scales, bone = Surface((0.36, 0.48, 0.6)), Surface((0.9, 0.86, 0.72))
     ribs = ((-0.02, 0.032), (0.002, 0.03), (0.024, 0.023))
@@ -35,6 +36,7 @@ def fish_bones() -> Look:
     )
 
 
+@entry(("green",), mass_kg=0.15)
 def food_tin() -> Look:
     """Empty, with its lid bent up."""
     tomato = Surface((0.85, 0.12, 0.1))
@@ -49,6 +51,7 @@ def food_tin() -> Look:
     )
 
 
+@entry(("white",), mass_kg=0.15)
 def broken_jar() -> Look:
     """With a jagged rim, and a smear of jam at the bottom."""
     teeth = ((0.028, 0.014, 2.0), (-0.004, -0.031, 0.0), (-0.026, 0.016, 1.0))
@@ -73,6 +76,7 @@ def broken_jar() -> Look:
     )
 
 
+@entry(("white",), mass_kg=0.15)
 def newspaper() -> Look:
     sheet = Surface((0.86, 0.85, 0.8))
     print_ = Surface((0.62, 0.62, 0.6), pattern=Pattern.STRIPES, pattern_size_m=0.005)
@@ -88,6 +92,7 @@ def newspaper() -> Look:
     )
 
 
+@entry(("brown",), form="open", mass_kg=0.15)
 def cardboard_box() -> Look:
     """Empty, with its flaps open."""
     return Look(
@@ -102,6 +107,7 @@ def cardboard_box() -> Look:
     )
 
 
+@entry(("black",), mass_kg=0.15)
 def battery() -> Look:
     copper = Surface((0.82, 0.45, 0.18))
     return Look(
@@ -116,6 +122,7 @@ def battery() -> Look:
     )
 
 
+@entry(("yellow",), mass_kg=0.15)
 def light_bulb() -> Look:
     """On its side."""
     pearl = Surface((1.0, 0.96, 0.7))

@@ -3,24 +3,18 @@
 import math
 from collections.abc import Generator
 
-from groundgym.household.appliances.fryer import (
-    BASKET_HOME,
-    basket_opening_m,
-    fryer,
-    fryer_basket,
-    pastry,
-)
+from groundgym.household.appliances.fryer import BASKET_HOME, basket_opening_m, fryer, fryer_basket
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, pointing
 from groundgym.household.home.rooms import Home, one_of
-from groundgym.household.tasks.appliances.staging import ENAMELS, add_worktop, before
+from groundgym.household.tasks.appliances.staging import add_worktop, before
 from groundgym.household.world import predicates as is_
-from groundgym.household.world.layout import Piece
+from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
 from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
-from groundgym.scenes.catalogue import food
+from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.catalogue.item import PAINTS
 from groundgym.scenes.primitives import Floats
 
@@ -36,17 +30,18 @@ class BakeBread:
         edge = add_worktop(home, "fryer_worktop", 1.2).at(0, rng.uniform(-0.1, 0.1))
         self._side = one_of(rng, ("left", "right"))
         outward = -LEFTWARD[self._side]  # From the plate to the fryer, and on to a free spot.
-        paint = PAINTS[one_of(rng, ENAMELS)]
+        paint = one_of(rng, cabinets.ENAMELS)
         front = edge.at(rng.uniform(-0.35, -0.3), 0, yaw_rad=rng.uniform(-0.1, 0.1))
-        home.add(fryer(paint).at(front))
+        home.add(fryer(PAINTS[paint]).at(front))
         home.add(fryer_basket(paint).at(front.at(*BASKET_HOME)))
 
         plate = edge.at(rng.uniform(-0.2, -0.15), -outward * rng.uniform(0.27, 0.3))
         plate = plate.at(0, 0, yaw_rad=rng.uniform(-0.4, 0.4))
-        home.add(Piece(name="pastry_plate", solid=food.paper_plate(), place=plate))
+        home.add(piece_of("paper plate", fixed=True, name="pastry_plate", place=plate))
         colors, ends = rng.permutation(["white", "yellow"]).tolist(), rng.permutation([-1, 1])
         for name, color, end in zip(("pastry", "other_pastry"), colors, ends, strict=True):
-            home.add(pastry(name, color).at(plate.at(0, 0.058 * end, food.PAPER_PLATE_M)))
+            spot = plate.at(0, 0.058 * end, food.PAPER_PLATE_M)
+            home.add(piece_of("pastry", color, name=name, place=spot))
 
         self.stand = before(edge, 0.48, -outward * 0.28)
         self._free_spot = edge.at(-0.22, outward * 0.29)

@@ -5,13 +5,14 @@ from collections.abc import Generator
 import numpy as np
 
 from groundgym.household.appliances.doors import door_open, door_shut
-from groundgym.household.appliances.fridge import SLOTS, food_box, fridge
+from groundgym.household.appliances.fridge import SLOTS, fridge
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import Grip, parked, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
 from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Rung
 from groundgym.robot.poses import shifted, upright, yaw_rad
@@ -57,7 +58,7 @@ class FridgeToHeatedBox:
         for name, lid, slot in zip(_BOXES, lids, rng.permutation(len(SLOTS)), strict=False):
             x_m, y_m = rng.uniform(-0.012, 0.012, size=2)
             spot = front.at(*SLOTS[slot]).at(x_m, y_m, yaw_rad=rng.uniform(-0.15, 0.15))
-            home.add(food_box(name, PAINTS[lid]).at(spot))
+            home.add(piece_of("food box", lid, name=name, place=spot))
         self.stand = before(front, 0.84, 0.09).at(0, 0, yaw_rad=-0.08)
         self._at_microwave = before(add_microwave(home), 0.8, -0.04)
         self.lid_color = lids[0]

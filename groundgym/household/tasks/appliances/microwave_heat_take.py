@@ -4,18 +4,18 @@ import math
 from dataclasses import replace
 
 from groundgym.household.appliances.doors import door_open, door_shut
-from groundgym.household.appliances.fridge import food_box
 from groundgym.household.appliances.microwave import Heating
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
 from groundgym.household.world import predicates as is_
+from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
 from groundgym.robot.poses import shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import food
-from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
+from groundgym.scenes.catalogue.item import BRIGHT
 
 _KNOB_TIERS = ((0.3, 0.2), (0.2, 0.4), (0.1, 0.4), (0.0, 1.0))
 
@@ -47,7 +47,7 @@ class MicrowaveHeatTake:
         self.stand = before(add_microwave(home), 0.8, -0.04)
         x_m, y_m = rng.uniform((-0.025, -0.015), (-0.01, 0.015))
         spot = home["plate"].place.at(x_m, y_m, food.PLATE_RIM_M[1], rng.uniform(-0.3, 0.3))
-        home.add(food_box("food_box", PAINTS[one_of(rng, BRIGHT)]).at(spot))
+        home.add(piece_of("food box", one_of(rng, BRIGHT), place=spot))
 
     def phases(self, world: World) -> list[Phase]:
         taken_out = is_.all_of(

@@ -4,14 +4,13 @@ import math
 from contextlib import suppress
 
 from groundgym.household.appliances.drawer import drawer_table
-from groundgym.household.appliances.microwave import PLATE_SPOT, microwave, plate
+from groundgym.household.appliances.microwave import PLATE_SPOT, microwave
 from groundgym.household.home.rooms import Home, one_of
-from groundgym.household.world.layout import Piece, Place
+from groundgym.household.world.layout import Piece, Place, piece_of
 from groundgym.scenes.catalogue import ITEM_COLORS, cabinets
 from groundgym.scenes.catalogue.furniture import kitchen_unit
 from groundgym.scenes.catalogue.item import PAINTS, WOODS
 
-ENAMELS = ("white", "gray", "red", "blue", "green", "yellow")
 _UNIT_DEPTH_M, _WORKTOP_M = 0.65, 0.9
 
 
@@ -34,8 +33,8 @@ def add_microwave(home: Home) -> Place:
         return home["microwave"].place
     rng, edge = home.rng, add_worktop(home, "microwave_worktop", 1.0)
     place = edge.at(rng.uniform(-0.22, -0.12), rng.uniform(-0.18, 0.18), 0, rng.uniform(-0.1, 0.1))
-    home.add(microwave(PAINTS[one_of(rng, ENAMELS)]).at(place))
-    home.add(plate().at(place.at(*PLATE_SPOT).at(0, rng.uniform(-0.03, 0.03))))
+    home.add(microwave(PAINTS[one_of(rng, cabinets.ENAMELS)]).at(place))
+    home.add(piece_of("footed plate").at(place.at(*PLATE_SPOT).at(0, rng.uniform(-0.03, 0.03))))
     return place
 
 

@@ -8,7 +8,7 @@ from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home import stations
 from groundgym.household.home.rooms import Home, one_of
-from groundgym.household.home.things import KINDS, Thing, make_thing
+from groundgym.household.home.things import Thing, make_thing
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Piece, Place
 from groundgym.household.world.simulation import World
@@ -67,10 +67,9 @@ class Clearing:
         slots = sorted(rng.permutation(len(_SLOTS_M))[:count])
         self.moves: list[tuple[Thing, Place]] = []
         for slot, kind in zip(slots, rng.permutation(_KINDS).tolist(), strict=False):
-            colors = [other for other in KINDS[kind].colors if other != color]
             x_m, y_m = _SLOTS_M[slot]
             dx_m, dy_m, turn_rad = rng.uniform(-1, 1, size=3) * (0.008, 0.035, 0.6)
-            thing = make_thing(rng, kind, color=one_of(rng, colors))
+            thing = make_thing(rng, kind, against=color)
             thing = thing.at(middle.at(x_m + dx_m, y_m + dy_m, yaw_rad=turn_rad))
             home.add(thing.piece)
             self.moves.append((thing, middle.at(x_m, np.sign(y_m) * _ASIDE_M)))

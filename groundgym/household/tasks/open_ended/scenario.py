@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from groundgym.household.home import stations
-from groundgym.household.home.props import make_prop
 from groundgym.household.home.rooms import Home, NoRoomError, Station, one_of
 from groundgym.household.home.stations import Receptacle
-from groundgym.household.home.things import Thing
+from groundgym.household.home.things import Thing, make_thing
 from groundgym.household.tasks.cloth.wipe_table import Wiping
 from groundgym.household.tasks.transfer import Transfer
 from groundgym.household.tasks.transfers.belongings import to_container
@@ -126,7 +125,7 @@ class Day:
         return slots
 
     def _add(self, kind: str, place: Place, on: Station) -> Thing:
-        thing = make_prop(self.home.rng, kind, against=on.color).at(place)
+        thing = make_thing(self.home.rng, kind, against=on.color).at(place)
         self.home.add(thing.piece)
         return thing
 

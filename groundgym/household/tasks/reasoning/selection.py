@@ -6,8 +6,8 @@ from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.touching import tap
 from groundgym.household.home import stations
-from groundgym.household.home.props import make_prop
 from groundgym.household.home.rooms import Home
+from groundgym.household.home.things import make_thing
 from groundgym.household.tasks.reasoning.riddles import ON_SHOW, Topic
 from groundgym.household.world.simulation import World
 from groundgym.household.world.touches import touch_ladder
@@ -29,7 +29,7 @@ class Selection:
         for n, kind in enumerate(self.riddle.shown):
             x_m, y_m, turn_rad = rng.uniform((-0.21, -0.02, -0.4), (-0.13, 0.02, 0.4))
             spot = at.edge.at(x_m, y_m + (n - (ON_SHOW - 1) / 2) * _PITCH_M, 0, turn_rad)
-            thing = make_prop(rng, kind, against=at.color).at(spot)
+            thing = make_thing(rng, kind, against=at.color).at(spot)
             home.add(thing.piece)
             if kind == self.riddle.answer:
                 self.target = thing.name

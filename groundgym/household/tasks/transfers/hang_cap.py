@@ -6,11 +6,11 @@ from groundgym.household.home import stations, things
 from groundgym.household.home.rooms import Home, Station, one_of
 from groundgym.household.tasks.transfer import Chore, Transfer
 from groundgym.household.world import predicates as is_
-from groundgym.household.world.layout import Piece, Place, Zone
+from groundgym.household.world.layout import Place, Zone, piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
-from groundgym.scenes.catalogue.containers import PEG_TOPS_M, cap_rack
-from groundgym.scenes.catalogue.item import PAINTS
+from groundgym.scenes.catalogue import ITEM_COLORS
+from groundgym.scenes.catalogue.containers import PEG_TOPS_M
 from groundgym.scenes.catalogue.loose import CAP_LINING_M
 
 _PEGS = {f"peg_{n}": Zone(top_m) for n, top_m in enumerate(PEG_TOPS_M)}
@@ -21,8 +21,8 @@ def _add_rack(home: Home) -> stations.Receptacle:
     place = home.find_room(0.4, 0.6, off_wall_m=rng.uniform(0.1, 0.4))
     x_m, y_m, z_m = one_of(rng, PEG_TOPS_M)
     zones = {"pegs": Zone((x_m, 0, z_m), (0.1, abs(y_m) + 0.1, 0.12)), **_PEGS}
-    solid, trim = cap_rack(PAINTS[one_of(rng, ("brown", "black", "beige"))])
-    home.add(Piece(name="rack", solid=solid, trim=trim, place=place, zones=zones))
+    color = one_of(rng, ITEM_COLORS["cap rack"])
+    home.add(piece_of("cap rack", color, name="rack", place=place, zones=zones))
     front = Station("rack", place.at(0.2, 0), 0.6)
     return stations.Receptacle("rack", "pegs", front, z_m, Place(x_m, y_m, z_m - CAP_LINING_M))
 

@@ -5,8 +5,9 @@ A hand points along z, with its camera toward x and its jaws along y.
 """
 
 import math
-from typing import NamedTuple
 
+from groundgym.scenes.catalogue.item import Look
+from groundgym.scenes.catalogue.parts import blob
 from groundgym.scenes.primitives import Part, Shape, Surface, Vec3
 
 _WHITE = Surface((0.93, 0.94, 0.96))
@@ -23,17 +24,8 @@ BASE_RADIUS_M = 0.31
 FINGERTIP_M = 0.165  # From the hand's origin.
 
 
-class Shell(NamedTuple):
-    solid: tuple[Part, ...] = ()
-    trim: tuple[Part, ...] = ()
-
-
 def _box(center_m: Vec3, half_size_m: Vec3, surface: Surface) -> Part:
     return Part(Shape.BOX, center_m, half_size_m, surface)
-
-
-def _blob(center_m: Vec3, half_size_m: Vec3, surface: Surface) -> Part:
-    return Part(Shape.ELLIPSOID, center_m, half_size_m, surface)
 
 
 def _disc(center_m: Vec3, radius_m: float, half_m: float, surface: Surface, axis: Vec3) -> Part:
@@ -54,7 +46,7 @@ def _hub(radius_m: float, half_m: float, cap: Surface) -> tuple[Part, ...]:
 
 # By the last word of a link's name.
 SHELLS = {
-    "base": Shell(
+    "base": Look(
         solid=(
             _disc((0, 0, 0.07), BASE_RADIUS_M, 0.045, _GRAPHITE, _ALONG_Z),
             _disc((0, 0, 0.185), 0.295, 0.07, _WHITE, _ALONG_Z),
@@ -67,13 +59,13 @@ SHELLS = {
             _disc((0, 0, 0.06), 0.06, 0.26, _RUBBER, _ALONG_Y),
         ),
     ),
-    "lift": Shell(
+    "lift": Look(
         solid=(
             _box((-0.04, 0, -0.25), (0.06, 0.08, 0.3), _STEEL),
             _rod((0.03, 0, 0.0), 0.1, 0.19, _WHITE, _ALONG_X),
         ),
     ),
-    "torso": Shell(
+    "torso": Look(
         solid=(
             _rod((0, 0, 0.19), 0.1, 0.2, _WHITE, _ALONG_Z),
             _rod((0, 0, 0.305), 0.085, 0.17, _WHITE, _ALONG_Y),
@@ -81,34 +73,34 @@ SHELLS = {
         trim=(
             _disc((0, 0, 0), 0.08, 0.108, _GRAPHITE, _ALONG_Y),
             _disc((0, 0, 0), 0.045, 0.112, _ORANGE, _ALONG_Y),
-            _blob((0.005, 0, 0.25), (0.11, 0.145, 0.14), _WHITE),
-            _blob((0.075, 0, 0.27), (0.045, 0.075, 0.055), _GRAPHITE),
+            blob((0.005, 0, 0.25), (0.11, 0.145, 0.14), _WHITE),
+            blob((0.075, 0, 0.27), (0.045, 0.075, 0.055), _GRAPHITE),
             _disc((0, 0, 0.42), 0.038, 0.045, _GRAPHITE, _ALONG_Z),
         ),
     ),
-    "neck": Shell(trim=(_rod((0.025, 0, 0.03), 0.034, 0.07, _GRAPHITE, (0.0, 0.7, 0.0)),)),
-    "head": Shell(
+    "neck": Look(trim=(_rod((0.025, 0, 0.03), 0.034, 0.07, _GRAPHITE, (0.0, 0.7, 0.0)),)),
+    "head": Look(
         solid=(_rod((0, 0, 0.055), 0.08, 0.105, _WHITE, _ALONG_Y),),
         trim=(
             _rod((0.032, 0, 0.055), 0.056, 0.088, _RUBBER, _ALONG_Y),
-            _blob((0.084, 0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
-            _blob((0.084, -0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
+            blob((0.084, 0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
+            blob((0.084, -0.033, 0.06), (0.006, 0.011, 0.015), _GLOW),
             _disc((0, 0, 0.055), 0.035, 0.108, _ORANGE, _ALONG_Y),
         ),
     ),
-    "link1": Shell(trim=(_disc((0, 0, -0.035), 0.056, 0.025, _GRAPHITE, _ALONG_Z),)),
-    "link2": Shell(
+    "link1": Look(trim=(_disc((0, 0, -0.035), 0.056, 0.025, _GRAPHITE, _ALONG_Z),)),
+    "link2": Look(
         solid=(_rod((0, -0.16, 0), 0.047, 0.125, _WHITE, _ALONG_Y),),
-        trim=(_blob((0, 0, 0), (0.064, 0.064, 0.064), _WHITE), *_hub(0.045, 0.062, _ORANGE)),
+        trim=(blob((0, 0, 0), (0.064, 0.064, 0.064), _WHITE), *_hub(0.045, 0.062, _ORANGE)),
     ),
-    "link4": Shell(
+    "link4": Look(
         solid=(_rod((0, -0.075, 0), 0.041, 0.115, _WHITE, _ALONG_Y),),
         trim=_hub(0.048, 0.046, _ORANGE),
     ),
-    "link6": Shell(
+    "link6": Look(
         solid=(_rod((0, -0.075, 0), 0.034, 0.11, _WHITE, _ALONG_Y),), trim=_hub(0.04, 0.038, _STEEL)
     ),
-    "hand": Shell(
+    "hand": Look(
         solid=(
             _box((0, 0, 0.05), (0.022, 0.05, 0.025), _GRAPHITE),
             _box((0.052, 0, 0.034), (0.014, 0.022, 0.014), _GRAPHITE),
@@ -121,7 +113,7 @@ SHELLS = {
         ),
     ),
     # The jaw on the +y side, shut. The other is this one, turned half a turn about z.
-    "finger": Shell(
+    "finger": Look(
         solid=(_box((0, 0.005, FINGERTIP_M - 0.042), (0.011, 0.005, 0.042), _RUBBER),),
         trim=(_box((0, 0.009, 0.11), (0.012, 0.005, 0.03), _ORANGE),),
     ),
