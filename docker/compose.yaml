@@ -1,4 +1,4 @@
-# A trainer and an embedded worker that share a socket. See docs/docker.md.
+# A trainer and an embedded worker that share a socket. See docs/scale.md.
 name: groundgym
 
 services:

@@ -13,14 +13,13 @@ from PIL import Image, ImageDraw
 
 from groundgym.household.backend import MujocoEpisode
 from groundgym.household.expert.policy import Routine
-from groundgym.household.tasks import TASKS
 from groundgym.household.world.cameras import draw, robot_camera
 from groundgym.household.world.simulation import World
 from groundgym.renderers import render
 from groundgym.scenes import Camera
 from groundgym.scenes.primitives import Drawing
+from groundgym.sim_bridge import TASKS
 from groundgym.sim_bridge.backend import EpisodeSpec
-from groundgym.sim_bridge.tasks import TASKS as FAMILIES
 
 WIDTH, HEIGHT = 400, 280
 COLUMNS = 3
@@ -77,7 +76,7 @@ def main() -> None:
     parser.add_argument("--at-reset", action="store_true", help="draw the first frames instead")
     args = parser.parse_args()
 
-    tasks = args.tasks or [task for task in FAMILIES if task in TASKS and FAMILIES[task] == "short"]
+    tasks = args.tasks or [task for task, family in TASKS.items() if family == "short"]
     sheet = Image.new("RGB", (COLUMNS * WIDTH, math.ceil(len(tasks) / COLUMNS) * HEIGHT), "white")
     for index, task in enumerate(tasks):
         row, column = divmod(index, COLUMNS)

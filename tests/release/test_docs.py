@@ -1,66 +1,84 @@
-"""The code in the README and in the page on extending, run as it is printed."""
+"""The manual: it builds as a site, its code runs as printed, and the names in it exist."""
 
-import json
-import os
+import pkgutil
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from PIL import Image
+import pytest
+
+from groundgym.cli import _COMMANDS, main
 
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 # A block that needs a server or a download has `<!-- not run: the reason -->` on the line above.
 BLOCK = re.compile(r"^(<!-- not run: .+ -->\n)?```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
+DOCKERS_OPTIONS = {"--build", "--exit-code-from", "--no-deps", "--no-healthcheck", "--rm"}
+OTHER_PROGRAMS_OPTIONS = {*DOCKERS_OPTIONS, "--logdir", "--prepare-native"}
+ENTRY_POINT_GROUPS = {"groundgym.questions", "groundgym.household_tasks"}
 
 
-def blocks(page):
-    found = BLOCK.findall((ROOT / page).read_text(encoding="utf-8"))
-    return [(language, code) for skipped, language, code in found if not skipped]
+def snippets(page):
+    found = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return [
+        (kind, code) for skipped, kind, code in found if kind in ("python", "sh") and not skipped
+    ]
 
 
-def python(folder, *arguments):
-    environment = {**os.environ, "HF_HUB_OFFLINE": "1"}
-    done = subprocess.run(
-        [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, text=True
-    )
+def mentions(pattern):
+    return {
+        name for page in PAGES for name in re.findall(pattern, page.read_text(encoding="utf-8"))
+    }
+
+
+@pytest.mark.parametrize("page", list(filter(snippets, PAGES)), ids=lambda page: page.stem)
+def test_a_pages_code_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("configs").symlink_to(ROOT / "configs")
+    names = {}
+    for kind, code in snippets(page):
+        if kind == "python":
+            exec(compile(code, page.name, "exec"), names)
+            continue
+        for line in code.replace("\\\n", "").splitlines():
+            program, *arguments = shlex.split(line, comments=True)
+            assert program == "groundgym"
+            assert main(arguments) == 0, line
+
+
+def test_the_site_builds_without_a_warning(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return done.stdout
+    assert 'id="groundgym.rewards.score"' in (tmp_path / "docs/api.html").read_text("utf-8")
+    assert (tmp_path / "examples/rl_loop.py").is_file()
 
 
-def test_the_readmes_python_runs_from_top_to_bottom(tmp_path):
-    script = "\n".join(code for language, code in blocks("README.md") if language == "python")
-    assert "gym.make" in script
-    (tmp_path / "readme.py").write_text(script, encoding="utf-8")
-    python(tmp_path, "readme.py")
+def test_every_option_is_some_commands(capsys):
+    for command in _COMMANDS:
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    option = r"(?<![\w-])--[a-z][a-z-]+"
+    known = set(re.findall(option, capsys.readouterr().out))
+    assert mentions(option) - known - OTHER_PROGRAMS_OPTIONS == set()
 
 
-def add_lines(path, diff):
-    text = path.read_text()
-    for hunk in diff.split("\n\n"):
-        context, added = (f"{line[1:]}\n" for line in hunk.splitlines())
-        assert text.count(context) == 1, context
-        text = text.replace(context, context + added)
-    path.write_text(text)
+def test_every_dotted_name_exists():
+    names = mentions(r"(?:`|::: )(groundgym(?:\.\w+)+)")
+    assert "groundgym.rewards" in names
+    for name in names - ENTRY_POINT_GROUPS:
+        pkgutil.resolve_name(name)
 
 
-def test_the_page_on_extending_adds_a_question_type_and_a_task(tmp_path):
-    shutil.copytree(ROOT / "groundgym", tmp_path / "groundgym")  # `python -m` prefers this copy.
-    printed = {}
-    for language, code in blocks("docs/extending.md"):
-        if language == "sh":
-            for command in map(shlex.split, code.splitlines()):
-                printed[command[1]] = python(tmp_path, "-m", *command)
-        else:
-            name, _, body = code.removeprefix("# ").partition("\n")
-            (add_lines if language == "diff" else Path.write_text)(tmp_path / name, body)
+def test_every_source_path_in_the_guide_for_contributors_exists():
+    paths = re.findall(r"`(\w+/[\w/.]*)`", (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8"))
+    assert paths
+    assert [
+        p for p in paths if not ((ROOT / p).exists() or (ROOT / "groundgym" / p).exists())
+    ] == []
 
-    with Image.open(tmp_path / "nearer.png") as sheet:
-        assert sheet.width > 320
-    blind = json.loads(printed["audit"])
-    assert max(blind["constant_score"], blind["learner_score"]) < 0.62
-    result = json.loads((tmp_path / "runs/remote/put_away_remote/seed-0.json").read_text())
-    assert result["is_success"]
-    assert {"grasp_remote_control", "place_remote_control"} <= {s["name"] for s in result["stages"]}
+
+def test_every_picture_is_on_a_page():
+    assert mentions(r"images/([\w.]+)\)") == {path.name for path in ROOT.glob("docs/images/*")}
