@@ -7,9 +7,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.experimental.xla_metadata import set_xla_metadata
 
-from groundgym.renderers import culling, tile
+from groundgym.renderers import culling, tile, xla
 from groundgym.renderers.tables import Frame, Table
 from groundgym.renderers.tile import TILE_PX
 
@@ -42,10 +41,7 @@ def draw_in_turn(grid: Grid, frame: Frame) -> Images:
         drawn: Images = lax.map(_tile_drawer(grid, frame), grid.corners_px())
         return drawn
 
-    # XLA compiles a call with these marks, loops and branches too, into one native function.
-    # Otherwise it interprets the control flow, at a microsecond a step.
-    marks = {"xla_cpu_small_call": "true", "inlineable": "false"}
-    return _images(grid, *set_xla_metadata(jax.jit(tiles)(frame), **marks))
+    return _images(grid, *xla.in_one_native_call(tiles, frame))
 
 
 def draw_at_once(grid: Grid, frame: Frame) -> Images:

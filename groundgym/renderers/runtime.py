@@ -18,19 +18,12 @@ import numpy as np
 from jax.experimental import serialize_executable
 
 from groundgym._files import written_whole
-from groundgym.renderers import frame
+from groundgym.renderers import frame, xla
 from groundgym.renderers.frame import Grid
 from groundgym.renderers.tables import Box, Frame, Solid, View
 
 Program = Callable[[Frame], tuple[jax.Array, ...]]
 
-# None of these is public, which is why pyproject.toml bounds JAX.
-_CPU_OPTIONS: dict[str, Any] = {
-    "xla_cpu_prefer_vector_width": 512,
-    "xla_cpu_enable_fast_min_max": True,
-    # A tile's loops are too short to share between threads or to split. Frames run in parallel.
-    "xla_disable_hlo_passes": "cpu-parallel-task-assigner,tree_reduction_rewriter",
-}
 _compiling = threading.Lock()
 _log = logging.getLogger(__name__)
 
@@ -83,11 +76,7 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
         jax.numpy_dtype_promotion("standard"),
     ):
         lowered = jax.jit(draw).lower(Frame(*tables))
-        try:
-            return lowered.compile(_CPU_OPTIONS if on_cpu else None)
-        except jax.errors.JaxRuntimeError as error:
-            _log.warning("rendering will be slower, as XLA refused its options: %s", error)
-            return lowered.compile()
+        return xla.compile_for_cpu(lowered) if on_cpu else lowered.compile()
 
 
 def _cache_path(key: str) -> Path:

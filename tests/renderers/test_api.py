@@ -180,12 +180,12 @@ def test_rendering_in_a_fork_of_a_running_jax_is_refused(before):
 
 
 def test_an_option_that_xla_does_not_know_costs_only_speed(tmp_path, monkeypatch, caplog):
-    from groundgym.renderers import runtime
+    from groundgym.renderers import runtime, xla
 
     [scene], [camera] = frames(1)
     expected = render(scene, camera).rgb
     monkeypatch.setenv("GROUNDGYM_CACHE_DIR", str(tmp_path))
-    monkeypatch.setitem(runtime._CPU_OPTIONS, "xla_cpu_dropped_option", True)
+    monkeypatch.setitem(xla._CPU_OPTIONS, "xla_cpu_dropped_option", True)
     monkeypatch.setattr(runtime, "_load_or_compile", runtime._load_or_compile.__wrapped__)
     assert np.array_equal(render(scene, camera).rgb, expected)
     assert "xla_cpu_dropped_option" in caplog.text

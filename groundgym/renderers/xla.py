@@ -1,0 +1,31 @@
+"""All that the renderer asks of XLA that is not public, and why pyproject.toml bounds JAX."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import jax
+from jax.experimental.xla_metadata import set_xla_metadata
+
+_CPU_OPTIONS: dict[str, Any] = {
+    "xla_cpu_prefer_vector_width": 512,
+    "xla_cpu_enable_fast_min_max": True,
+    # A tile's loops are too short to share between threads or to split. Frames run in parallel.
+    "xla_disable_hlo_passes": "cpu-parallel-task-assigner,tree_reduction_rewriter",
+}
+_log = logging.getLogger(__name__)
+
+
+def in_one_native_call(function: Callable[[Any], Any], argument: Any) -> Any:
+    """Call `function` with its loops and branches compiled. XLA would take a microsecond a step."""
+    marks = {"xla_cpu_small_call": "true", "inlineable": "false"}
+    return set_xla_metadata(jax.jit(function)(argument), **marks)
+
+
+def compile_for_cpu(lowered: jax.stages.Lowered) -> jax.stages.Compiled:
+    """The options only make the program faster, so it does without them if one is refused."""
+    try:
+        return lowered.compile(_CPU_OPTIONS)
+    except jax.errors.JaxRuntimeError as error:
+        _log.warning("rendering will be slower, as XLA refused its options: %s", error)
+        return lowered.compile()
