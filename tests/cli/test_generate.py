@@ -2,14 +2,16 @@ import json
 import os
 import shutil
 import signal
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from groundgym.cli import main
-from groundgym.envs import ProblemGenerator, SceneBenchDataset
+from groundgym.envs import QUESTION_TYPES, ProblemGenerator, SceneBenchDataset
 from groundgym.export.recipes import SharedScenes
+from tests.cli.test_eval import run as evaluate
 
 SMALL = ["--width", "160", "--height", "120"]
 COLUMNS = "id scene_id type modality question answer answer_type options view metadata images"
@@ -47,6 +49,23 @@ def test_writes_scene_benchs_files_and_repeats_from_a_seed(tmp_path):
     assert [row["view"] for row in rows if row["type"] == "count"] == [0, 1]
     assert len(json.loads(written["scenes/scene00000.json"])["scene"]["objects"]) == 7
     assert json.loads(written["dataset.json"])["format_version"] == 2
+
+
+def test_every_type_is_staged_read_back_and_scored(tmp_path, monkeypatch):
+    data, names = tmp_path / "data", list(QUESTION_TYPES)
+    assert generate(data, "--staged", "--types", *names, "--num-scenes", str(len(names))) == 0
+    replies = []
+    for name, stored in zip(names, SceneBenchDataset(data), strict=True):
+        (posed,) = ProblemGenerator(name, split="test", width=160, height=120).generate([0])
+        assert (stored.id, stored.prompt, stored.truth()) == (posed.id, posed.prompt, posed.truth())
+        assert np.array_equal(stored.images, posed.images)
+        scene = json.loads((data / "scenes" / f"{posed.id}.json").read_text())["scene"]
+        assert type(posed.scene).from_dict(scene).to_dict() == posed.scene.to_dict()
+        replies.append(posed.answer)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert evaluate(f"--data {data} --out {tmp_path / 'a.jsonl'}", *replies) == 0
+    summary = json.loads((tmp_path / "a.summary.json").read_text())
+    assert {name: summary[name]["acc"] for name in names} == dict.fromkeys(names, 1)
 
 
 def test_staged_scenes_are_the_environments_problems(tmp_path):
@@ -114,6 +133,7 @@ def test_a_run_in_progress_is_left_alone(tmp_path, monkeypatch, capsys):
         (["--video-frames", "1"], "video_frames"),
         (["--views", "0", "--types", "count"], "no question"),
         (["--types", "counts"], "'count', 'count_relation'"),
+        (["--types", "context"], "context needs scenes of its own: add --staged"),
         (["--staged", "--views", "2"], "--views cannot be used with --staged"),
         (["--difficulty", "easy"], "--difficulty cannot be used without --staged"),
     ],

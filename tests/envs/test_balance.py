@@ -1,41 +1,21 @@
-"""The ceilings on blind policies. Words and answers precede rendering, so plans stand for them."""
-
-from random import Random
+"""Why blind policies score chance. `check_question_type` audits plans in place of problems."""
 
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator, Question
-from groundgym.envs.problems.audit import audit_questions
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.questions import SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.tabletop import TabletopQuestion
 from groundgym.renderers import render_batch
 from groundgym.scenes.samplers import dice_from
 from tests.envs.test_contract import SIZE
 
-CEILINGS = {"yesno": 0.53, "choice": 0.28, "count": 0.20, "numeric": 0.30}
 MEDIUM = DIFFICULTIES["medium"]
+PLANNED = [name for name, task in QUESTION_TYPES.items() if isinstance(task, TabletopQuestion)]
 
 
-@pytest.mark.parametrize("name", SCENE_BENCH_TASKS)
-def test_the_best_blind_policy_is_under_the_ceiling(name):
-    task, dice = QUESTION_TYPES[name], Random(name)
-    questions = [
-        Question(
-            task=name,
-            modality=task.modality,
-            question=plan.query.text,
-            answer=plan.answer,
-            answer_type=task.answer_type,
-            options=getattr(plan.query, "options", ()),
-        )
-        for plan in (task.plan(dice, MEDIUM) for _ in range(4000))
-    ]
-    (result,) = audit_questions(questions)
-    assert result.best <= CEILINGS[task.answer_type]
-
-
-@pytest.mark.parametrize("name", SCENE_BENCH_TASKS)
+@pytest.mark.parametrize("name", PLANNED)
 def test_a_problem_keeps_its_plans_words_and_answer(name):
     task = QUESTION_TYPES[name]
     options = {option: choices[0] for option, choices in task.options.items()}

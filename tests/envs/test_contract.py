@@ -11,9 +11,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AsyncVectorEnv
 
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES
 from groundgym.export.recipes import StagedScenes
 from groundgym.export.scene_bench import write_dataset
+from groundgym.testing import check_question_type
 from tests.robospatial_data import write_folder
 
 SIZE = {"width": 160, "height": 120}
@@ -130,12 +131,5 @@ def test_async_workers_with_another_hash_seed_give_the_same_problems(like, optio
 
 
 @pytest.mark.parametrize("task", QUESTION_TYPES)
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
-def test_every_difficulty_gives_its_stated_answers(task, difficulty):
-    allowed = QUESTION_TYPES[task].answers(DIFFICULTIES[difficulty])
-    for problem in ProblemGenerator(task, difficulty=difficulty, **SIZE).generate(range(4)):
-        assert (problem.task, problem.answer_type) == (task, QUESTION_TYPES[task].answer_type)
-        assert problem.modality == QUESTION_TYPES[task].modality
-        assert problem.answer in (allowed or [problem.answer])
-        assert problem.score(problem.answer).reward == 1
-        assert len(problem.images) == len(problem.cameras)
+def test_every_type_keeps_the_contract_and_a_blind_policy_scores_chance(task):
+    check_question_type(task)

@@ -1,7 +1,6 @@
 """What holds for every task in the registry.
 
-By default each check takes a sample. `GROUNDGYM_ALL_EPISODES=1` takes all 30 episodes where that is
-what is sampled, and otherwise every task.
+`GROUNDGYM_ALL_EPISODES=1` checks all 30 episodes in place of the first, and every task's timeout.
 """
 
 import os
@@ -11,69 +10,36 @@ import numpy as np
 import pytest
 
 from groundgym.household import make_expert
-from groundgym.household.backend import MujocoBackend
-from groundgym.household.tasks import TASKS, draw_task
+from groundgym.household.backend import MujocoBackend, MujocoEpisode
+from groundgym.household.tasks import draw_task
+from groundgym.household.tasks.benchmark import DRAWS
+from groundgym.household.world import World
 from groundgym.sim_bridge.actions import project_chunk
-from groundgym.sim_bridge.backend import NO_PROGRESS, EpisodeSpec
-from groundgym.sim_bridge.robot import ACTION_HIGH, ACTION_LOW, BASE, CONTROL_HZ
-from groundgym.sim_bridge.tasks import CLOTH_TASKS, SAVED_EPISODES
-from groundgym.sim_bridge.tasks import TASKS as FAMILIES
+from groundgym.sim_bridge.backend import EpisodeSpec
+from groundgym.sim_bridge.robot import ACTION_HIGH, ACTION_LOW, BASE
+from groundgym.sim_bridge.tasks import CLOTH_TASKS, SAVED_EPISODES, TASKS
+from groundgym.testing import check_household_task
 
 EVERYTHING = os.environ.get("GROUNDGYM_ALL_EPISODES") == "1"
 EPISODES = range(1, SAVED_EPISODES + 1 if EVERYTHING else 2)
-ONE_OF_EACH_FAMILY = {FAMILIES[task]: task for task in reversed(FAMILIES) if task in TASKS}
-SAMPLE = [
-    task
-    for task in TASKS
-    if EVERYTHING or FAMILIES[task] == "short" or task in ONE_OF_EACH_FAMILY.values()
-]
-every_task = pytest.mark.parametrize("task", TASKS)
+ONE_OF_EACH_FAMILY = {family: task for task, family in reversed(TASKS.items())}.values()
 
 
-def start(task, **options):
-    return MujocoBackend().start(EpisodeSpec(task=task, **options))
+def test_the_simulator_draws_exactly_the_benchmarks_tasks():
+    assert DRAWS.keys() == TASKS.keys()
 
 
-def hold(episode, seconds):
-    row = [*episode.task.layout.posture, 0, 0]
-    return episode.step(np.tile(row, (round(seconds * CONTROL_HZ), 1))) / CONTROL_HZ
+@pytest.mark.parametrize("task", MujocoBackend().tasks)
+def test_every_task_keeps_the_contract_and_its_expert_succeeds(task):
+    is_sampled = TASKS.get(task, "short") == "short" or task in ONE_OF_EACH_FAMILY
+    timeout = EVERYTHING or (is_sampled and task not in CLOTH_TASKS)
+    check_household_task(task, episodes=EPISODES, timeout=timeout)
 
 
-@every_task
-def test_fixed_episodes_start_settled_and_clear(task):
-    for number in EPISODES:
-        episode = start(task, episode=number)
-        world = episode.world
-        geoms = world.data.contact.geom
-        assert world.robot_bodies.isdisjoint(world.model.geom_bodyid[geoms[geoms >= 0]]), number
-        assert world.data.contact.dist.min(initial=0) > -5e-4, number
-        before = world.data.qpos.copy()
-        hold(episode, 0.5)
-        assert np.abs(world.data.qpos - before).max() < 1e-4, number
-        assert episode.score().total == 0, number
-
-
-@every_task
-def test_episodes_differ_in_layout_colours_light_and_start(task):
-    layouts = [draw_task(task, episode=number).layout for number in EPISODES]
-    layouts += [draw_task(task, episode=None, seed=seed).layout for seed in EPISODES]
-    for feature in (
-        lambda layout: layout.size_m,
-        lambda layout: layout.robot,
-        lambda layout: layout.light,
-        lambda layout: tuple(each.place for each in (*layout.pieces, *layout.cloths)),
-        lambda layout: tuple(part.surface for piece in layout.pieces for part in piece.solid),
-    ):
-        assert len(set(map(feature, layouts))) == len(layouts)
-    assert draw_task(task, episode=1, seed=1).layout == layouts[0]
-
-
-@pytest.mark.parametrize("task", [task for task in SAMPLE if EVERYTHING or task not in CLOTH_TASKS])
-def test_holding_still_scores_nothing_and_times_out(task):
-    episode = start(task, episode=1)
-    assert hold(episode, 200) in (60, 120, 180)
-    score = episode.close()
-    assert (score.total, score.success, score.termination_reason) == (0, False, NO_PROGRESS)
+@pytest.mark.parametrize("name", TASKS)
+def test_the_timeout_is_one_of_the_benchmarks(name):
+    task = draw_task(name, episode=1)
+    assert task.ladder(World(task.layout)).timeout_s in (60, 120, 180)
 
 
 @pytest.mark.parametrize("task", ["prepare_coffee", "prepare_cutlery"])
@@ -81,7 +47,7 @@ def test_holding_still_scores_nothing_and_times_out(task):
 def test_random_actions_earn_bonuses_at_most(task, repeat):
     rng = np.random.default_rng(repeat)
     for number in EPISODES[:3]:
-        episode, base = start(task, episode=number), (0, 0)
+        episode, base = MujocoEpisode(EpisodeSpec(task=task, episode=number)), (0, 0)
         while not episode.score().termination_reason:
             rows = rng.uniform(ACTION_LOW, ACTION_HIGH, (100 // repeat, 22)).repeat(repeat, axis=0)
             chunk = project_chunk(rows, base)
@@ -107,8 +73,9 @@ def make(task):
     return gym.make(f"Household-{task}-v0", cameras=(), privileged=True, strict=True)
 
 
-@pytest.mark.parametrize("task", SAMPLE)
-def test_the_expert_succeeds_and_its_return_is_the_score(task):
+# One with penalties and one whose score is secret until the end.
+@pytest.mark.parametrize("task", ["collect_tablecloth", "long_task_15"])
+def test_through_a_worker_the_experts_return_is_its_score(task):
     with make(task) as env:
         assert expert_succeeds(env, 1)
 
