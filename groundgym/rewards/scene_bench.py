@@ -9,17 +9,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from groundgym.rewards.reading.numbers import ONES
+
 INSTRUCTIONS = {
     "count": "Answer with a single integer.",
     "yesno": "Answer with yes or no.",
     "choice": "Answer with the letter of the correct option.",
     "numeric": "Answer with a single number.",
 }
-_WORDS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
-    *("nineteen", "twenty"),
-)
+_WORDS = [*ONES.split(), "twenty"]
 # Their rounding errors decide an error that lies exactly on a tolerance.
 _TOLERANCES = 1 - np.arange(0.5, 1, 0.05)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
-from typing import NamedTuple
 
 from groundgym._checks import brief, check_choice
 from groundgym.rewards import reading
@@ -43,13 +42,6 @@ class Score:
         return self.accuracy == 1
 
 
-class _Verdict(NamedTuple):
-    accuracy: float
-    parsed: str
-    is_readable: bool
-    mra: float | None = None
-
-
 def score(
     reply: str,
     *,
@@ -84,7 +76,8 @@ def score(
     texts = _checked_options(options) if answer_type == "choice" else ()
     truth = clean_answer(answer, answer_type, texts)
 
-    def judge(text: str) -> _Verdict:
+    def judge(text: str) -> Score:
+        """The score of a text, with a format of 1 if an answer can be read in it."""
         if answer_type == "points":
             return _judge_points(text, truth, convention, image_size)
         return _judge(reading.read(text, answer_type, texts, question or ""), truth, answer_type)
@@ -92,15 +85,10 @@ def score(
     block = answer_block(reply)
     verdict = judge(block if strict else reply)
     in_format = float(
-        verdict.is_readable and ends_in_answer_block(reply) and (strict or judge(block).is_readable)
+        verdict.format and ends_in_answer_block(reply) and (strict or judge(block).format)
     )
-    return Score(
-        reward=verdict.accuracy + float(format_weight) * in_format,
-        accuracy=verdict.accuracy,
-        format=in_format,
-        mra=verdict.mra,
-        parsed=verdict.parsed,
-    )
+    reward = verdict.accuracy + float(format_weight) * in_format
+    return Score(reward, verdict.accuracy, in_format, verdict.mra, verdict.parsed)
 
 
 def clean_answer(answer: object, answer_type: str, options: Sequence[str] | None = ()) -> str:
@@ -143,22 +131,22 @@ def _mean_relative_accuracy(prediction: Fraction | None, truth: Fraction) -> flo
     return sum(error < tolerance for tolerance in _TOLERANCES) / len(_TOLERANCES)
 
 
-def _judge(value: reading.Value, truth: str, answer_type: str) -> _Verdict:
+def _judge(value: reading.Value, truth: str, answer_type: str) -> Score:
     if isinstance(value, str) or answer_type in ("yesno", "choice"):
-        return _Verdict(float(value == truth), str(value or ""), value is not None)
-    mra = _mean_relative_accuracy(value, Fraction(truth))
-    accuracy = mra if answer_type == "numeric" else float(value == Fraction(truth))
-    return _Verdict(accuracy, _written(value), value is not None, mra)
+        accuracy, mra, parsed = float(value == truth), None, str(value or "")
+    else:
+        mra, parsed = _mean_relative_accuracy(value, Fraction(truth)), _written(value)
+        accuracy = mra if answer_type == "numeric" else float(value == Fraction(truth))
+    return Score(accuracy, accuracy, value is not None, mra, parsed)
 
 
-def _judge_points(
-    reply: str, answer: str, convention: str, image_size: Sequence[int] | None
-) -> _Verdict:
+def _judge_points(reply: str, answer: str, convention: str, size: Sequence[int] | None) -> Score:
     mask = decode_truth(answer).mask
-    points = given_points(reply, convention, mask.shape[::-1] if image_size is None else image_size)
+    points = given_points(reply, convention, mask.shape[::-1] if size is None else size)
     readable = [point for point in points if point is not None]
     parsed = format_points(readable, extra_decimals=1) if readable else ""
-    return _Verdict(share_in_mask(points, mask), parsed, bool(points) and None not in points)
+    accuracy = share_in_mask(points, mask)
+    return Score(accuracy, accuracy, bool(points) and None not in points, None, parsed)
 
 
 def _checked_options(options: Sequence[str] | None) -> tuple[str, ...]:

@@ -145,6 +145,22 @@ def test_a_reply_that_was_cut_off_scores_only_what_it_committed_to(answer_type, 
 
 
 @pytest.mark.parametrize(
+    ("text", "reward"),
+    [
+        ("There are 3 cubes. They are all", 1),
+        ("There are 3 cubes.", 0),
+        ("There are 3 cubes. Next I", 0),
+        ("There are 3 red cubes. They are all", 0),
+        ("There are 3 cubes in the front row. They are all", 0),
+        ("The floor is gray. There are 3 cubes. They are all", 0),
+    ],
+)
+def test_an_opening_sentence_commits_if_it_answers_the_whole_question(text, reward):
+    reply = Reply(text, truncated=True)
+    assert scored(reply, "count", question="How many cubes are there?").reward == reward
+
+
+@pytest.mark.parametrize(
     ("text", "opened", "parts"),
     [
         (" 3\n", False, (None, " 3\n")),

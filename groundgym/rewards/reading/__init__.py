@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from groundgym.rewards.reading.choices import Choices, Quantities
+from groundgym.rewards.reading.choices import Choices, Quantities, Things
 from groundgym.rewards.reading.counts import Counts
 from groundgym.rewards.reading.lengths import Length, Lengths
 from groundgym.rewards.reading.mentions import Vocabulary
 from groundgym.rewards.reading.reader import read_answer
-from groundgym.rewards.reading.routes import COLOURS, Routes
+from groundgym.rewards.reading.routes import Routes
 from groundgym.rewards.reading.text import plain_text
+from groundgym.rewards.reading.things import COLOURS, SHAPE
 from groundgym.rewards.reading.yes_no import YesNo
 
 Value = Fraction | str | None
@@ -23,6 +24,7 @@ _VOCABULARIES: dict[str, Vocabulary[Any]] = {
     "numeric": Lengths(),
     "yesno": YesNo(),
 }
+_ASKS_A_LENGTH = re.compile(r"\b(?:how (?:far|long|wide|tall)|in met(?:er|re)s)\b")
 
 
 def read(reply: str, answer_type: str, options: Sequence[str], question: str) -> Value:
@@ -30,7 +32,8 @@ def read(reply: str, answer_type: str, options: Sequence[str], question: str) ->
     # A lone letter is the usual reply, and does not need the options compiled.
     if type(reply) is str and len(reply) == 1 and 0 <= ord(reply) - ord("A") < len(options):
         return reply
-    return _plain(read_answer(reply, _vocabulary(answer_type, options, question), question))
+    vocabulary = _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
+    return _plain(read_answer(reply, vocabulary, question))
 
 
 def read_truth(text: str, answer_type: str, options: Sequence[str]) -> Value:
@@ -49,18 +52,20 @@ def _plain(value: Value | Length) -> Value:
     return value.metres if isinstance(value, Length) else value
 
 
-def _vocabulary(answer_type: str, options: Sequence[str], question: str) -> Vocabulary[Any]:
-    return _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
-
-
 @lru_cache(maxsize=256)
 def _choices(options: tuple[str, ...], question: str) -> Choices:
     texts = [option.strip(" .").lower() for option in options]
-    may_be_a_walk = not question or re.search(r"\b(?:start|begin)", question)
-    if texts and may_be_a_walk and all(re.fullmatch(COLOURS, text) for text in texts):
+
+    def are_all(pattern: str | re.Pattern[str]) -> bool:
+        return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
+
+    if are_all(COLOURS) and (not question or re.search(r"\b(?:start|begin)", question)):
         return Routes(options, question)
-    if texts and not question.startswith("which"):  # There, "2" is the name of an object.
-        for quantities in (Counts(), Lengths()):
-            if all(map(quantities.pattern.fullmatch, texts)):
-                return Quantities(options, quantities)
-    return Choices(options)
+    if are_all(rf".+ {SHAPE}"):
+        return Things(options, question)
+    are_lengths = re.search(r"\d\.\d", " ".join(texts)) or _ASKS_A_LENGTH.search(question)
+    quantities = Counts() if are_all(Counts.pattern) and not are_lengths else Lengths()
+    # After "which", "2" is the name of an object.
+    if are_all(quantities.pattern) and not question.startswith("which"):
+        return Quantities(options, quantities)
+    return Choices(options, question)

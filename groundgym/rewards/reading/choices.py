@@ -1,7 +1,8 @@
 """Mentions of an option, by its letter or by its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -9,12 +10,16 @@ from groundgym.rewards.reading import numbers
 from groundgym.rewards.reading.languages import in_english
 from groundgym.rewards.reading.mentions import Cue, Mention, Vocabulary, surroundings
 from groundgym.rewards.reading.text import plain_text
+from groundgym.rewards.reading.things import COLOURS, LOOK, SYNONYMS, THING, traits
 
 _START, _END = r"(?<![a-z0-9_])(?<!\d\.)(?<![a-z][À-ÿ])", r"(?![a-z0-9_À-ÿ])"
-_SPELLINGS = {"gray": "gr[ae]y", "grey": "gr[ae]y", "metal": "metal(?:lic)?"}
+_NO_HYPHEN = r"(?!-(?!colo|hand)[a-z])"
 _DIRECTIONS = {"front": "(?:front|ahead|forward)", "back": "(?:back|behind|rear)"}
-_DIRECTION_FILLER = r"(?:[-, ]{1,2}(?:of|me|you|us|and|slightly|to|on|the|my|your)\b){0,6}[- ]"
+_DIRECTION_FILLER = (
+    r"(?:[-, ]{1,2}(?:of|me|you|us|and|slightly|a bit|off|to|on|in|the|my|your|side)\b){0,7}[- ]"
+)
 _AFTER_LETTER = r"(?:[.):\]]{1,2} ?| - |, | \(| )(?:the )?"
+_COMMA = re.compile(r"\)?(?:,|,? or|,? and) (?:the |an? )?\(?")
 
 _A_AS_A_LETTER = Cue(
     before=r"\b(?:option|choice|letter) ",
@@ -35,62 +40,84 @@ REFERENCE = Cue(
     r"|unlike|[a-h]\)? over)"
     rf" (?:the {_A_FEW_WORDS}|option |object |point |\()?"
 )
-_RULED_OUT = Cue(
-    before=r"\b(?:second|next)[- ](?:closest|nearest)(?: \w+)? is (?:the )?"
-    r"|\b(?:farthest|furthest)(?: \w+)? is (?:the )?",
-    after=r"\)?(?::| -| is| are| looks| appears| seems| lies| sits)(?: (?:much|a bit|slightly|too"
-    r"|quite|very|the|clearly|all|both|even|partly|partially|mostly))*"
-    r" (?:far|farther|further|farthest|furthest|distant"
-    r"|(?:hidden|occluded|obscured)(?!.*\bclosest)"
-    r"|second|next closest|not\b)|\)? (?:isn't|aren't|cannot|can't)"
-    # The earlier members of "A, C and D are farther".
-    r"|(?:\)?(?:,|,? and)(?: (?!(?:and|but|while|whereas|since|because|as)\b)\(?[a-z]++){1,4})+"
-    r"\)? are (?:[a-z]+ ){0,3}(?:far|farther|further|wrong)\b",
+_NEAR = "closest|nearest|closer|nearer"
+_FAR = "farthest|furthest|farther|further|far|distant"
+_DESCRIPTION = re.compile(
+    rf"\)? (?:is|looks) (?:an? (?:{THING})|(?:(?:partly|partially|mostly|clearly|also) )?"
+    rf"(?:{COLOURS}|{LOOK}|hidden|occluded|visible))(?=[.;]|\Z)"
+)
+_SPEAKS_OF_NEARNESS = re.compile(
+    r"\b(?:near|clos|next|beside|along|adjacent|touch|against|neighbo|right (?:by|behind|in|at)"
+    r"|short|small(?:er|est)|min|least|only (?:about|\d)|my answer|pick|cho[ois]|go with|fit|win)"
+    # "That would be B" gives its answer too, and other languages cannot be judged.
+    r"|(?<!there )\b(?:is|be|it's|say|l[ae]|ist) (?:\w+ )?\(?§|(?:^|[,:] )(?:\w+ )?\(?§\)?"
+    r"(?:[,.]|$)|[^\0-\xa7]"
 )
 _RIGHT_AS_CORRECT = Cue(
     before=r"\b(?:that's|that is|all|[a-h]\)? is) ", after=r" (?:answer|option|choice|one|next)\b"
 )
 
 
+def _verdicts(best: str, worst: str) -> tuple[Cue, Cue]:
+    """The cues that pick an option and that rule one out, given the words for each extreme."""
+    picked = Cue(
+        before=rf"(?<!not the )\b(?:(?=\w+est)(?:{best})|correct|best)\b[^§]*(?:\bis|\bbe|:) "
+        r"(?:[a-z]+ ){0,2}\(?",
+        after=r"\)?(?:[^§,]*\b(?:is|be|as|seems|appears|looks|lies)|:| -| \()"
+        rf"(?: (?!not)[a-z]+){{0,2}} ?(?:{best}|correct)\b"
+        r"(?![^,]*\bthan| in (?:the \w+|2d), but)",
+    )
+    ruled_out = Cue(
+        before=rf"\b(?:(?:second|next)[- ](?:{best})|{worst})(?: \w+)? is (?:the )?",
+        after=r"\)?(?::| -| is| are| looks| appears| seems| lies| sits)(?: (?:much|a bit|slightly"
+        r"|too|quite|very|the|clearly|all|both|even|partly|partially|mostly))*"
+        rf" (?:{worst}|(?:hidden|occluded|obscured)(?!.*\b(?:{best}))|second|next (?:{best})|not\b)"
+        r"|\)? (?:isn't|aren't|cannot|can't)"
+        # The earlier members of "A, C and D are farther".
+        r"|(?:\)?(?:,|,? and)(?: (?!(?:and|but|while|whereas|since|because|as)\b)\(?[a-z]++){1,4})+"
+        rf"\)? are (?:[a-z]+ ){{0,3}}(?:{worst}|wrong)\b",
+    )
+    return picked, REFERENCE | ruled_out
+
+
+_SEEKING_NEAR, _SEEKING_FAR = _verdicts(_NEAR, _FAR), _verdicts(_FAR, _NEAR)
+
+
 class Choices(Vocabulary[str]):
     """Letters, option texts and both together. The value is the upper-case letter."""
 
-    stress = Cue(
-        before=r"(?<!not the )\b(?:closest|nearest|correct|best)\b[^§]*(?:\bis|\bbe|:) "
-        r"(?:[a-z]+ ){0,2}\(?",
-        after=r"\)?(?:[^§,]*\b(?:is|be|as|seems|appears|looks|lies)|:| -| \()"
-        r"(?: (?!not)[a-z]+){0,2} ?"
-        r"(?:closest|nearest|closer|nearer|correct)\b(?![^,]*\b(?:than|camera))",
-    )
-
-    asides = REFERENCE | _RULED_OUT
     others = "(?!)"
-    """Answers of the same kind that are not among the options."""
+    """Answers of the same kind that are not in an option's words."""
 
-    def __init__(self, options: tuple[str, ...]) -> None:
+    def __init__(self, options: tuple[str, ...], question: str = "") -> None:
+        seeks_far = re.search(r"f[au]rthe|most distant", question) and "closest" not in question
+        self.stress, self.asides = _SEEKING_FAR if seeks_far else _SEEKING_NEAR
+        self._question = re.split(r"\(?\ba[.):] ", question)[0]
         self._letters = option_letters(options)
-        options = tuple(in_english(plain_text(option)) or option for option in options)
-        texts = dict(zip(self._letters, map(_text_pattern, options), strict=False))
+        options = tuple((in_english(plain_text(option)) or option).lower() for option in options)
+        self._options = dict(zip(self._letters, options, strict=False))
+        # "Box" does not stand for "cube" where the options use both.
+        words = set(" ".join(options).split())
+        synonyms = {w: s for w, s in SYNONYMS.items() if len(words & set(s.split("|"))) == 1}
+        texts = {letter: _text_pattern(text, synonyms) for letter, text in self._options.items()}
         last = max("H", self._letters[-1])  # So that "B or E" is seen as a hedge.
         self.pattern = re.compile(
-            rf"{self._text_patterns(options)}|{_START}(?P<letter>[A-{last}]){_END}", re.IGNORECASE
+            rf"{self._text_patterns(texts)}|{_START}(?P<letter>[A-{last}]){_END}", re.IGNORECASE
         )
         echo = r"[\s,;.]{0,3}(?:or )?(?:- )?".join(
             rf"\(?\b{letter}[.):] ?{text}" for letter, text in texts.items()
         )
         self._echoed_options = re.compile(echo if len(options) > 1 else "(?!)", re.IGNORECASE)
 
-    def _text_patterns(self, options: tuple[str, ...]) -> str:
+    def _text_patterns(self, texts: Mapping[str, str]) -> str:
         by_text = []
-        for letter, option in zip(self._letters, options, strict=False):
-            if option.upper().strip("().") == letter:  # The rules for letters apply.
-                continue
-            # "red cube stand" is not a mention of "red cube".
-            longer = [other for other in options if other.lower().startswith(f"{option.lower()} ")]
-            guards = "".join(rf"(?!{_text_pattern(other)}\b)" for other in longer)
-            label = f"(?:{letter}{_AFTER_LETTER})?"
-            text = _text_pattern(option)
-            by_text.append(f"(?P<{letter}>{label}{guards}(?<![a-z]-){text})(?!-(?!colo)[a-z])|")
+        for letter, option in self._options.items():
+            if option.upper().strip("().") != letter:  # Otherwise the rules for letters apply.
+                label = f"(?:{letter}{_AFTER_LETTER})?(?<![a-z]-)"
+                # "red cube stand" is not a mention of "red cube".
+                longer = [k for k, o in self._options.items() if o.startswith(f"{option} ")]
+                guard = "".join(rf"(?!{texts[key]}\b)" for key in longer)
+                by_text.append(f"(?P<{letter}>{label}{guard}{texts[letter]}){_NO_HYPHEN}|")
         return rf"{_START}(?:{''.join(by_text)}{self.others}){_END}(?![.,]\d)"
 
     def prepare(self, text: str) -> str:
@@ -107,12 +134,53 @@ class Choices(Vocabulary[str]):
             is_word |= found[0] == "a" and not after and bool(_IN_A_SENTENCE.search(before))
             if (is_word and not is_capital_a) or _NOT_A_LETTER.holds(before, after):
                 return None
-        if found["letter"]:
-            letter = found["letter"].upper()
-            return Mention(*found.span(), letter if letter in self._letters else None)
         if found[0].lower() == "right" and _RIGHT_AS_CORRECT.holds(before, after):
             return None
-        return Mention(*found.span(), found.lastgroup)
+        letter = (found["letter"] or found.lastgroup or "?").upper()
+        is_offered = letter in self._letters and not self._describes(after)
+        return Mention(*found.span(), letter if is_offered else None)
+
+    def is_relevant(self, text: str) -> bool:
+        seeks_near = re.match(r"wh(?:ich|at)\b.*(?:closest|nearest)", self._question)
+        return not seeks_near or bool(_SPEAKS_OF_NEARNESS.search(text))
+
+    def _describes(self, after: str) -> bool:
+        """Whether the words after an option only say what it is like: "Object C is a cube"."""
+        description = _DESCRIPTION.match(after)
+        return description is not None and description[0].lstrip(")") not in self._question
+
+    def narrow(self, text: str, mentions: Sequence[Mention[str]]) -> Sequence[Mention[str]]:
+        """Drop a list of all the options that ends its sentence before any is picked."""
+        count = len(self._letters)
+        gaps = [text[one.end : other.start] for one, other in pairwise(mentions[: count + 1])]
+        has_all = len(gaps) == len({mention.value for mention in mentions[:count]}) == count
+        is_echo = has_all and all(map(_COMMA.fullmatch, gaps[:-1])) and set(gaps[-1]) & set(".?:\n")
+        return mentions[count:] if is_echo else mentions
+
+
+class Things(Choices):
+    """Choices between objects, which a reply may name in its own words, as in "the red one"."""
+
+    others = rf"{THING}|^(?:{COLOURS})(?=\.?$)"
+
+    def __init__(self, options: tuple[str, ...], question: str) -> None:
+        super().__init__(options, question)
+        self._is_open = bool(question) and self._question == question  # It lists no options.
+        self._asked_about = [traits(thing) for thing in re.findall(THING, self._question)]
+        self._traits = {letter: traits(text) for letter, text in self._options.items()}
+
+    def interpret(self, found: re.Match[str]) -> Mention[str] | None:
+        mention = super().interpret(found)
+        if not mention or found.lastgroup:
+            return mention
+        named, (before, after) = traits(found[0]), surroundings(found)
+        if not named or any(named <= thing for thing in self._asked_about):
+            return None
+        fits = [letter for letter, has in self._traits.items() if named <= has or has <= named]
+        is_alone = before in ("", "the ", "it's the ", "it is the ") and after in ("", ".")
+        if len(fits) == 1 and (self._is_open or is_alone or " " in found[0]):
+            return mention._replace(value=None if self._describes(after) else fits[0])
+        return mention if self._is_open else None
 
 
 class Quantities(Choices):
@@ -120,8 +188,8 @@ class Quantities(Choices):
 
     def __init__(self, options: tuple[str, ...], quantities: Vocabulary[Any]) -> None:
         self._quantities = quantities
-        self.stress = quantities.stress | self.stress
         super().__init__(options)
+        self.stress, self.subject = quantities.stress | self.stress, quantities.subject
         self._values = {
             letter: mention.value
             for letter, option in zip(self._letters, options, strict=True)
@@ -129,7 +197,7 @@ class Quantities(Choices):
             and (mention := quantities.interpret(found))
         }
 
-    def _text_patterns(self, options: tuple[str, ...]) -> str:
+    def _text_patterns(self, texts: Mapping[str, str]) -> str:
         return f"(?a:{self._quantities.pattern.pattern})"
 
     def prepare(self, text: str) -> str:
@@ -143,22 +211,19 @@ class Quantities(Choices):
         letters = [letter for letter, value in self._values.items() if value == mention.value]
         return mention._replace(value=letters[0] if len(letters) == 1 else None)
 
-    def is_part(self, part: str, whole: str) -> bool:
-        return self._quantities.is_part(self._values.get(part, 0), self._values.get(whole, 0))
-
 
 def option_letters(options: Sequence[str]) -> str:
     """The letters of the options. Without their texts, there are taken to be up to eight."""
     return ascii_uppercase[: len(options) or 8]
 
 
-def _text_pattern(option: str) -> str:
+def _text_pattern(option: str, synonyms: Mapping[str, str]) -> str:
     """An option's words, whatever their case, spacing and hyphens."""
-    words = re.split(r"[\s-]+", option.lower().strip().rstrip(".") or option)
+    words = re.split(r"[\s-]+", option.strip().rstrip(".") or option)
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         words = words[1:]
     if len(words) == 2 and words[0] in _DIRECTIONS and words[1] in ("left", "right"):
         depth, side = _DIRECTIONS[words[0]], words[1]
-        either_order = rf"{side}(?:[- ]| and (?:in )?){depth}"
-        return rf"(?:{depth}(?:{_DIRECTION_FILLER}|_)?{side}|{either_order})"
-    return "[-_ ]?".join(_SPELLINGS.get(word, re.escape(word)) for word in words)
+        gap = rf"(?:{_DIRECTION_FILLER}|_)?"
+        return rf"(?:{depth}{gap}{side}|{side}(?! of){gap}{depth}(?! (?:of )?the))"
+    return "[-_ ]?".join(f"(?:{synonyms.get(word) or re.escape(word)})" for word in words)

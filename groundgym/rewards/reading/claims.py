@@ -8,11 +8,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
-from typing import Generic, NamedTuple
+from typing import Generic
 
 from groundgym.rewards.reading import cues
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, Mention, T, Vocabulary
 from groundgym.rewards.reading.text import MENTION
+from groundgym.rewards.reading.things import SYNONYMS
 
 
 class Stance(Enum):
@@ -38,37 +39,35 @@ class Rank(IntEnum):
     FINAL = auto()  # "final answer: 3", a tag, a box or a JSON field
 
 
-@dataclass
+@dataclass(eq=False)
 class Claim(Generic[T]):
     """A mention in its context."""
 
     mention: Mention[T]
-    stance: Stance
-    rank: Rank
-    topic: frozenset[str]
-    """The words that say what it is about. Empty if it can only be about the question."""
-    clause: int
-    """Where its clause starts. Mentions that share one "so" have the same."""
-    is_whole_statement: bool
-    """Whether its topic is one noun that ends the sentence, as in "there are 3 cubes"."""
-    corrects: bool
-    """Whether "wait" or the like stands between it and the mention before."""
     before: str
     after: str
     """The rest of its sentence on each side, as a `Cue` takes it."""
+    gap: str
+    """The text since the mention before."""
+    clause: int
+    """Where its clause starts. Mentions that share one "so" have the same."""
+    topic: frozenset[str] = frozenset()
+    """The words that say what it is about. Empty if it can only be about the question."""
+    stance: Stance = Stance.ASSERTED
+    rank: Rank = Rank.FINAL
+    corrects: bool = False
+    """Whether "wait" or the like stands between it and the mention before."""
 
     @property
     def value(self) -> T | None:
         """What it offers."""
         return self.mention.value
 
-
-class _Context(NamedTuple):
-    before: str  # From the start of the sentence.
-    after: str  # To the end of the sentence, with its full stop.
-    gap: str  # From the previous mention.
-    follows_list: bool
-    clause: int
+    @property
+    def is_whole_statement(self) -> bool:
+        """Whether its topic is one noun that ends the sentence, as in "there are 3 cubes"."""
+        is_part = MENTION in self.before and _PHRASE_BREAK.search(self.gap)
+        return len(self.topic) == 1 and not is_part and bool(cues.NOUN_ONLY.fullmatch(self.after))
 
 
 _SENTENCE_END = re.compile(r"[.!?]+(?=[\s\"')]|\Z)|[\n;]")
@@ -90,21 +89,19 @@ def read_claims(
     place = -1
     for mention, gap in zip(mentions, gaps, strict=False):
         place += len(gap) + 1
-        context = _context(skeleton, place, gap)
-        topic = frozenset() if mention.is_marked or not vocabulary.has_topics else _topic(context)
-        claim = Claim(
-            mention=mention,
-            stance=_stance(context, mention.is_marked),
-            rank=_rank(context, mention, topic, vocabulary),
-            topic=topic,
-            clause=context.clause,
-            is_whole_statement=len(topic) == 1 and _ends_in_noun(context),
-            corrects=bool(claims and cues.CORRECTION.search(context.gap)),
-            before=context.before,
-            after=context.after,
-        )
+        window = skeleton[max(place - WINDOW_CHARS, 0) : place] + MENTION
+        before = _SENTENCE_END.split(window)[-1][:-1].lstrip()
+        after = skeleton[place + 1 : place + 1 + WINDOW_CHARS]
+        if end := _SENTENCE_END.search(after):
+            after = after[: end.end()]
+        claim = Claim(mention, before, after, gap[-WINDOW_CHARS:], place - len(_clause(before)))
+        claim.stance = _stance(claim)
+        if not mention.is_marked:
+            claim.topic = _topic(claim) if vocabulary.has_topics else frozenset()
+            claim.rank = _rank(claim, vocabulary, bool(_LIST_THEN_LINE.search(window)))
         if claims:
-            _link(claims[-1], claim, context, mention.is_marked, vocabulary)
+            claim.corrects = bool(cues.CORRECTION.search(claim.gap))
+            _link(claims[-1], claim, vocabulary)
         claims.append(claim)
     return claims
 
@@ -116,19 +113,9 @@ def agree(first: Claim[T], second: Claim[T], vocabulary: Vocabulary[T]) -> bool:
     return vocabulary.same(first.value, second.value)
 
 
-def _context(skeleton: str, place: int, gap: str) -> _Context:
-    window = skeleton[max(place - WINDOW_CHARS, 0) : place]
-    before = _SENTENCE_END.split(window + MENTION)[-1][:-1].lstrip()
-    after = skeleton[place + 1 : place + 1 + WINDOW_CHARS]
-    if end := _SENTENCE_END.search(after):
-        after = after[: end.end()]
-    return _Context(
-        before=before,
-        after=after,
-        gap=gap[-WINDOW_CHARS:],
-        follows_list=bool(_LIST_THEN_LINE.search(window + MENTION)),
-        clause=place - len(_clause(before)),
-    )
+def is_parallel(other: Claim[T], chosen: Claim[T]) -> bool:
+    """Whether two claims speak of the same thing."""
+    return not other.topic or other.topic == chosen.topic
 
 
 def _clause(before: str) -> str:
@@ -136,51 +123,43 @@ def _clause(before: str) -> str:
     return cues.INFERENCE.split(before)[-1]
 
 
-def _topic(context: _Context) -> frozenset[str]:
-    earlier, has_mention, before = _clause(context.before).rpartition(MENTION)
+def _topic(claim: Claim[T]) -> frozenset[str]:
+    earlier, has_mention, before = _clause(claim.before).rpartition(MENTION)
     if has_mention:
         # In "2 red and 1 blue", "red" is the topic of the first number only.
         before = _PHRASE_BREAK.split(before.rstrip("("))[-1] if before.strip(" ,") else earlier
-    after = cues.LIST_TAIL.sub("", context.after).partition(MENTION)[0]
+    after = cues.LIST_TAIL.sub("", claim.after).partition(MENTION)[0]
     after = _PHRASE_BREAK.split(cues.INFERENCE.split(after)[0].lstrip("):- "))[0]
     return topic_words(f"{before} {after}")
 
 
 def topic_words(text: str) -> frozenset[str]:
     """The words of a lower-case text that say what it is about, in the singular."""
-    return frozenset(word.removesuffix("s") for word in set(_WORD.findall(text)) - cues.FILLER)
+    words = (word.removesuffix("s") for word in set(_WORD.findall(text)) - cues.FILLER)
+    return frozenset(SYNONYMS.get(word, word) for word in words)
 
 
-def _ends_in_noun(context: _Context) -> bool:
-    is_part = MENTION in context.before and _PHRASE_BREAK.search(context.gap)
-    return not is_part and bool(cues.NOUN_ONLY.fullmatch(context.after))
-
-
-def _stance(context: _Context, is_marked: bool) -> Stance:
-    before, after = _clause(context.before), context.after
+def _stance(claim: Claim[T]) -> Stance:
+    before, after = _clause(claim.before), claim.after
     if cues.BOUND.holds(before, after) or cues.ALTERNATIVE.holds(before, after):
         return Stance.ASKED if cues.QUESTION.holds(before, after) else Stance.VAGUE
     if cues.DENIAL.holds(before, after):
         return Stance.DENIED
-    if is_marked:
+    if claim.mention.is_marked:
         return Stance.ASSERTED
     if cues.QUESTION.holds(before, after):
         return Stance.ASKED
-    if cues.REFUSAL_THEN_GUESS.search(context.gap) and not cues.LABEL.holds(before, after):
+    if cues.REFUSAL_THEN_GUESS.search(claim.gap) and not cues.LABEL.holds(before, after):
         return Stance.VAGUE
-    return Stance.TENTATIVE if cues.DOUBT.holds(before, after) else Stance.ASSERTED
+    is_another = cues.AS_WELL.holds(before, after) and not cues.STATEMENT.holds(before, after)
+    return Stance.TENTATIVE if is_another or cues.DOUBT.holds(before, after) else Stance.ASSERTED
 
 
-def _rank(
-    context: _Context, mention: Mention[T], topic: frozenset[str], vocabulary: Vocabulary[T]
-) -> Rank:
-    before, after, clause = context.before, context.after, _clause(context.before)
-    if mention.is_marked:
-        return Rank.FINAL
+def _rank(claim: Claim[T], vocabulary: Vocabulary[T], follows_list: bool) -> Rank:
+    before, after, clause = claim.before, claim.after, _clause(claim.before)
     has_own_label = cues.LABEL.holds(before.rpartition(MENTION)[2], after)
-    if (mention.is_minor and topic) or (
-        cues.EXPLANATION.holds(clause, after) and not has_own_label
-    ):
+    is_explanation = cues.EXPLANATION.holds(clause, after) and not has_own_label
+    if is_explanation or (claim.mention.is_minor and claim.topic):
         return Rank.DETAIL
     if not cues.LEADS_ON.holds(before, after):
         if cues.FINAL_LABEL.holds(before, after):
@@ -189,27 +168,21 @@ def _rank(
             return Rank.LABELLED
     if clause != before:
         return Rank.CONCLUDED
-    opens_sentence = MENTION not in before
-    if vocabulary.stress.holds(before, after) or (opens_sentence and not topic):
+    is_bare = MENTION not in before and not claim.topic
+    sums_up = follows_list and cues.STATEMENT.holds(before, after)
+    if is_bare or sums_up or vocabulary.stress.holds(before, after):
         return Rank.STRESSED
-    if cues.EQUALS.holds(before, after):
-        return Rank.WORKED
-    if context.follows_list and cues.SUMMARY.holds(before, after):
-        return Rank.STRESSED
-    return Rank.PLAIN
+    return Rank.WORKED if cues.EQUALS.holds(before, after) else Rank.PLAIN
 
 
-def _link(
-    first: Claim[T], second: Claim[T], context: _Context, is_marked: bool, vocabulary: Vocabulary[T]
-) -> None:
+def _link(first: Claim[T], second: Claim[T], vocabulary: Vocabulary[T]) -> None:
     """Let neighbours such as "3 or 4", "3-4" and "A, C" share their stance."""
-    is_range = cues.RANGE_GAP.fullmatch(context.gap) and not (
-        context.gap == " - " and MENTION in context.after  # "3 - 2 red and 1 blue" is a breakdown.
-    )
-    is_choice = cues.OR_GAP.fullmatch(context.gap)
-    is_list = not is_marked and (
-        cues.LIST_GAP.fullmatch(context.gap)
-        or (first.stance is Stance.LISTED and context.gap == "\n")
+    gap = second.gap
+    is_breakdown = gap == " - " and MENTION in second.after  # "3 - 2 red and 1 blue"
+    is_range = cues.RANGE_GAP.fullmatch(gap) and not is_breakdown
+    is_choice = cues.OR_GAP.fullmatch(gap)
+    is_list = not second.mention.is_marked and (
+        cues.LIST_GAP.fullmatch(gap) or (first.stance is Stance.LISTED and gap == "\n")
     )
     if not (is_range or is_choice or is_list) or Stance.ASKED in (first.stance, second.stance):
         return

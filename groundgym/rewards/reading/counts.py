@@ -1,7 +1,6 @@
 """Mentions of a count."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 
 from groundgym.rewards.reading import numbers
@@ -68,27 +67,20 @@ class Counts(Vocabulary[Fraction]):
         if found["zero"]:
             if _NOT_ZERO.holds(*around):
                 return None
-            return Mention(*found.span(), Fraction(0), is_minor=around[0].endswith(" and "))
-        if found["few"]:
-            count = 1 if found["few"].lower() == "single" else 2
-            return Mention(*found.span(), Fraction(count), is_minor=True)
-        if numbers.NOT_A_QUANTITY.holds(*around) or numbers.OPERAND.holds(*around):
+            count, is_minor = Fraction(0), around[0].endswith(" and ")
+        elif found["few"]:
+            count, is_minor = Fraction(1 if found["few"].lower() == "single" else 2), True
+        elif numbers.is_aside(found):
             return None
-        if numbers.is_pronoun(found):
-            return None
-        is_one = found["number"].lower() == "one"
-        is_minor = is_one and _ONE_OF_SEVERAL.holds(*around) and not _EXISTS.holds(*around)
-        # No count has a decimal comma or a slash: "3,0" and "1/2" are two candidates each.
-        if re.search(r",(?!\d{3})|/", found["number"]):
-            return Mention(*found.span(), None)
-        value = numbers.number_value(found["number"])
-        return Mention(*found.span(), -value if value and found["sign"] else value, is_minor)
-
-    def is_part(self, part: Fraction, whole: Fraction) -> bool:
-        return part <= whole
-
-    def adds_up(self, total: Fraction, parts: Sequence[Fraction]) -> bool:
-        return len(parts) > 1 and sum(parts) == total
+        else:
+            value = numbers.number_value(found["number"])
+            # No count has a decimal comma or a slash: "3,0" and "1/2" are two candidates each.
+            if value is None or re.search(r",(?!\d{3})|/", found["number"]):
+                return Mention(*found.span(), None)
+            count = -value if found["sign"] else value
+            is_one = found["number"].lower() == "one"
+            is_minor = is_one and _ONE_OF_SEVERAL.holds(*around) and not _EXISTS.holds(*around)
+        return Mention(*found.span(), count, is_minor, tally=count)
 
     def _unless_only_a_list(self, found: re.Match[str]) -> str:
         """Drop "1, 2, 3" where the next number is its last one again."""

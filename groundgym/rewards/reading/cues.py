@@ -16,7 +16,7 @@ _CLOSING = r"""[)\]"']{0,2}"""
 BOUND = Cue(
     before=r"(?:\b(?:(?:more|less|fewer|greater|larger|smaller|longer|shorter) than|at least"
     r"|at most|up to|upwards of|(?<!just )(?<!slightly )(?<!little )(?<!bit )(?:over|under)|above"
-    r"|below|within|beyond|exceeds?|between|(?:minimum|maximum|min|max)(?: of|:)?"
+    r"|below|within|beyond|exceeds?|between(?! the)|(?:minimum|maximum|min|max)(?: of|:)?"
     rf"|as (?:many|few) as|or equal to) {_LEAD_IN}|(?:<|(?<![-=\w/\"])>)=? ?|\bbetween § and )"
     rf"{_OPENING}",
     after=r"\+| ?\+/?-|(?: [a-z]+){0,3},? \(?(?:or (?:\w+ )?(?:more|less|fewer|greater|higher|lower"
@@ -31,15 +31,16 @@ DENIAL = Cue(
     before=r"(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|except|excluding"
     r"|other than|anything but|rules? out|ruling out|eliminates?|eliminating)|n't)"
     r"(?: (?:think|believe|say|see|choose|pick|it's|it|that|there|is|are|the answer|really|quite))*"
-    rf":? (?:(?!only|just){_LEAD_IN}){_OPENING}|!= ?",
+    rf":? (?:(?!only|just){_LEAD_IN}){_OPENING}|!= ?"
+    r"|\bif\b.*\b(?:were|had)\b(?! to\b).*(?:\bwould|'d)\b(?:(?!\bbut\b).)*",
     after=rf"{_CLOSING} (?:is|was|would be) (?:wrong|incorrect|ruled out|eliminated|a mistake"
     r"|not (?:right|correct|it\b|the answer))",
 )
 QUESTION = Cue(
     before=r"\b(?:if|whether|unless|assuming|suppose|supposing)\b(?:(?!\bthen\b|answer)[^,:])*"
-    r"|^(?:of|among) (?:the options )?(?:\(?§\)?(?:,|,? and) )*\(?"
+    r"|^(?:of|among) (?:the options )?(?:(?:the )?\(?§\)?, )*"
+    r"(?:(?:the )?\(?§\)?,? and )?(?:the )?\(?"
     r"|\b(?:initially|at first(?: glance| sight)?)\b,?(?:(?!\bbut\b)[^,§])*"
-    r"|\bif\b.*\b(?:were|had)\b.*\bwould\b.*"
     r"|\b(?:can't|cannot|can not|unable to|impossible to|no way to|not sure|don't know)\b"
     r"(?:(?!\bbut\b|answer)[^,:])*"
     # The question in other words.
@@ -63,8 +64,10 @@ DOUBT = Cue(
     rf"|(?:^|[,(] ?)or,? (?:[a-z']+ ){{0,4}}{_OPENING})",
     after=r"[^§,:]*\b(?:if|unless|otherwise|depending|possible|plausible|possibility|just as"
     r"|equally|(?:could|might|may)(?: \w+){0,3}(?:\W*\Z| (?:right|correct|closest|closer|answer))"
-    r"|also (?:correct|right|works|valid|fits|close))\b|[^§]*\b(?:too|as well)\W*\Z",
+    r"|also (?:correct|right|works|valid|fits|close))\b",
 )
+ADDITION = Cue(before=r"\b(?:another|plus) ", after=r" (?:more|additional|extra)\b")
+AS_WELL = Cue(after=r"[^§]*\b(?:too|as well)\W*\Z")
 
 # What stands between two mentions that belong together.
 
@@ -103,16 +106,14 @@ EXPLANATION = Cue(
     r"|§[^§]*\([^)]*|^(?:[^§:]*answer:)?[^§:]*§[^§,:]*(?::| - ).*|^\(?§\)?, as .*"
 )
 EQUALS = Cue(before=rf"(?:=|\bequals) ?{_LEAD_IN}~?")
-SUMMARY = Cue(before=rf"^(?:there (?:is|are)|i (?:can )?(?:see|count)|that's|that is) {_LEAD_IN}")
-
-NOUN_ONLY = re.compile(r" (?!is\b|are\b)\w+(?: in the \w+)?\W*")
-
-# A figure on the way to the answer.
-PARTIAL = Cue(
-    before=r"\b(?:so far|running|offset|d[xyz]|[xyz][- ](?:axis|difference|direction))\b[^§]*",
-    after=r"[^§,]*\b(?:so far|up to now)\b",
+STATEMENT = Cue(
+    before=r"^(?:(?:in|from|across|based on|looking at) [\w ]+, )?(?:there(?:'s| is| are)|that's"
+    r"|that is|i (?:can )?(?:see|count|found|counted)|the (?:count|number of [\w ]+) is"
+    r"|the (?:\w+ )?(?:scene|image|picture|photo|video|room) (?:has|shows|contains|holds))"
+    rf"(?: a total of)? {_LEAD_IN}"
 )
-
+NOUN_ONLY = re.compile(r" (?!is\b|are\b)\w+(?: in the \w+)?\W*")
+PARTIAL = Cue(before=r"\b(?:so far|running)\b[^§]*", after=r"[^§,]*\b(?:so far|up to now)\b")
 HIDDEN = frozenset({"hidden", "occluded", "obscured"})
 
 # Changes of mind.

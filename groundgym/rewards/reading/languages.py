@@ -8,6 +8,9 @@ that is also English is listed only in a setting where it cannot be. Earlier ent
 
 import re
 
+from groundgym.rewards.reading.cues import FILLER
+from groundgym.rewards.reading.things import traits
+
 _ALONE = r"(?= ?(?:[-,.!;:/<}\"\n]|\Z))"
 _OPENS = r"(?<!\w)"
 _SEPARATE_WORDS = {
@@ -117,6 +120,24 @@ _FOREIGN = re.compile(
     re.IGNORECASE,
 )
 _SPARE_SPACE = re.compile(r"(?<![^ \n]) | (?=[,.!?:])")
+# Common words that show a reply to be in English or in one of the ten.
+_FAMILIAR = re.compile(
+    r"[\u3040-\ud7ff]|\b(?:[a-z]{3,}(?:ly|ed)|we|ha(?:s|ve)|g[eo]t|with|from|at|by|than|gap|hay"
+    r"|há|veo|vejo|son|são|unos|cerca|existem|tem|c(?:ue|o)nto|\w+mente|el|las?|les?|los|il|je|j'en"
+    r"|environ|sono|vedo|circa|ich|es|das|sind|etwa|ungefähr|ik|zijn|staan|ongeveer|image[nm]"
+    r"|immagine|bild|abstand|dist[aâ]n[cz]i?a|есть|вижу|здесь|на|в|около|примерно|расстояние)\b"
+)
+
+
+def is_unknown(before: str, after: str, question: str) -> bool:
+    """Whether a number stands among words of some other language, which may make it a bound."""
+    follows_a_word = before.rstrip()[-1:].isalpha()
+    leads_a_phrase = after.count(" ") > 1 and not after.isascii()
+    if not (follows_a_word or leads_a_phrase or after.startswith("'")):
+        return False
+    words = set(re.findall(r"[^\W\d][\w']*", f"{before} {after}")) - {"a", "to", "no", "me"}
+    is_english = words & FILLER or words & set(re.findall(r"\w{4,}", question)) or traits(after)
+    return not (is_english or _FAMILIAR.search(f"{before} {after}"))
 
 
 def in_english(text: str) -> str:

@@ -8,21 +8,19 @@ from groundgym.rewards.reading import numbers
 from groundgym.rewards.reading.mentions import Cue, Mention, Vocabulary, surroundings
 
 _INCH_M = Fraction("0.0254")
-_METRIC = {
+_UNITS_M = {
     r"m|met(?:er|re)s?": Fraction(1),
     r"cms?|centimet(?:er|re)s?": Fraction(1, 100),
     r"mm|millimet(?:er|re)s?": Fraction(1, 1000),
     r"dm|decimet(?:er|re)s?": Fraction(1, 10),
     r"km|kilomet(?:er|re)s?": Fraction(1000),
-}
-_IMPERIAL = {
     # "2.5 in the image" and "2.5 in total" are not inches.
     r"inch(?:es)?|in(?! (?!apart|away|or\b|and\b|to\b)[a-z0-9])": _INCH_M,
     r"ft|feet|foot": 12 * _INCH_M,
     r"yds?|yards?": 36 * _INCH_M,
     r"mi|miles?": 63360 * _INCH_M,
 }
-UNIT = rf"(?:{'|'.join(_METRIC | _IMPERIAL)})(?![a-z])"
+UNIT = rf"(?:{'|'.join(_UNITS_M)})(?![a-z])"
 _CONVERSION_TOLERANCE = Fraction(7, 100)  # Wide enough for "2 m (7 ft)".
 _ROUNDING_TOLERANCE = Fraction(5, 100)
 
@@ -33,14 +31,24 @@ _NOT_THE_DISTANCE = Cue(
     r"represents?|covers?|corresponds to|spaced|equals?|spans?|of|=)"
     r"|(?<!s):|(?<=floor tiles):)"
     r"(?: about| roughly| approximately| exactly)? "
-    r"|\d ?m? by |\b(?:radius|diameter|width|height|size|side|side length|scale|spacing)"
+    r"|\b(?:from the camera to|a typical) [a-z ]+|\d ?m? by "
+    r"|\b(?:radius|diameter|width|height|size|side|side length|scale|spacing)"
     r"(?: of (?:the|each) [a-z ]+)?(?: is| of|:| =)?(?: about| roughly| approximately)? ",
     after=r"[- ](?:wide|tall|high|thick|each|per|a side|on (?:a|each) side|by \d|from the camera"
     r"|in (?:diameter|radius|height|width|size)"
     r"|(?:floor |ground |square )?(?:tiles?|squares?|grid|checker\w*|cells?))\b|/tile",
 )
+_ONE_DIRECTION = Cue(
+    before=r"\b(?:horizontal|vertical|lateral|depth|offset|d[xyz]|[xyz][- ](?:axis|di\w+)"
+    r"|left-right|front-back)(?:ly)?"
+    r"(?: (?:distance|offset|gap|separation|difference|is|of|they|are|about|roughly|around"
+    r"|approximately|=)|:|, they|'re)* ~?",
+    after=r"(?: apart)? (?:(?:horizontal|vertical|lateral)ly|sideways|side[- ]to|left[- ]to"
+    r"|front[- ]to|(?:in|of) (?:depth|[xyz])|along the (?:[xyz]|horiz|depth)"
+    r"|(?:across|to the \w+),? and (?:\w+ )?\d)",
+)
 _CAN_FOLLOW_A_BARE_LENGTH = re.compile(
-    r"(?![- ]?[a-z])| (?:units?|apart|away|or|and|to|is|would|seems|if|but|because|since|so|as"
+    r"(?![- ]?[a-z])| (?:units?|apart|away|or|and|to|is|would|seems|fits|if|but|because|since|so|as"
     r"|from|between|in|at|for|based|give|approx\w*|roughly|maybe|perhaps|probably|not|no"
     r"|vs|versus|answer|final|possibly|otherwise|though|although|it|i|the|this|that|wait)\b"
 )
@@ -66,10 +74,9 @@ class Lengths(Vocabulary[Length]):
         re.IGNORECASE | re.ASCII,
     )
     stress = Cue(
-        before=r"(?<!horizontal )(?<!vertical )(?<!lateral )(?<!depth )(?<![xyz][- ])"
-        r"\b(?:distance|separated by|estimate)\b[^§]*",
-        after=r" (?:apart|from each other)\b(?! (?:\w+ly|in depth|in [xyz]|along)\b)",
+        before=r"\b(?:distance|separated by|estimate)\b[^§]*", after=r" (?:apart|from each other)\b"
     )
+    subject = r"far|distance|apart|long|close|gap|much|big|large|wide|tall|high|size|scale"
 
     def prepare(self, text: str) -> str:
         return numbers.without_coordinates_or_numbering(text)
@@ -78,11 +85,11 @@ class Lengths(Vocabulary[Length]):
         before, after = surroundings(found)
         if _NOT_THE_DISTANCE.holds(before, after) or numbers.OPERAND.holds(before, after):
             return None
-        if found["number"] and not found["unit"]:
-            if numbers.NOT_A_QUANTITY.holds(before, after) or numbers.is_pronoun(found):
-                return None
-            if not _CAN_FOLLOW_A_BARE_LENGTH.match(after):
-                return None
+        is_bare = found["number"] and not found["unit"]
+        if is_bare and (numbers.is_aside(found) or not _CAN_FOLLOW_A_BARE_LENGTH.match(after)):
+            return None
+        if _ONE_DIRECTION.holds(before, after):
+            return Mention(*found.span(), None, is_minor=True)
         return Mention(*found.span(), _length(found))
 
     def same(self, first: Length, second: Length) -> bool:
@@ -116,8 +123,5 @@ def _length(found: re.Match[str]) -> Length | None:
 
 
 def _unit(name: str) -> Length:
-    return next(
-        Length(metres, spellings in _IMPERIAL)
-        for spellings, metres in (_METRIC | _IMPERIAL).items()
-        if re.fullmatch(spellings, name, re.IGNORECASE)
-    )
+    metres = next(size for words, size in _UNITS_M.items() if re.fullmatch(words, name.lower()))
+    return Length(metres, is_imperial=metres % _INCH_M == 0)

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -21,6 +22,8 @@ class Mention(NamedTuple, Generic[T]):
     is_minor: bool = False
     """It counts only if nothing else does, as "one" in "one is large"."""
     is_marked: bool = False
+    tally: Fraction | None = None
+    """How many things it counts, if it is a count."""
 
 
 class Vocabulary(ABC, Generic[T]):
@@ -30,6 +33,8 @@ class Vocabulary(ABC, Generic[T]):
     """Finds everything that may be a mention."""
     stress: "Cue"
     """Says that a mention is the thing that was asked for."""
+    subject = "many|number|count|which|where|whether|if"
+    """Words by which a refusal shows that it is about the question."""
     has_topics = True
     """Whether a reply can apply the type to other things, as in "2 red cubes and 1 blue"."""
 
@@ -45,17 +50,13 @@ class Vocabulary(ABC, Generic[T]):
         """Drop the mentions that only the others show to be asides."""
         return mentions
 
-    def is_part(self, part: T, whole: T) -> bool:
-        """Whether the first value can count some of what the second counts."""
-        return False
+    def is_relevant(self, text: str) -> bool:
+        """Whether a reply that names its answer, §, only in passing speaks to the question."""
+        return True
 
     def same(self, first: T, second: T) -> bool:
         """Whether the second value only restates the first."""
         return first == second
-
-    def adds_up(self, total: T, parts: Sequence[T]) -> bool:
-        """Whether the parts are a breakdown of the total."""
-        return False
 
 
 class Cue:

@@ -6,19 +6,19 @@ from fractions import Fraction
 from groundgym.rewards.reading.mentions import Cue, surroundings
 
 _MAX_NUMBER_CHARS = 60
-_ONES = (
+ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORD_VALUES = {word: value for value, word in enumerate(_ONES.split())} | {
+_WORD_VALUES = {word: value for value, word in enumerate(ONES.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
 _FACTORS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 1_000_000}
 
-_DIGIT_WORD = rf"(?:{'|'.join(_ONES.split()[:10])})\b"
+_DIGIT_WORD = rf"(?:{'|'.join(ONES.split()[:10])})\b"
 _BELOW_100 = (
-    rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?!zero){_DIGIT_WORD})?|{_ONES.replace(' ', '|')})\b"
+    rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?!zero){_DIGIT_WORD})?|{ONES.replace(' ', '|')})\b"
 )
 _FACTOR = rf"(?:{'|'.join(_FACTORS)})\b"
 _WORDS = (
@@ -41,10 +41,10 @@ _PART = re.compile(rf"(?:{AND_A_PART}|^half.*|^(?:a )?quarter.*)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _LONG_EXPONENT = re.compile(r"e[-+]?\d{3}")
 
-NOT_A_QUANTITY = Cue(
+_NOT_A_QUANTITY = Cue(
     before=r"(?<!the )(?<!this )\b(?:(?:row|column|frame|image|view|step)s?|picture|photo|option"
     r"|part|figure|id|line|question|object|item|cube|sphere|cylinder) #?|confidence:? |#"
-    r"|\b\d+ ?(?:x|by) ?",
+    r"|\b(?:frames|images|views) (?:\d+, )*\d+(?:,|,? and| to| through|-) ?|\b\d+ ?(?:x|by) ?",
     after=r" ?(?:%|°|percent|degrees?|pixels?|px\b|o'clock|seconds|[- ]?dimension)|-d\b",
 )
 OPERAND = Cue(
@@ -64,7 +64,7 @@ _ONE_IN_AN_IDIOM = Cue(
 _AFTER_ADJECTIVES = Cue(before=rf"{_DETERMINER}(?: (?!{_NOT_AN_ADJECTIVE} )[a-z-]+){{1,3}} ")
 _WITHOUT_A_NOUN = Cue(
     after=r"(?! [a-z])| (?:is|was|are|on|in|at|to|and|or|that|which|near|behind|with|from"
-    r"|appears)\b"
+    r"|[a-z]+[^s\W]s)\b"
 )
 
 _COORDINATES = re.compile(
@@ -104,6 +104,12 @@ def number_value(written: str) -> Fraction | None:
             except (ValueError, ZeroDivisionError):
                 return None
     return total + extra
+
+
+def is_aside(found: re.Match[str]) -> bool:
+    """Whether a number with no unit is a name, an operand or a pronoun."""
+    around = surroundings(found)
+    return _NOT_A_QUANTITY.holds(*around) or OPERAND.holds(*around) or is_pronoun(found)
 
 
 def is_pronoun(found: re.Match[str]) -> bool:

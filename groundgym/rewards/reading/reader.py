@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import islice
 
 from groundgym.rewards.reading import cues
-from groundgym.rewards.reading.claims import Claim, Rank, Stance, agree, read_claims, topic_words
-from groundgym.rewards.reading.commitment import stands_by
-from groundgym.rewards.reading.details import count_among_details
+from groundgym.rewards.reading.claims import Claim, Rank, Stance, agree, is_parallel, read_claims
+from groundgym.rewards.reading.commitment import has_finished, refuses
+from groundgym.rewards.reading.details import count_among_details, total_of_breakdown
 from groundgym.rewards.reading.languages import in_english
 from groundgym.rewards.reading.marks import Mark, find_marks, without_json_commentary
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, Mention, T, Vocabulary
@@ -31,7 +31,7 @@ def read_answer(reply: str, vocabulary: Vocabulary[T], question: str = "") -> T 
     for sentence in sentences:
         if sentence in text.lower():
             text = re.sub(re.escape(sentence), "\n", text, flags=re.IGNORECASE).strip()
-    asked = topic_words(" ".join(sentence for sentence in sentences if sentence.endswith("?")))
+    asked = " ".join(s for s in sentences if s.endswith("?") or len(sentences) == 1)
     truncated = getattr(reply, "truncated", False)
     line_end = "\n" if truncated and reply.endswith("\n") else ""
     return _read(in_english(text) + line_end, vocabulary, _MARK_DEPTH, asked, truncated)
@@ -45,11 +45,7 @@ def _sentences_of(question: str) -> tuple[str, ...]:
 
 
 def _read(
-    text: str,
-    vocabulary: Vocabulary[T],
-    depth: int,
-    asked: frozenset[str],
-    truncated: bool = False,
+    text: str, vocabulary: Vocabulary[T], depth: int, question: str, truncated: bool = False
 ) -> T | None:
     marks = list(islice(find_marks(text), MAX_MARKS + 1)) if depth else []
     if len(marks) > MAX_MARKS or (truncated and marks and not marks[-1].is_closed):
@@ -67,18 +63,21 @@ def _read(
         place = text.index(MENTION, place + 1)
         # "I will use <answer></answer>" offers nothing. As the last word it is a refusal.
         if mark is marks[-1] or vocabulary.pattern.search(mark.content):
-            value = _read(mark.content, vocabulary, depth - 1, asked)
+            value = _read(mark.content, vocabulary, depth - 1, question)
             mentions.append(Mention(place, place + 1, value, is_marked=True))
     mentions.sort(key=lambda mention: mention.start)
 
     if not mentions or cues.RETRACTION.search(text[mentions[-1].end :].lower()):
         return None
     claims = read_claims(text, mentions, vocabulary)
-    chosen = count_among_details(text, claims, vocabulary, asked) or _decide(claims, vocabulary)
+    chosen = count_among_details(text, claims, question) or _decide(claims, vocabulary)
     is_cut = is_cut or len(matches) == MAX_MENTIONS
     if chosen is None or (is_cut and chosen.rank < Rank.LABELLED):
         return None
-    return chosen.value if stands_by(text, chosen, claims[-1], truncated=truncated) else None
+    is_answer = not refuses(text, chosen, vocabulary, question) and (
+        has_finished(text, chosen, claims[-1], question, truncated=truncated)
+    )
+    return chosen.value if is_answer else None
 
 
 def _masked(text: str, marks: Sequence[Mark]) -> str:
@@ -126,7 +125,7 @@ def _choose(claims: list[Claim[T]], vocabulary: Vocabulary[T]) -> Claim[T] | Non
         and not any(_undercuts(claim, chosen, vocabulary) for claim in claims[index + 1 :])
     ):
         return chosen
-    return _total_of_breakdown(claims, vocabulary)
+    return total_of_breakdown(claims)
 
 
 def _rivals(earlier: Claim[T], chosen: Claim[T], vocabulary: Vocabulary[T]) -> bool:
@@ -136,7 +135,7 @@ def _rivals(earlier: Claim[T], chosen: Claim[T], vocabulary: Vocabulary[T]) -> b
     if chosen.rank >= Rank.LABELLED:
         return earlier.rank == chosen.rank
     if chosen.rank <= Rank.PLAIN:
-        return earlier.rank == chosen.rank or _is_parallel(earlier, chosen)
+        return earlier.rank == chosen.rank or is_parallel(earlier, chosen)
     if earlier.clause == chosen.clause and earlier.rank == chosen.rank > Rank.WORKED:
         return True
     is_working = earlier.rank <= Rank.PLAIN and earlier.topic and chosen.topic
@@ -146,10 +145,10 @@ def _rivals(earlier: Claim[T], chosen: Claim[T], vocabulary: Vocabulary[T]) -> b
         # "Between 2 and 3, so 2.5" settles the doubt. "2. So 3" contradicts itself.
         is_settled = earlier.stance is not Stance.ASSERTED and chosen.stance is Stance.ASSERTED
         if earlier.rank is Rank.CONCLUDED:
-            return _is_parallel(earlier, chosen) or earlier.is_whole_statement
-        return _is_parallel(earlier, chosen) and not is_settled
+            return is_parallel(earlier, chosen) or earlier.is_whole_statement
+        return is_parallel(earlier, chosen) and not is_settled
     return (
-        _is_parallel(earlier, chosen)
+        is_parallel(earlier, chosen)
         or earlier.is_whole_statement
         or earlier.rank is Rank.STRESSED
         or earlier.stance in (Stance.TENTATIVE, Stance.VAGUE)
@@ -165,27 +164,6 @@ def _undercuts(later: Claim[T], chosen: Claim[T], vocabulary: Vocabulary[T]) -> 
         return False
     if later.stance in (Stance.TENTATIVE, Stance.VAGUE, Stance.ASKED):
         return True
-    return later.rank >= Rank.CONCLUDED or later.is_whole_statement or _is_parallel(later, chosen)
-
-
-def _is_parallel(other: Claim[T], chosen: Claim[T]) -> bool:
-    """Whether two claims speak of the same thing."""
-    return not other.topic or other.topic == chosen.topic
-
-
-def _total_of_breakdown(claims: list[Claim[T]], vocabulary: Vocabulary[T]) -> Claim[T] | None:
-    """The total in "3 cubes. 2 are red and 1 is blue", whether it comes first or last."""
-    if any(claim.stance is not Stance.ASSERTED for claim in claims):
-        return None
-    for total, parts in ((claims[0], claims[1:]), (claims[-1], claims[:-1])):
-        values = [part.value for part in parts if part.value is not None]
-        are_distinct = len({part.topic for part in parts}) == len(parts) == len(values)
-        if (
-            total.value is not None
-            and are_distinct
-            and all(part.rank < Rank.LABELLED for part in parts)
-            and (total.rank is Rank.CONCLUDED or not any(_is_parallel(p, total) for p in parts))
-            and vocabulary.adds_up(total.value, values)
-        ):
-            return total
-    return None
+    if chosen.rank < Rank.LABELLED and cues.ADDITION.holds(later.before, later.after):
+        return True
+    return later.rank >= Rank.CONCLUDED or later.is_whole_statement or is_parallel(later, chosen)

@@ -5,49 +5,47 @@ from collections.abc import Sequence
 
 from groundgym.rewards.reading.choices import REFERENCE, Choices
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, Cue, Mention
+from groundgym.rewards.reading.things import COLOURS, LOOK, SHAPE, SYNONYMS
 
-COLOURS = (
-    "red|green|blue|yellow|cyan|purple|brown|gr[ae]y|orange|pink|black|white|teal|turquoise"
-    "|magenta|violet|gold|silver"
-)
-_SHAPE = r"(?:cube|sphere|cylinder)"
-_LOOK = r"(?:small|large|big|tiny|shiny|matte|metal|metallic|rubber|colou?red)"
-_NOUN = rf"(?:[- ]{_LOOK})*(?: (?:{_SHAPE}|one|object|ball))?"
-_THE = rf"""(?:(?:the|an?|that|this|{_LOOK}) )*["']?"""
+_NOUN = rf"(?:[- ]{LOOK})*(?: (?:{SHAPE}|one|object))?"
+_THE = rf"""(?:(?:the|an?|that|this|{LOOK}) )*["']?"""
 _MOST = r"(?:closest|nearest|f[au]rthest|most distant)"
 _IS = r"(?:\b(?:is|be|was|has|it's|that's)(?: \w+ly)?:? |[:=|] ?| - |\()"
 
 _ON_THE_WAY = REFERENCE | Cue(
     before=rf"\b(?:(?:start|begin)\w*(?: (?:point|object|position))?(?: (?:at|from|with|on|is)|:)+"
     rf"|from|via|through|past|beside|behind|near|(?:left|right|front) of|{_MOST}(?: \w+){{0,2}} to"
-    rf"|(?:second|next)[- ]{_MOST}.*{_IS}|(?:while|whereas)\b[^,]*) ?{_THE}",
+    rf"|(?:second|next)[- ]{_MOST}.*{_IS}) ?{_THE}",
     # "Go to the brown sphere closest to it" is the question's own wording.
-    after=rf"{_NOUN} (?:\(start|is (?:the|my|our) start)| {_SHAPE} (?:that is )?{_MOST}",
+    after=rf"{_NOUN} (?:\(start|is (?:the|my|our) start)| {SHAPE} (?:that is )?{_MOST}",
 )
 _ENDING = Cue(
-    before=r"\b(?:(?:ends?|ending|finish\w*)(?: up)? (?:at|on|with|is)(?: is)?:? "
+    before=r"\b(?:(?:ends?|ending|finish\w*|wind|concludes?)(?: up)? (?:at|on|with|is)(?: is)?:? "
     rf"|(?:final|last|end|ending|resulting) (?:object|stop|colou?r|one|point|destination)\b"
     rf"(?:(?!{_MOST})[^,])*{_IS}|(?:destination|result|answer) ?{_IS}){_THE}",
-    after=rf"{_NOUN} is (?:the (?:final|last|end|answer)|where \w+ end)",
+    after=rf"{_NOUN}(?:,? (?:so |and )?(?:that|which|this))?(?: is|'s) (?:(?:the|my|our|your) "
+    r"(?:final|last|end|answer)|(?:where|the \w+) \w+ (?:end|land|stop|finish))",
 )
 _STOP = Cue(
-    before=rf"(?:{_MOST}.*{_IS}|[-=]> ?(?:{_SHAPE} ?{_IS})?|\bcolou?r\b[^,]*{_IS}"
-    rf"|\b(?:it|that|which|(?:that|this) (?:{_SHAPE}|one|object))(?: would| must)? ?{_IS}"
+    before=rf"(?:{_MOST}.*{_IS}|[-=]> ?(?:{SHAPE} ?{_IS})?|\bcolou?r\b[^,]*{_IS}"
+    rf"|\b(?:it|that|which|(?:that|this) (?:{SHAPE}|one|object))(?: would| must)? ?{_IS}"
     r"|\b(?:(?:go(?:es)?|mov\w+|hop|jump|leads?|takes?|brings?|get|then|finally|on)"
-    r"(?: me| us| you)? to|arrives? at|lands? (?:on|at)"
+    r"(?: me| us| you)? to|arrives? at|lands? (?:\w+ )?(?:on|at)"
+    r"|(?:'m|'re| am| are|stops?|leaves? \w+|puts? \w+)(?: now)? (?:at|on)"
     r"|reach(?:es)?|gives?(?: me| us)?|then|finally,?)"
-    rf" |\b(?:step|hop) \d: (?:.* to )?"
-    rf"|(?:from (?:there|it),?|\bfrom .* to .*{_SHAPE}) to ){_THE}",
-    after=rf"{_NOUN}(?: (?:\w+ ){{0,6}}?(?:is|looks|seems|appears|lies|sits|be) (?:\w+ ){{0,3}}?"
-    rf"| \(|, (?:which is )?(?:the )?){_MOST}",
+    rf" |\b(?:step|hop) \d(?:: (?:.* to )?| to )|^between .* and .*, "
+    rf"|(?:from (?:there|it),?|\bfrom .* to .*{SHAPE}) to ){_THE}",
+    after=rf"{_NOUN}(?: (?:\w+ ){{0,6}}?(?:is|looks|seems|appears|lies|sits|be) "
+    rf"(?:(?!not)\w+ ){{0,3}}?| \(|, (?:which is )?(?:the )?){_MOST}",
 )
 _ANOTHER_WAY = re.compile(
     r"\b(?:or|either(?! way)|also|alternatively|otherwise|if|unless|maybe|perhaps|possibly|might"
     r"|may|could|equally)\b"
 )
 _SENTENCE_END = re.compile(r"[.!?;](?!\d)|\n")
+_CLAUSE_END = re.compile(r",| and | but | so ")
 _FURTHER_STEP = re.compile(
-    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:(?<!this ){_SHAPE}.{{0,30}}{_MOST}|{_MOST} {_SHAPE}"
+    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:(?<!this ){SHAPE}.{{0,30}}{_MOST}|{_MOST} {SHAPE}"
     r"|\b(?:after that|from there|go on|no (?!other|further|more)|(?:don't|do not) see))",
     re.DOTALL,
 )
@@ -55,32 +53,32 @@ _FIRST_STEP = re.compile(
     r"\b(?:first (?:hop|step|stop|move)|(?:hop|step) 1)\b(?!.*\b(?:and|then)\b)"
 )
 _SOUGHT = re.compile(
-    rf"(?<!from that )(?<!to that )\b({_SHAPE})(?= (?:that is )?{_MOST})|{_MOST} ({_SHAPE})"
+    rf"(?<!from that )(?<!to that )\b({SHAPE})(?= (?:that is )?{_MOST})|{_MOST} ({SHAPE})"
 )
 
 
 class Routes(Choices):
     """Choices between colours. A colour that is no option can never be right."""
 
-    stress = _ENDING | _STOP
-    asides = Cue()
     others = COLOURS
 
     def __init__(self, options: tuple[str, ...], question: str) -> None:
-        super().__init__(options)
-        self._last_shape = _shape_sought(question.lower())
+        super().__init__(options, question)
+        self.stress, self.asides = _ENDING | _STOP, Cue()
+        self._last_shape = _shape_sought(question)
+        self._last_extreme = _extremes(question)[-1:]
 
     def narrow(self, text: str, mentions: Sequence[Mention[str]]) -> Sequence[Mention[str]]:
         """Drop the colours that are passed on the way to the last stop."""
         kept: list[Mention[str]] = []  # Letters and endings, which no later step replaces.
         since_stop: list[Mention[str]] = []
         stop = None
-        for mention in mentions:
+        for mention in super().narrow(text, mentions):
             before, after = _sentence(text, mention)
             is_colour = re.fullmatch(COLOURS, text[mention.start : mention.end].lower())
             is_ending = _ENDING.holds(before, after) or (not mention.start and not after)
             is_firm = not _ANOTHER_WAY.search(before)
-            if is_colour and not is_ending and _ON_THE_WAY.holds(before, after):
+            if is_colour and not is_ending and self._is_passed(text, mention):
                 continue
             if not is_colour or is_ending:
                 kept.append(mention)
@@ -91,20 +89,31 @@ class Routes(Choices):
             else:
                 since_stop.append(mention)
         if stop and not (kept and kept[-1].start > stop.start):
-            kept.append(
-                stop if self._is_last(text, stop, since_stop) else stop._replace(value=None)
-            )
-        return kept + since_stop
+            if self._is_last(text, stop, since_stop):
+                kept.append(stop)
+            elif not kept:  # After the answer, a part of the walk only explains it.
+                kept.append(stop._replace(value=None))
+        return kept + [mention for mention in since_stop if self._may_be_last(text, mention)]
+
+    def _is_passed(self, text: str, mention: Mention[str]) -> bool:
+        """Whether a colour is on the way, or is the nearest where the farthest is sought."""
+        before, after = _sentence(text, mention)
+        clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
+        extremes = _extremes(clause)
+        if self._last_shape and extremes and _shape_at(text, mention) == self._last_shape:
+            return _ON_THE_WAY.holds(before, after) or self._last_extreme[0] not in extremes
+        return _ON_THE_WAY.holds(before, after) or bool(re.search("while|whereas", clause))
+
+    def _may_be_last(self, text: str, mention: Mention[str]) -> bool:
+        return self._last_shape is None or _shape_at(text, mention) in (None, self._last_shape)
 
     def _is_last(self, text: str, stop: Mention[str], later: Sequence[Mention[str]]) -> bool:
         """Whether the walk is over at a stop that the reply does not call its end."""
-        shape = _shape_at(text, stop)
-        if shape and self._last_shape not in (None, shape):
+        if not self._may_be_last(text, stop) or _FIRST_STEP.search(_sentence(text, stop)[0]):
             return False
-        if _FIRST_STEP.search(_sentence(text, stop)[0]):
-            return False
-        if any(other.value == stop.value for other in later[-1:]):
+        if later and later[-1].value == stop.value:
             return True
+        shape = _shape_at(text, stop)
         return not _FURTHER_STEP.search(text[stop.end : stop.end + WINDOW_CHARS].lower()) and all(
             shape and _shape_at(text, other) == shape and not _STOP.holds(*_sentence(text, other))
             for other in later
@@ -126,12 +135,18 @@ def _repeats(text: str, stop: Mention[str] | None, before: str) -> bool:
     )
 
 
+def _extremes(text: str) -> list[str]:
+    """Whether each superlative in a text means "near" or "far"."""
+    return ["near" if word[0] in "cn" else "far" for word in re.findall(_MOST, text)]
+
+
 def _shape_at(text: str, mention: Mention[str]) -> str | None:
     before, after = _sentence(text, mention)
-    named = re.match(rf"(?: \w+)?? ({_SHAPE})", after)
-    return named[1] if named else _shape_sought(before)
+    named = re.match(rf"(?: \w+)?? ({SHAPE})", after)
+    return SYNONYMS.get(named[1], named[1]) if named else _shape_sought(before)
 
 
 def _shape_sought(text: str) -> str | None:
     """The shape of the last step in a text: "cube" in "the cube closest to it"."""
-    return next(("".join(shapes) for shapes in reversed(_SOUGHT.findall(text))), None)
+    shape = next(("".join(shapes) for shapes in reversed(_SOUGHT.findall(text))), "")
+    return SYNONYMS.get(shape, shape) or None

@@ -19,66 +19,38 @@ _SCALAR = re.compile(
     r"(?:[\s$,~\\]{0,8}distance\\?_unit ?\{((?:[^{}]|\{[^{}]{0,40}+\}){0,80}+)\})?"
 )
 
-_SYMBOLS = {
-    "\N{EM DASH}": " - ",
-    "\N{MINUS SIGN}": "-",
-    "\N{LEFT SINGLE QUOTATION MARK}": "'",
-    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
-    "\N{PRIME}": "'",
-    "\N{LEFT DOUBLE QUOTATION MARK}": '"',
-    "\N{RIGHT DOUBLE QUOTATION MARK}": '"',
-    "\N{DOUBLE PRIME}": '"',
-    "\N{MULTIPLICATION SIGN}": " x ",
-    "\N{MIDDLE DOT}": " x ",
-    "\N{ARABIC DECIMAL SEPARATOR}": ".",
-    "\N{IDEOGRAPHIC FULL STOP}": ". ",
-    "\N{IDEOGRAPHIC COMMA}": ", ",
-    "\N{WAVE DASH}": "~",
-    "•": "- ",
-    "≈": " = ",
-    "≤": "<=",
-    "≥": ">=",
-    "≠": " not ",
-    "±": " +/- ",
-    "√": " sqrt ",
-    "→": " -> ",
-    "⇒": " -> ",
-    "⟶": " -> ",
-    "➔": " -> ",
-    "∴": " so ",
-    MENTION: " ",
+# Each plain spelling, with the characters and the LaTeX commands that come down to it.
+_SPELLINGS = {
+    " - ": "\N{EM DASH}",
+    "-": "\N{MINUS SIGN}",
+    "- ": "•",
+    "'": "\N{LEFT SINGLE QUOTATION MARK} \N{RIGHT SINGLE QUOTATION MARK} \N{PRIME}",
+    '"': "\N{LEFT DOUBLE QUOTATION MARK} \N{RIGHT DOUBLE QUOTATION MARK} \N{DOUBLE PRIME}",
+    ".": "\N{ARABIC DECIMAL SEPARATOR}",
+    ". ": "\N{IDEOGRAPHIC FULL STOP}",
+    ", ": "\N{IDEOGRAPHIC COMMA}",
+    "~": "\N{WAVE DASH} sim",
+    " x ": "\N{MULTIPLICATION SIGN} \N{MIDDLE DOT} times cdot",
+    " x pi": "pi",
+    " / ": "div",
+    " frac ": "frac",
+    " sqrt ": "√ sqrt",
+    " +/- ": "± pm",
+    " = ": "≈ approx simeq",
+    "<": "lt",
+    ">": "gt",
+    "<=": "≤ le leq",
+    ">=": "≥ ge geq",
+    " not ": "≠ ne neq",
+    " or ": "lor vee",
+    " to ": "to",
+    " so ": "∴ therefore",
+    " -> ": "→ ⇒ ⟶ ➔ rightarrow Rightarrow longrightarrow implies",
+    r"\boxed": "boxed fbox",
+    "\n": "n",
+    " ": MENTION,
 }
-_LATEX = {
-    "approx": " = ",
-    "simeq": " = ",
-    "sim": "~",
-    "times": " x ",
-    "cdot": " x ",
-    "div": " / ",
-    "frac": " frac ",
-    "pm": " +/- ",
-    "sqrt": " sqrt ",
-    "le": "<=",
-    "leq": "<=",
-    "lt": "<",
-    "ge": ">=",
-    "geq": ">=",
-    "gt": ">",
-    "ne": " not ",
-    "neq": " not ",
-    "lor": " or ",
-    "vee": " or ",
-    "rightarrow": " -> ",
-    "Rightarrow": " -> ",
-    "longrightarrow": " -> ",
-    "implies": " -> ",
-    "to": " to ",
-    "therefore": " so ",
-    "pi": " x pi",
-    "boxed": r"\boxed",
-    "fbox": r"\boxed",
-    "n": "\n",
-}
+_SYMBOLS = {symbol: plain for plain, symbols in _SPELLINGS.items() for symbol in symbols.split()}
 _LATEX_COMMAND = re.compile(r"\\([A-Za-z]++|[,;:! ()\[\]\\])")
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
@@ -130,13 +102,15 @@ def plain_text(reply: str) -> str:
     text = _SCALAR.sub(r"\\boxed{\1 \2}" if text.count("\\scalar") == 1 else r"\1 \2", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    text = _LATEX_COMMAND.sub(lambda command: _LATEX.get(command[1], " "), text)
+    text = _LATEX_COMMAND.sub(lambda command: _SYMBOLS.get(command[1], " "), text)
     for pattern, replacement in _LAYOUT:
         text = pattern.sub(replacement, text)
     return text.strip()
 
 
 def _folded(char: str) -> str:
+    if char.isascii():
+        return char
     if char in _SYMBOLS:
         return _SYMBOLS[char]
     category = unicodedata.category(char)
