@@ -3,9 +3,9 @@
     python benchmarks/household.py [TASK ... | manipulation]
 
 The environment's times are those of `env.step`: gRPC to its worker, physics, scoring at every row
-and three shadowed 224x224 cameras. Both peers run the same model with the same controls, in this
-process. The GL peer needs `pip install ".[bench]"` and EGL, or OSMesa with MUJOCO_GL=osmesa. The
-machine's speed drifts, so the environment and its peer take turns chunk by chunk, and the round
+and three shadowed cameras 224 pixels wide. Both peers run the same model with the same controls, in
+this process. The GL peer needs `pip install ".[bench]"` and EGL, or OSMesa with MUJOCO_GL=osmesa.
+The machine's speed drifts, so the environment and its peer take turns chunk by chunk, and the round
 with the median ratio counts. Single rows are timed at the end of every chunk, which samples the
 whole episode.
 """
@@ -14,8 +14,8 @@ import argparse
 import os
 import statistics
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
 
 os.environ.setdefault("MUJOCO_GL", "egl")  # Read when MuJoCo is imported.
 os.environ.setdefault("LP_NUM_THREADS", "0")  # Software GL in the calling thread: its least CPU.
@@ -29,12 +29,15 @@ from groundgym.household.tasks import draw_task
 from groundgym.household.world.model import SUBSTEPS
 from groundgym.household.world.simulation import World
 from groundgym.scenes.primitives import Floats
+from groundgym.sim_bridge.images import fitted_size
 from groundgym.sim_bridge.robot import CAMERA_SIZES, CONTROL_HZ
 from groundgym.sim_bridge.tasks import SUITES
 
 CHUNK_ROWS = 50
 SINGLE_ROWS = 5
 IMAGE_SIDE = 224
+# The environment draws each camera's whole view within the square, and the rest is black.
+DRAWN_SIZES = {name: fitted_size(size, (IMAGE_SIDE,) * 2) for name, size in CAMERA_SIZES.items()}
 
 
 def expert_actions(env_id: str, episode: int) -> Floats:
@@ -70,8 +73,10 @@ class Peer:
         model = self.model
         return [data.eq_active, model.eq_obj1id, model.eq_data] if model.nflex else []
 
-    def row_seconds(self, renderer: "mujoco.Renderer | None" = None) -> Iterator[float]:
-        """For each chunk, the mean of its rows, or with a renderer, of its single rows."""
+    def row_seconds(
+        self, renderers: "Mapping[str, mujoco.Renderer] | None" = None
+    ) -> Iterator[float]:
+        """For each chunk, the mean of its rows, or with renderers, of its single rows."""
         data = mujoco.MjData(self.model)
         mujoco.mj_copyData(data, self.model, self._start)
         ctrl, live_pinches = data.ctrl, self._pinches(data)
@@ -83,22 +88,25 @@ class Peer:
                     live[:] = values
                 start = time.perf_counter()
                 mujoco.mj_step(self.model, data, SUBSTEPS)
-                if renderer:
+                if renderers:
                     if row < CHUNK_ROWS - SINGLE_ROWS:
                         continue
-                    for camera in CAMERA_SIZES:
+                    for camera, renderer in renderers.items():
                         renderer.update_scene(data, camera)
                         renderer.render()
                 times_s.append(time.perf_counter() - start)
             yield statistics.fmean(times_s)
 
 
-def lean_gl_renderer(model: mujoco.MjModel) -> "mujoco.Renderer":
+def lean_gl_renderer(model: mujoco.MjModel, size: tuple[int, int]) -> "mujoco.Renderer":
     quality = model.vis.quality
     quality.offsamples, quality.shadowsize = 0, 1024
     quality.numslices, quality.numstacks, quality.numquads = 12, 6, 1
     model.vis.map.znear = 0.01 / model.stat.extent  # The default would cut off the fingers.
-    return mujoco.Renderer(model, IMAGE_SIDE, IMAGE_SIDE)
+    renderer = mujoco.Renderer(model, width=size[0], height=size[1])
+    renderer.update_scene(mujoco.MjData(model))
+    renderer.render()  # Compiles its shaders, as `reset` does our ray tracer.
+    return renderer
 
 
 def chunked_row_seconds(env: gym.Env, actions: Floats) -> Iterator[float]:
@@ -130,15 +138,15 @@ def measure(task: str, episode: int, rounds: int) -> list[float]:
     env_id = f"Household-{task}-v0"
     actions = expert_actions(env_id, episode)
     peer = Peer(task, episode, actions)
-    with (
-        gym.make(env_id, episode=episode, image_size=IMAGE_SIDE) as env,
-        closing(lean_gl_renderer(peer.model)) as renderer,
-    ):
-        renderer.update_scene(mujoco.MjData(peer.model))
-        renderer.render()  # Compiles its shaders, as `reset` does our ray tracer.
+    with gym.make(env_id, episode=episode, image_size=IMAGE_SIDE) as env, ExitStack() as stack:
+        by_size = {
+            size: stack.enter_context(closing(lean_gl_renderer(peer.model, size)))
+            for size in set(DRAWN_SIZES.values())
+        }
+        renderers = {name: by_size[size] for name, size in DRAWN_SIZES.items()}
         chunked = ((chunked_row_seconds(env, actions), peer.row_seconds()) for _ in range(rounds))
         single = (
-            (single_row_seconds(env, actions), peer.row_seconds(renderer)) for _ in range(rounds)
+            (single_row_seconds(env, actions), peer.row_seconds(renderers)) for _ in range(rounds)
         )
         return median_round(chunked) + median_round(single)
 
