@@ -29,7 +29,8 @@ class Arm:
         self._rest_rad = leftward * _LEFT_REST_RAD
         self._elbow_pull = np.array([0, 0.2 * leftward, -0.1])
         # From each driven joint's frame to the next one's at zero, with the fixed links folded in.
-        steps, self._driven = [shifted(z_m=TOOL_OFFSET_M)], []
+        steps = [shifted(z_m=TOOL_OFFSET_M)]
+        self._driven: list[int] = []
         link = LINKS.get(f"{side}_hand")
         while link:
             if link.column is not None:

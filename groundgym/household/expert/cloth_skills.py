@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import pointing
+from groundgym.household.expert.skills import TIP_TO_TOOL, pointing
 from groundgym.household.world.cloth.flex import CELLS
-from groundgym.household.world.robot.shell import FINGERTIP_M
-from groundgym.robot.links import SIDES, TOOL_OFFSET_M
+from groundgym.robot.links import SIDES
 from groundgym.robot.poses import shifted, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
@@ -31,8 +30,7 @@ def _posture(robot: Pilot, tips_m: Floats) -> tuple[dict[str, Floats], float, fl
     )
     shoulder_m = height_m + _WRIST_TO_TIP_M * math.sin(dip_rad) + over_m
     lift_m = np.clip(shoulder_m - _HIP_M - _BACK_M * math.cos(lean_rad), 0, ACTION_HIGH[LIFT])
-    tip_to_tool = shifted(z_m=TOOL_OFFSET_M - FINGERTIP_M)
-    tools = [pointing(tip_m, yaw_rad(base), dip_rad) @ tip_to_tool for tip_m in tips_m]
+    tools = [pointing(tip_m, yaw_rad(base), dip_rad) @ TIP_TO_TOOL for tip_m in tips_m]
     return dict(zip(SIDES, tools, strict=True)), float(lift_m), lean_rad
 
 

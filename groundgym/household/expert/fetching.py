@@ -8,6 +8,7 @@ from collections.abc import Generator
 
 import numpy as np
 
+from groundgym.household.expert import skills
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, Grip, has_moved, pointing
 from groundgym.household.home.floor_plan import FloorPlan
@@ -54,12 +55,6 @@ def _heading_rad(tool: Floats) -> float:
     """Which way a hand with level jaws faces, however far it dips."""
     x, y, _ = tool[:3, 0] + tool[:3, 2]
     return math.atan2(y, x)
-
-
-def _easy_heading_rad(robot: Pilot, side: str, point_m: Floats) -> float:
-    base = robot.base_pose()
-    ahead_m, left_m, _, _ = seen_from(base, shifted(*point_m))[:, 3]
-    return yaw_rad(base) + math.atan2(left_m - 0.36 * LEFTWARD[side], ahead_m)
 
 
 def _opening(width_m: float) -> float:
@@ -153,14 +148,12 @@ def take(
     yield from robot.look()
     pose = robot.pose(name)
     robot.watch(pose)
-    point_m = (pose @ shifted(*hold.at_m))[:3, 3]
-    side = side or (
-        "left" if seen_from(robot.base_pose(), shifted(*point_m))[1, 3] > 0 else "right"
-    )
-    heading_rad = _easy_heading_rad(robot, side, point_m)
+    handle = pose @ shifted(*hold.at_m)
+    side = side or skills.nearer_hand(robot, handle)
+    heading_rad = skills.easy_heading_rad(robot, side, handle)
     if not hold.round:
         heading_rad += math.remainder(yaw_rad(pose) - heading_rad, math.pi)
-    grasp = pointing(point_m, heading_rad, _SIDE_DIP_RAD if from_side else math.pi / 2)
+    grasp = pointing(handle[:3, 3], heading_rad, _SIDE_DIP_RAD if from_side else math.pi / 2)
 
     yield from robot.grip(side, _opening(hold.width_m), seconds=0)
     if from_side:
@@ -200,7 +193,7 @@ def put(robot: Pilot, grip: Grip, spot: Floats, *, width_m: float, rim_m: float)
     side = grip.side
     robot.watch(spot)
     upright_tool = spot @ grip.tool_in_object
-    turn_rad = _easy_heading_rad(robot, side, spot[:3, 3]) - _heading_rad(upright_tool)
+    turn_rad = skills.easy_heading_rad(robot, side, spot) - _heading_rad(upright_tool)
     down = _points_down(upright_tool)
     if down:
         turn_rad = math.pi * round(turn_rad / math.pi)

@@ -139,11 +139,8 @@ def shut_door(robot: Pilot, of: str, *, advancing_m: float = 0.0) -> Script:
 def _swing(robot: Pilot, of: str, to_rad: float, drive_m: float) -> Script:
     yield from robot.look()
     tool, from_rad = _on_door(robot, of), _door_rad(robot, of)
-
-    def path(share: float) -> Floats:
-        return tool(from_rad + share * (to_rad - from_rad))
-
-    yield from _follow_moving(robot, path, drive_m=drive_m)
+    swing_rad = to_rad - from_rad
+    yield from _follow_moving(robot, lambda at: tool(from_rad + at * swing_rad), drive_m=drive_m)
 
 
 def shift_stance(robot: Pilot, *, drive_m: float = 0.0, turn_rad: float = 0.0) -> Script:

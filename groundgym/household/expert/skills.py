@@ -15,6 +15,7 @@ from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import CONTROL_HZ, LEAN, READY_ACTION
 
 LEFTWARD = {"left": 1, "right": -1}
+TIP_TO_TOOL = shifted(z_m=TOOL_OFFSET_M - FINGERTIP_M)
 _DIP_RAD = 0.4  # A side grasp comes in from a little above, so that the wrist clears the surface.
 _INWARD_RAD = 0.4  # In front of the chest a hand points across it, which leaves room for the elbow.
 _ELBOW_ASIDE_M = 0.36
@@ -35,6 +36,17 @@ def pointing(position_m: Floats, heading_rad: float, dip_rad: float) -> Floats:
     """A tool pose with level jaws and the camera on top."""
     tool_forward = turned((0, -math.pi / 2, 0)) @ turned((math.pi, 0, 0))
     return upright(position_m, heading_rad) @ turned((0, dip_rad, 0)) @ tool_forward
+
+
+def nearer_hand(robot: Pilot, pose: Floats) -> str:
+    return "left" if seen_from(robot.base_pose(), pose)[1, 3] > 0 else "right"
+
+
+def easy_heading_rad(robot: Pilot, side: str, pose: Floats) -> float:
+    """The way that a hand points at a pose most easily: from where its elbow hangs."""
+    base = robot.base_pose()
+    ahead_m, left_m, _, _ = seen_from(base, pose)[:, 3]
+    return yaw_rad(base) + math.atan2(left_m - _ELBOW_ASIDE_M * LEFTWARD[side], ahead_m)
 
 
 def parked(robot: Pilot, side: str) -> Floats:
@@ -83,12 +95,10 @@ def pick(
     It is the nearer hand, unless `side` says which.
     """
     yield from robot.look()
-    pose, base = robot.pose(name), robot.base_pose()
+    pose = robot.pose(name)
     robot.watch(pose)
-    ahead_m, left_m, _, _ = seen_from(base, pose)[:, 3]
-    side = side or ("left" if left_m > 0 else "right")
-    easiest_rad = yaw_rad(base) + math.atan2(left_m - _ELBOW_ASIDE_M * LEFTWARD[side], ahead_m)
-    square_rad = yaw_rad(pose) + math.pi
+    side = side or nearer_hand(robot, pose)
+    easiest_rad, square_rad = easy_heading_rad(robot, side, pose), yaw_rad(pose) + math.pi
     swing_rad = np.clip(math.remainder(easiest_rad - square_rad, math.tau), -slack_rad, slack_rad)
     grasp = pointing(pose[:3, 3] + (0, 0, height_m), square_rad + swing_rad, _DIP_RAD)
 
@@ -175,7 +185,7 @@ def press(robot: Pilot, side: str, name: str, *, again_after_s: float | None = N
         tip = pointing(
             (button @ shifted(x_m))[:3, 3], heading_rad - _INWARD_RAD * LEFTWARD[side], 0.1
         )
-        return tip @ shifted(z_m=TOOL_OFFSET_M - FINGERTIP_M)
+        return tip @ TIP_TO_TOOL
 
     def push() -> Script:
         yield from robot.move(side, tip_at(0.009), speed=0.4)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groundgym.household.world.simulation import Decal, World
+from groundgym.household.world.simulation import Mechanism, World
 from groundgym.rewards.ladder import APPROACH_TIERS, Predicate
 from groundgym.scenes.primitives import Light
 from groundgym.sim_bridge.robot import CONTROL_HZ
@@ -31,7 +31,7 @@ class Shove:
     within_m: float = math.inf
 
 
-class Shoving:
+class Shoving(Mechanism):
     """Carries out a shove, when `ready` holds, in such a way that it cannot earn a point.
 
     It waits rather than bring the piece toward a fingertip that is near enough to be paid, or move
@@ -82,14 +82,8 @@ class Shoving:
     def _touching(self) -> set[int]:
         return set().union(*map(self._world.touching, self._parts))
 
-    def decals(self) -> list[Decal]:
-        return []
 
-    def readings(self) -> dict[str, float]:
-        return {}
-
-
-class ChangingLight:
+class ChangingLight(Mechanism):
     """Goes round a list of lights, each with the seconds for which it is on."""
 
     def __init__(self, world: World, schedule: Sequence[tuple[Light, float]]) -> None:
@@ -100,9 +94,3 @@ class ChangingLight:
     def update(self) -> None:
         row = self._world.rows % self._ends[-1]
         self._world.light = self._lights[bisect_right(self._ends, row)]
-
-    def decals(self) -> list[Decal]:
-        return []
-
-    def readings(self) -> dict[str, float]:
-        return {}

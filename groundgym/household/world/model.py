@@ -1,7 +1,5 @@
 """A layout and the robot, compiled to one MuJoCo model."""
 
-from typing import NamedTuple
-
 import mujoco
 import numpy as np
 
@@ -15,12 +13,7 @@ from groundgym.sim_bridge.robot import CONTROL_HZ
 SUBSTEPS = 10
 
 
-class Compiled(NamedTuple):
-    model: mujoco.MjModel
-    appearance: Appearance
-
-
-def compile_layout(layout: Blueprint) -> Compiled:
+def compile_layout(layout: Blueprint) -> tuple[mujoco.MjModel, Appearance]:
     """Each piece becomes a body, with a site of the same name at its middle."""
     spec = _empty_spec()
     geoms = Geoms()
@@ -33,7 +26,7 @@ def compile_layout(layout: Blueprint) -> Compiled:
     spec.worldbody.add_light(
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, dir=np.negative(layout.light.direction)
     )
-    return Compiled(spec.compile(), geoms.appearance())
+    return spec.compile(), geoms.appearance()
 
 
 def bounds_m(primitives: Primitives) -> tuple[Floats, Floats]:

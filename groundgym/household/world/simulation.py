@@ -35,9 +35,11 @@ class Mechanism(Protocol):
 
     def decals(self) -> list["Decal"]:
         """What there is to draw now."""
+        return []
 
     def readings(self) -> dict[str, float]:
         """The state, for privileged observations."""
+        return {}
 
 
 M = TypeVar("M", bound=Mechanism)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from groundgym.household.world.simulation import Decal, World
+from groundgym.household.world.simulation import Mechanism, World
 from groundgym.rewards.ladder import Ladder, Phase, Rung
 
 
-class Touches:
+class Touches(Mechanism):
     """The loose pieces that a finger has touched, in order, until `budget` of them have been.
 
     Of those first touched in the same row, the targets come last, so a hedge gains nothing.
@@ -45,9 +45,6 @@ class Touches:
         self.touched += sorted(new, key=lambda name: (name in self._targets, name))
         del self.touched[self._budget :]
         self._felt.clear()
-
-    def decals(self) -> list[Decal]:
-        return []
 
     def readings(self) -> dict[str, float]:
         return {"things_touched": len(self.touched)}

@@ -6,14 +6,14 @@ from collections.abc import Generator
 from groundgym.household.appliances.fryer import BASKET_HOME, basket_opening_m, fryer, fryer_basket
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import LEFTWARD, pointing
+from groundgym.household.expert.skills import LEFTWARD, easy_heading_rad, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_worktop, before
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
-from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
+from groundgym.robot.poses import shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.catalogue.item import PAINTS
 from groundgym.scenes.primitives import Floats
@@ -133,11 +133,9 @@ class BakeBread:
     def _take_pastry(self, robot: Pilot) -> Generator[Floats | None, None, Floats]:
         """Returns where the hand took it."""
         yield from robot.look()
-        base, middle = robot.base_pose(), robot.pose("pastry") @ shifted(z_m=0.025)
+        middle = robot.pose("pastry") @ shifted(z_m=0.025)
         robot.watch(middle)
-        ahead_m, left_m, _, _ = seen_from(base, middle)[:, 3]
-        heading_rad = yaw_rad(base) + math.atan2(left_m - 0.36 * LEFTWARD[self._side], ahead_m)
-        tool = pointing(middle[:3, 3], heading_rad, _DIP_RAD)
+        tool = pointing(middle[:3, 3], easy_heading_rad(robot, self._side, middle), _DIP_RAD)
         yield from robot.move(self._side, shifted(z_m=0.13) @ tool)
         yield from robot.grip(self._side, _OPENING, seconds=0.1)
         yield from robot.move(self._side, tool, speed=0.4)

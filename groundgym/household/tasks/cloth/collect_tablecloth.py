@@ -1,12 +1,9 @@
 """Fold the tablecloth that lies on the table, and stow it in its tray."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from groundgym.household.expert import cloth_skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home.rooms import Home
 from groundgym.household.tasks.cloth import table
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.flex import CELLS
@@ -40,12 +37,10 @@ class CollectTablecloth:
     )
 
     def __init__(self, rng: np.random.Generator) -> None:
-        home = Home(rng)
-        home.add_kitchen()
-        edge = table.add_table(home, rng)
+        home, edge = table.kitchen_table(rng)
         home.add(table.linen_tray("linen_tray").at(table.near(edge, rng, -0.66)))
         self._cloth = table.tablecloth(rng, table.near(edge, rng, -0.245), folded=False)
-        self.layout = replace(home.layout(robot=table.robot_place(edge, rng)), cloths=[self._cloth])
+        self.layout = table.layout(home, edge, self._cloth)
 
     def ladder(self, world: World) -> Ladder:
         sheet = world.install(Sheet(world, self._cloth.name))

@@ -1,12 +1,9 @@
 """Take a folded tablecloth from its tray, and spread it over the pad on the table."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from groundgym.household.expert import cloth_skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home.rooms import Home
 from groundgym.household.tasks.cloth import table
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.flex import CELLS
@@ -52,16 +49,14 @@ class SpreadTablecloth:
     )
 
     def __init__(self, rng: np.random.Generator) -> None:
-        home = Home(rng)
-        home.add_kitchen()
-        edge = table.add_table(home, rng)
+        home, edge = table.kitchen_table(rng)
         tray = table.near(edge, rng, -0.66)
         home.add(table.linen_tray("linen_tray").at(tray))
         dx_m, dy_m = rng.uniform(-1, 1, size=2) * (0.015, 0.025)
         in_tray = tray.at(dx_m, dy_m, table.TRAY_FLOOR_M)
         self._cloth = table.tablecloth(rng, in_tray, folded=True)
         home.add(pad(self._cloth).at(table.near(edge, rng, -0.245)))
-        self.layout = replace(home.layout(robot=table.robot_place(edge, rng)), cloths=[self._cloth])
+        self.layout = table.layout(home, edge, self._cloth)
 
     def ladder(self, world: World) -> Ladder:
         sheet = world.install(Sheet(world, self._cloth.name))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.sheet import Sheet
-from groundgym.household.world.layout import Cloth, Piece, Place, Zone
+from groundgym.household.world.layout import Blueprint, Cloth, Piece, Place, Zone
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Ladder, Penalty, Phase, Predicate, Rung
 from groundgym.scenes.catalogue import ITEM_COLORS
@@ -22,8 +23,10 @@ _TRAY_WIDTH_M, _TRAY_HEIGHT_M = 0.7, 0.045
 _WICKER = Surface((0.74, 0.56, 0.3), pattern=Pattern.CHECKER, pattern_size_m=0.012)
 
 
-def add_table(home: Home, rng: np.random.Generator) -> Place:
-    """Set a table before the kitchen. Returns the middle of its front edge, on its top."""
+def kitchen_table(rng: np.random.Generator) -> tuple[Home, Place]:
+    """A kitchen with a table before it, and the middle of the table's front edge, on its top."""
+    home = Home(rng)
+    home.add_kitchen()
     x_m, y_m, yaw_rad = rng.uniform((-0.45, -0.4, -0.45), (-0.25, 0.4, 0.45))
     table = home.center.at(x_m, y_m, yaw_rad=yaw_rad)
     home.furnish("dining table", table)
@@ -31,7 +34,7 @@ def add_table(home: Home, rng: np.random.Generator) -> Place:
     for side in (-1, 1):
         home.furnish("chair", table.at(0, side * 1.05, yaw_rad=-side * math.pi / 2), color=color)
     home.furnish("vase", table.at(-0.32, one_of(rng, (-0.62, 0.62)), 0.75))
-    return table.at(0.475, 0, 0.75)
+    return home, table.at(0.475, 0, 0.75)
 
 
 def near(edge: Place, rng: np.random.Generator, x_m: float) -> Place:
@@ -40,10 +43,11 @@ def near(edge: Place, rng: np.random.Generator, x_m: float) -> Place:
     return edge.at(x_m + dx_m, y_m, yaw_rad=yaw_rad)
 
 
-def robot_place(edge: Place, rng: np.random.Generator) -> Place:
-    """Where the robot stands, with its base just clear of the table."""
-    x_m, y_m, yaw_rad = rng.uniform((0.33, -0.04, -0.05), (0.35, 0.04, 0.05))
-    return edge.at(x_m, y_m, -edge.z_m, yaw_rad=math.pi + yaw_rad)
+def layout(home: Home, edge: Place, *cloths: Cloth) -> Blueprint:
+    """The finished kitchen, with the robot's base just clear of the table."""
+    x_m, y_m, yaw_rad = home.rng.uniform((0.33, -0.04, -0.05), (0.35, 0.04, 0.05))
+    robot = edge.at(x_m, y_m, -edge.z_m, yaw_rad=math.pi + yaw_rad)
+    return replace(home.layout(robot=robot), cloths=cloths)
 
 
 def linen_tray(name: str, depth_m: float = 0.3) -> Piece:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home.rooms import Home
 from groundgym.household.tasks.cloth import table
 from groundgym.household.tasks.cloth.collect_tablecloth import collect, collecting
 from groundgym.household.tasks.cloth.spread_tablecloth import pad, spread, spreading
@@ -23,9 +22,7 @@ _TRAY_DEPTH_M = 0.25
 
 class SwapTablecloths:
     def __init__(self, rng: np.random.Generator) -> None:
-        home = Home(rng)
-        home.add_kitchen()
-        edge = table.add_table(home, rng)
+        home, edge = table.kitchen_table(rng)
         middle = table.near(edge, rng, -0.21)
         empty, full = (middle.at(x_m, rng.uniform(-0.03, 0.03)) for x_m in (-0.32, -0.575))
         home.add(table.linen_tray("empty_tray", _TRAY_DEPTH_M).at(empty))
@@ -42,8 +39,7 @@ class SwapTablecloths:
             self._old, name="new_cloth", color=PAINTS[new], place=in_tray, folded=True
         )
         home.add(pad(self._new).at(middle))
-        layout = home.layout(robot=table.robot_place(edge, rng))
-        self.layout = replace(layout, cloths=[self._old, self._new])
+        self.layout = table.layout(home, edge, self._old, self._new)
         self.instruction = (
             f"Change the tablecloth. Lift the {old} one, fold it flat in half and leave it in the "
             f"empty wicker tray. Lift the {new} one out of its tray and leave it spread over 90% "

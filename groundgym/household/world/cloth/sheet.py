@@ -7,7 +7,7 @@ their tips at the cloth hold its nearest vertex until they open.
 import numpy as np
 
 from groundgym.household.world.cloth.flex import TRIANGLES, vertices_m
-from groundgym.household.world.simulation import Decal, World
+from groundgym.household.world.simulation import Mechanism, World
 from groundgym.scenes.primitives import Floats
 
 _SHUT_GAP_M, _OPEN_GAP_M = 0.012, 0.018
@@ -17,7 +17,7 @@ _TEAR_M = 0.05  # A pinch slips when its vertex is held back by this much.
 _SAMPLES = np.array([(a, b, 8 - a - b) for a in range(9) for b in range(9 - a)]) / 8
 
 
-class Sheet:
+class Sheet(Mechanism):
     """`pinched` maps each hand that holds the cloth to the vertex that it holds."""
 
     def __init__(self, world: World, name: str) -> None:
@@ -37,9 +37,6 @@ class Sheet:
             elif gap_m < _SHUT_GAP_M and side in self._open_sides:
                 self._open_sides.remove(side)
                 self._pinch(side, (outer.center_m + inner.center_m) / 2)
-
-    def decals(self) -> list[Decal]:
-        return []
 
     def readings(self) -> dict[str, float]:
         return {f"hands_on_{self.name}": len(self.pinched)}
