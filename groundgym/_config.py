@@ -22,7 +22,7 @@ _WANTED = {
     "int_type": "a whole number",
     "string_type": "text",
     **dict.fromkeys(("float_type", "float_parsing"), "a number"),
-    **dict.fromkeys(("list_type", "tuple_type"), "a list"),
+    "list_type": "a list",
     **dict.fromkeys(("dict_type", "model_type", "dataclass_type"), "a mapping"),
 }
 

@@ -122,8 +122,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
     try:
         value = yaml.load(text, _YamlLoader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ValueError(f"{path}, line {line}: not YAML: {error.problem}") from None
+        line, cause = error.problem_mark.line + 1 if error.problem_mark else 1, error.problem
+        if (at := text.find(":\xa0")) >= 0:  # It cannot be seen, and PyYAML blames a later line.
+            line, cause = text.count("\n", 0, at) + 1, "a no-break space follows the colon"
+        raise ValueError(f"{path}, line {line}: not YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise ValueError(f"{path}, line {line}: not YAML: {error.reason}") from None

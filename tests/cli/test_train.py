@@ -70,6 +70,7 @@ def test_a_bad_config_gets_one_line_that_names_the_key(tmp_path, capsys, path, o
     [
         ("ent_coef", "entropy_coef", "  entropy_coef"),
         ("width: 64", "width: wide", "  width"),
+        ("num_envs: 64", "seed: -1", "seed"),
         ("num_envs: 64", "num_envs: 0", "num_envs"),
         ("tasks: count", "tasks: counting", "problems"),
         ("batch_size", "batch_size: 1 #", "trainer"),

@@ -58,6 +58,7 @@ LAYOUTS = {
 BYTE_FORMS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n  \n")).encode(),
     "no last newline": lambda text: text.rstrip().encode(),
@@ -135,6 +136,12 @@ def test_rows_read_the_same_however_values_are_typed(table, change):
 def test_files_joined_with_their_byte_order_marks_read_as_one(table):
     path, rows, read, expected = table
     path.write_bytes(b"".join(json_lines([row]).encode("utf-8-sig") for row in rows))
+    assert read(path) == expected
+
+
+def test_lists_joined_end_to_end_read_as_one(table):
+    path, rows, read, expected = table
+    path.write_text("".join(json.dumps(part, indent=2) for part in (rows[:1], [], rows[1:])))
     assert read(path) == expected
 
 
@@ -238,13 +245,14 @@ def test_a_config_reads_the_same_as_json_however_values_are_typed(config, change
         ("a: 1\nb:\n\tc: 2\n", "line 3: not YAML: found character '.t'"),
         ("seed: 1\n\nseed: 2\n", "line 3: not YAML: the key 'seed' is given twice"),
         ("a: 1\nb: !!python/name:os.getcwd\n", "line 2: not YAML: could not determine"),
+        ("a: 1\nb:\xa02\nc: 3\n", "line 2: not YAML: a no-break space"),
         ("- a\n", "expected a mapping"),
         ("#" * (_files.MAX_YAML_BYTES + 1), "larger than the limit of 1 MiB"),
     ],
-    ids=["tab", "repeated key", "python tag", "list", "oversized"],
+    ids=["tab", "repeated key", "python tag", "no-break space", "list", "oversized"],
 )
 def test_bad_yaml_is_named(tmp_path, text, message):
-    (tmp_path / "config.yaml").write_text(text)
+    (tmp_path / "config.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=f"config.yaml.*{message}"):
         _files.read_yaml(tmp_path / "config.yaml")
 

@@ -10,11 +10,10 @@ from pydantic import (
     Field,
     GetPydanticSchema,
     ValidationInfo,
-    field_validator,
 )
 
 from groundgym._checks import as_int, brief, check_choice, check_int
-from groundgym._config import Count, Name, Section, Version1, Whole, read_config
+from groundgym._config import Count, Name, Section, Version1, read_config
 from groundgym._files import as_path
 from groundgym.sim_bridge.tasks import CLOTH_TASKS, TASKS
 
@@ -38,6 +37,14 @@ _RealPath = Annotated[_Path, AfterValidator(Path.resolve)]  # Upstream refuses l
 _Task = Annotated[str, AfterValidator(lambda task: check_choice("the task", task, TASKS))]
 
 
+def _gpus(value: object) -> list[int]:
+    listed = value if isinstance(value, list) else [value]
+    gpus = [check_int("each item", as_int(gpu), 0) for gpu in listed]
+    if not gpus or len(set(gpus)) < len(gpus):
+        raise ValueError(f"gpus must list at least one GPU, and none twice, not {brief(value)}")
+    return gpus
+
+
 def _arguments(command: object) -> list[str]:
     if isinstance(command, list) and command and all(type(part) in (str, int) for part in command):
         return [str(part) for part in command]
@@ -58,23 +65,13 @@ class IsaacConfig(Section):
     work_dir: _RealPath  # Ours, for restored episodes and logs.
     image: Name = "robotagentbench:native"
     # One for each of a rollout's workers. A lone worker takes the first.
-    gpus: Annotated[
-        tuple[Annotated[Whole, Field(ge=0)], ...],
-        BeforeValidator(lambda gpus: gpus if isinstance(gpus, list) else [gpus]),
-    ] = (0,)
+    gpus: Annotated[tuple[int, ...], BeforeValidator(_gpus)] = (0,)
     reply_timeout_s: Count = 600
     # For each task, an argv that speaks upstream's protocol.
     commands: Annotated[
         dict[_Task, Annotated[list[str], BeforeValidator(_arguments)]],
         BeforeValidator(lambda commands: commands or {}),
     ] = Field(default_factory=dict)
-
-    @field_validator("gpus")
-    @classmethod
-    def _each_once(cls, gpus: tuple[int, ...]) -> tuple[int, ...]:
-        if not gpus or len(set(gpus)) < len(gpus):
-            raise ValueError(f"gpus must list at least one GPU, and none twice, not {list(gpus)}")
-        return gpus
 
 
 def load_config(path: Path | None) -> IsaacConfig:

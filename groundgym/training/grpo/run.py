@@ -6,9 +6,9 @@ import json
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, StrictBool
 
 from groundgym._checks import import_extra
 from groundgym._config import Count, Name, Number, Text, library_section
@@ -44,7 +44,7 @@ def _hints(cls: Any) -> dict[str, Any]:
 
 
 # PEFT takes more than it declares: any alpha, and its own sections as mappings.
-_LORA = _hints(peft.LoraConfig) | {"lora_alpha": float}
+_LORA = _hints(peft.LoraConfig) | {"lora_alpha": int | float}
 _Lora: Any = library_section(_LORA | {key: dict | None for key in _LORA if key.endswith("_config")})
 _Trainer: Any = library_section(_hints(trl.GRPOConfig), managed=_MANAGED, max_steps=Count)
 
@@ -66,12 +66,6 @@ class Config(RunConfig):
     lora: _Lora | None = None  # None trains every weight.
     trainer: _Trainer
 
-    @model_validator(mode="after")
-    def _curriculum_has_levels(self) -> Self:
-        if self.curriculum:
-            self.curriculum.levels(self.problems.difficulty)
-        return self
-
     @property
     def in_block(self) -> bool:
         """Whether a reward depends on the `<answer>` block, which the prompt must then ask for."""
@@ -79,7 +73,9 @@ class Config(RunConfig):
 
 
 def check(config: Config) -> None:
-    """Have PEFT and TRL validate their sections, on whatever hardware is here."""
+    """Check the curriculum, and have PEFT and TRL check their sections on this hardware."""
+    if config.curriculum:
+        config.curriculum.levels(config.problems.difficulty)
     if config.lora is not None:
         peft.LoraConfig(**config.lora)
     _trainer_arguments(config)

@@ -8,7 +8,6 @@ from groundgym._checks import check_choice
 from groundgym._config import Count, Name, Number, Section, Text, Version1, Whole
 from groundgym._files import as_path
 from groundgym.envs import DIFFICULTIES, ProblemGenerator
-from groundgym.training.evaluation.problem_set import first_seed
 
 Difficulty = Annotated[str, AfterValidator(lambda d: check_choice("a difficulty", d, DIFFICULTIES))]
 
@@ -54,8 +53,3 @@ class RunConfig(Section):
     problems: Problems
     test_per_type: Count = 300
     test_difficulties: list[Difficulty] = Field(default_factory=list)  # Else the problems' own.
-
-    @model_validator(mode="after")
-    def _seed_has_problems(self) -> Self:
-        first_seed(self.seed)
-        return self

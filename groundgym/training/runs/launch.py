@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from groundgym._config import read_config, refusal
+from groundgym.training.evaluation.problem_set import first_seed
 from groundgym.training.runs.config import RunConfig
 
 
@@ -24,6 +25,7 @@ def load_config(
     algorithm = _module(read_config(path, _Choice).algorithm)
     config = read_config(path, algorithm.Config, **({"output_dir": str(out)} if out else {}))
     try:
+        first_seed(config.seed)
         algorithm.check(config)
     except (TypeError, ValueError) as error:  # The libraries raise both for a bad value.
         raise refusal(path, str(error)) from error

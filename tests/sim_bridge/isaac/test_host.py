@@ -82,7 +82,7 @@ def test_the_licence_is_never_accepted_for_the_user(monkeypatch, capsys, answer)
         ({"format_version": 2}, "version must be"),
         ({"runtim": "x"}, "unknown key runtim: did you mean runtime"),
         ({"release": None}, "release must be text"),
-        ({"gpus": "0,1"}, "each item of gpus must be a whole number"),
+        ({"gpus": "0,1"}, "gpus: each item must be an integer"),
         ({"gpus": [1, 1]}, "none twice"),
         ({"commands": ["x"]}, "commands must be a mapping"),
         ({"commands": {"fold": ["x"]}}, "not 'fold'"),
