@@ -151,9 +151,10 @@ class Choices(Vocabulary[str]):
 
     def narrow(self, text: str, mentions: Sequence[Mention[str]]) -> Sequence[Mention[str]]:
         """Drop a list of all the options that ends its sentence before any is picked."""
-        count = len(self._letters)
+        if len(mentions) <= (count := len(self._letters)):
+            return mentions
         gaps = [text[one.end : other.start] for one, other in pairwise(mentions[: count + 1])]
-        has_all = len(gaps) == len({mention.value for mention in mentions[:count]}) == count
+        has_all = len({mention.value for mention in mentions[:count]}) == count
         is_echo = has_all and all(map(_COMMA.fullmatch, gaps[:-1])) and set(gaps[-1]) & set(".?:\n")
         return mentions[count:] if is_echo else mentions
 

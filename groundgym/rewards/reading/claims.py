@@ -157,8 +157,8 @@ def _stance(claim: Claim[T]) -> Stance:
 
 def _rank(claim: Claim[T], vocabulary: Vocabulary[T], follows_list: bool) -> Rank:
     before, after, clause = claim.before, claim.after, _clause(claim.before)
-    has_own_label = cues.LABEL.holds(before.rpartition(MENTION)[2], after)
-    is_explanation = cues.EXPLANATION.holds(clause, after) and not has_own_label
+    own = before.rpartition(MENTION)[2]
+    is_explanation = cues.EXPLANATION.holds(clause, after) and not cues.LABEL.holds(own, after)
     if is_explanation or (claim.mention.is_minor and claim.topic):
         return Rank.DETAIL
     if not cues.LEADS_ON.holds(before, after):
