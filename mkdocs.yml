@@ -37,6 +37,8 @@ theme:
   highlightjs: false  # Readers' browsers would fetch it from elsewhere.
   navigation_depth: 2
 
+extra_css: [site.css]
+
 markdown_extensions:
   - pymdownx.highlight: {noclasses: true}
   - pymdownx.superfences

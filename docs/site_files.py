@@ -12,7 +12,7 @@ LINK = re.compile(r"\]\(([^)#:]+)[)#]")
 
 def on_files(files, config):
     """Publish the manual's pages, and every file of the repository that they link to."""
-    for file in [file for file in files if file.src_dir == config.docs_dir]:
+    for file in [file for file in files if file.src_dir == config.docs_dir and not file.is_css()]:
         files.remove(file)
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
     linked = [
