@@ -117,7 +117,7 @@ def _check_layouts(name: str, numbers: Sequence[int]) -> None:
         "room size": {each.size_m for each in layouts},
         "start": {each.robot for each in layouts},
         "light": {each.light for each in layouts},
-        "places": {tuple(p.place for p in (*each.pieces, *each.cloths)) for each in layouts},
+        "places": {(*(p.place for p in e.pieces), *(c.place for c in e.cloths)) for e in layouts},
         "colours": {tuple(s.surface for p in each.pieces for s in p.solid) for each in layouts},
     }
     for feature, values in features.items():
