@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from groundgym import _files
+from groundgym._config import read_config
 from groundgym.cli import main
 from groundgym.envs import RoboSpatialDataset, SceneBenchDataset
 from groundgym.envs.frozen.robospatial_files import read_items
@@ -15,8 +16,7 @@ from groundgym.scenes import Camera, Room, Scene, sample_camera, sample_room, sa
 from groundgym.sim_bridge.isaac import load_config
 from groundgym.training.robospatial.replies import join_predictions
 from groundgym.training.robot import InternVLAAdapter, policies
-from groundgym.training.runs.config import build_config
-from groundgym.training.runs.run import RunConfig
+from groundgym.training.runs.config import RunConfig
 from tests.robospatial_data import save, write_folder
 
 
@@ -58,6 +58,7 @@ LAYOUTS = {
 BYTE_FORMS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n  \n")).encode(),
     "no last newline": lambda text: text.rstrip().encode(),
@@ -138,6 +139,12 @@ def test_files_joined_with_their_byte_order_marks_read_as_one(table):
     assert read(path) == expected
 
 
+def test_lists_joined_end_to_end_read_as_one(table):
+    path, rows, read, expected = table
+    path.write_text("".join(json.dumps(part, indent=2) for part in (rows[:1], [], rows[1:])))
+    assert read(path) == expected
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -169,7 +176,7 @@ def test_an_empty_or_oversized_file_is_refused(table):
 
 def test_a_bad_action_is_named_by_its_line_item_and_column(tmp_path):
     path = save(tmp_path / "rows.json", [[0] * 22, [0] * 21 + ["fast"]])
-    with pytest.raises(ValueError, match=r"line 1, item 2: \w*yaw\w* must be a finite number"):
+    with pytest.raises(ValueError, match=r"rows\.json, item 2: \w*yaw\w* must be a finite number"):
         policies.read_actions(path)
 
 
@@ -188,9 +195,7 @@ def isaac_config(home):
 def training_config(home):
     values = {"algorithm": "ppo", "output_dir": "2026", "seed": 3}
     problems = {"tasks": "count", "width": 64}
-    return values | {"problems": problems}, lambda path: build_config(
-        RunConfig, _files.read_yaml(path), {}
-    )
+    return values | {"problems": problems}, lambda path: read_config(path, RunConfig)
 
 
 def robospatial_config(home):
@@ -240,19 +245,20 @@ def test_a_config_reads_the_same_as_json_however_values_are_typed(config, change
         ("a: 1\nb:\n\tc: 2\n", "line 3: not YAML: found character '.t'"),
         ("seed: 1\n\nseed: 2\n", "line 3: not YAML: the key 'seed' is given twice"),
         ("a: 1\nb: !!python/name:os.getcwd\n", "line 2: not YAML: could not determine"),
+        ("a: 1\nb:\xa02\nc: 3\n", "line 2: not YAML: a no-break space"),
         ("- a\n", "expected a mapping"),
         ("#" * (_files.MAX_YAML_BYTES + 1), "larger than the limit of 1 MiB"),
     ],
-    ids=["tab", "repeated key", "python tag", "list", "oversized"],
+    ids=["tab", "repeated key", "python tag", "no-break space", "list", "oversized"],
 )
 def test_bad_yaml_is_named(tmp_path, text, message):
-    (tmp_path / "config.yaml").write_text(text)
+    (tmp_path / "config.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=f"config.yaml.*{message}"):
         _files.read_yaml(tmp_path / "config.yaml")
 
 
-def test_yaml_keeps_a_date_as_text_and_takes_a_no_break_space(tmp_path):
-    (tmp_path / "config.yaml").write_text("output_dir:\xa02026-01-31\n", encoding="utf-8")
+def test_yaml_keeps_a_date_as_text(tmp_path):
+    (tmp_path / "config.yaml").write_text("output_dir: 2026-01-31\n", encoding="utf-8")
     assert _files.read_yaml(tmp_path / "config.yaml") == {"output_dir": "2026-01-31"}
 
 
