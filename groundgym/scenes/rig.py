@@ -74,6 +74,11 @@ class Rig:
             self.height_m - depth_m * self.sin - down * self.cos,
         )
 
+    def rolled(self, u: Any, v: Any) -> tuple[Any, Any]:
+        """Where a pixel of a level camera is in this one's picture."""
+        cos, sin = self._roll
+        return u * cos + v * sin, v * cos - u * sin
+
     def depth_at(self, u: Any, v: Any, z: Any) -> Any:
         """The depth at which a pixel's ray is at height z: negative if it never is."""
         cos, sin = self._roll

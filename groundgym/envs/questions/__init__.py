@@ -18,10 +18,11 @@ from groundgym.envs.questions.tabletop.between import Between
 from groundgym.envs.questions.tabletop.closest import Closest
 from groundgym.envs.questions.tabletop.compare_count import CompareCount
 from groundgym.envs.questions.tabletop.count import Count
+from groundgym.envs.questions.tabletop.count_relation import CountRelation
 from groundgym.envs.questions.tabletop.distance import Distance
 from groundgym.envs.questions.tabletop.ego_direction import EgoDirection
 from groundgym.envs.questions.tabletop.multi_hop import MultiHop
-from groundgym.envs.questions.tabletop.relation import CountRelation, Relation
+from groundgym.envs.questions.tabletop.relation import Relation
 from groundgym.rewards.scoring import ANSWER_TYPES
 
 __all__ = ["QUESTION_TYPES", "SCENE_BENCH_TASKS"]

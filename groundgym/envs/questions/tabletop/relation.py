@@ -1,34 +1,39 @@
-"""Left, right, in front and behind: whether one holds, and for how many objects."""
+"""Whether one object is left of, right of, in front of or behind another.
 
-from collections.abc import Callable
+Above easy, the two are neighbours on a ladder of objects, and any two neighbours are as likely. So
+one of them says little about the side that the other is on.
+"""
+
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 from types import MappingProxyType
 
-from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
-from groundgym.envs.questions.parts import Group, Name, OneOf, Solution
+from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.parts import Name, OneOf, Solution
+from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
+from groundgym.envs.questions.tabletop.ladder import (
+    SIDEWAYS,
+    WIDE_ASPECTS,
+    OrderQuestion,
+    farness,
+    level_half_size_m,
+    level_height_m,
+    on_side,
+    precedes,
+    put_in_column,
+    rightness,
+)
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
-from groundgym.envs.questions.tabletop.words import (
-    Description,
-    confusable,
-    draw_cast,
-    draw_description,
-    draw_look,
-    name_of,
-    near_miss,
-)
-from groundgym.envs.questions.wordings.counts import COUNT_RELATION
+from groundgym.envs.questions.tabletop.staging import Plan
+from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
 from groundgym.envs.questions.wordings.directions import RELATION
-from groundgym.scenes.layout import Layout, Spot
-from groundgym.scenes.primitives import Vec3
-from groundgym.scenes.relations import (
-    DEPTH_MARGIN_M,
-    RELATIONS,
-    SIDEWAYS_MARGIN_PX,
-    relation_holds,
-)
+from groundgym.scenes.layout import Layout
+from groundgym.scenes.relations import RELATIONS
+
+_RUNGS = 8  # With one of the two unknown, the best guess is right in 1/2 + 1/(2 * 7).
+_STEP = 1.095  # The ratio of successive rungs' distances over the floor.
+_EDGE_PX = 26
 
 
 @dataclass(frozen=True)
@@ -45,20 +50,47 @@ class RelationQuery:
         return Solution("yes" if holds else "no", pair, metadata)
 
 
-class Relation(TabletopQuestion):
+class Relation(OrderQuestion):
     name = "relation"
     answer_type = "yesno"
     summary = "whether one object is left of, right of, in front of or behind another"
     wordings = RELATION
+    revision = 2
     parts = MappingProxyType({"subject": Name(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         answer, relation = dice.choice(self.answers(level)), dice.choice(RELATIONS)
+        if level.max_objects < _RUNGS:
+            return self._plan_a_pair(dice, level, relation, answer)
+        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=_RUNGS))
+        ladder, extras, rung = looks[:_RUNGS], looks[_RUNGS:], dice.randrange(_RUNGS - 1)
+        names = [name_among(look, looks) for look in ladder[rung : rung + 2]]
+        if (relation in ("left", "front")) != (answer == "yes"):
+            names.reverse()
+        query = RelationQuery(names[0], names[1], relation)
+        if relation in SIDEWAYS:
+            return Plan(query, answer, partial(_line_up_sideways, ladder), extras)
+        for n, look in enumerate(ladder):  # So that the nearer of two seems the larger in half.
+            look["size"] = "large" if dice.random() < (n - 1) / _RUNGS else "small"
+        for look in extras:
+            look["size"] = "small"
+        arrange = partial(_line_up_in_depth, ladder)
+        return Plan(
+            query,
+            answer,
+            arrange,
+            extras,
+            pitch_deg=(16, 23),
+            fov_y_deg=(35, 44),
+            aspects=WIDE_ASPECTS,
+        )
+
+    def _plan_a_pair(self, dice: Random, level: Difficulty, relation: str, answer: str) -> Plan:
         looks, (subject, anchor) = draw_cast(dice, level, 2, self.draw_total(dice, level))
 
         def arrange(layout: Layout) -> None:
             spot = layout.place(looks[1])
-            layout.place(looks[0], accept=_side(layout, level, relation, spot, answer == "yes"))
+            layout.place(looks[0], accept=on_side(layout, level, relation, spot, answer == "yes"))
 
         return Plan(RelationQuery(subject, anchor, relation), answer, arrange, looks[2:])
 
@@ -67,72 +99,41 @@ class Relation(TabletopQuestion):
         return RelationQuery(names[0], names[1], dice.choice(RELATIONS)) if names else None
 
 
-@dataclass(frozen=True)
-class CountRelationQuery:
-    group: Description
-    anchor: Description
-    relation: str
+def _line_up_sideways(ladder: list[Look], layout: Layout) -> None:
+    dice, rig = layout.dice, layout.rig
+    step_px = 2 * (rig.half_width_px - _EDGE_PX) / (_RUNGS - 1)
+    last: tuple[float, ...] = ()
 
-    def solve(self, sight: Sight) -> Solution | None:
-        named, members = sight.named(self.anchor), sight.group(self.group)
-        if not named or members is None:
-            return None
-        anchor = named[0]
-        members = [item for item in members if item is not anchor]
-        sides = [sight.holds(self.relation, item, anchor) for item in members]
-        if None in sides:
-            return None
-        metadata = {"filter": self.group, "relation": self.relation, "ref": anchor.id}
-        return Solution(str(sides.count(True)), [anchor, *members], metadata)
+    def aim(n: int) -> tuple[float, float, float, float]:
+        y_m = layout.anywhere(0.8)[1]
+        u = step_px * (n - (_RUNGS - 1) / 2 + dice.uniform(-0.1, 0.1))
+        half_m = layout.draw_half_size_m(ladder[n], rig.distance_m + y_m * rig.cos)
+        return u, y_m, layout.draw_height_m(), half_m
 
-
-class CountRelation(TabletopQuestion):
-    name = "count_relation"
-    answer_type = "count"
-    summary = "how many objects fit a description on one side of another"
-    wordings = COUNT_RELATION
-    parts = MappingProxyType({"group": Group(), "anchor": Name(), "relation": OneOf(*RELATIONS)})
-
-    def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
-        return tuple(map(str, range(difficulty.max_subcount)))
-
-    def plan(self, dice: Random, level: Difficulty) -> Plan:
-        count, relation = dice.randrange(level.max_subcount), dice.choice(RELATIONS)
-        group = draw_description(dice, level)
-        # The group's size is the same for every answer, so the relation cannot be skipped.
-        size = level.max_subcount - dice.randint(0, 1)
-        total = self.draw_total(dice, level, at_least=size + 2)
-        members = [draw_look(dice, level, group) for _ in range(size)]
-        anchor = draw_look(dice, level, near_miss(dice, level, group))
-        extras: list[dict[str, str]] = []
-        while len(extras) < total - size - 1:
-            look = draw_look(dice, level, near_miss(dice, level, group))
-            if not confusable(look, anchor):
-                extras.append(look)
-
-        def arrange(layout: Layout) -> None:
-            spot = layout.place(anchor, partial(layout.anywhere, 0.25))
-            for n, look in enumerate(members):
-                layout.place(look, accept=_side(layout, level, relation, spot, n < count))
-
-        query = CountRelationQuery(group, name_of(anchor, members + extras), relation)
-        return Plan(query, str(count), arrange, extras, zoom=1.1)
-
-    def propose(self, dice: Random, sight: Sight) -> CountRelationQuery | None:
-        names, group = sight.draw_names(dice, 1), draw_description(dice, DIFFICULTIES["medium"])
-        return CountRelationQuery(group, names[0], dice.choice(RELATIONS)) if names else None
+    for n, look in enumerate(ladder):
+        spot = put_in_column(
+            layout, look, partial(aim, n), lambda at: not last or precedes(last, rightness(rig, at))
+        )
+        last = rightness(rig, spot.position_m)
 
 
-def _side(
-    layout: Layout, level: Difficulty, relation: str, anchor: Spot, wanted: bool
-) -> Callable[[Vec3], bool]:
-    """A test that a point is clearly on the relation's side of the anchor, or on the other."""
-    holds = partial(
-        relation_holds,
-        focal_px=layout.rig.focal_px,
-        margin_px=SIDEWAYS_MARGIN_PX * level.margin,
-        margin_m=DEPTH_MARGIN_M * level.margin,
-    )
-    to_camera = layout.rig.to_camera
-    anchor_cam_m = to_camera(*anchor.position_m)
-    return lambda point_m: holds(relation, to_camera(*point_m), anchor_cam_m) is wanted
+def _line_up_in_depth(ladder: list[Look], layout: Layout) -> None:
+    dice, rig = layout.dice, layout.rig
+    first_m = (rig.range_m + rig.near_y_m) * dice.uniform(1.04, 1.1)
+    rows_y_m = [first_m * _STEP**n - rig.range_m for n in range(_RUNGS)]
+    reach_px = rig.half_width_px - _EDGE_PX
+    last: tuple[float, ...] = ()
+
+    def aim(n: int) -> tuple[float, float, float, float]:
+        return (
+            dice.uniform(-reach_px, reach_px),
+            rows_y_m[n],
+            level_height_m(layout, rows_y_m[n], rows_y_m[-1]),
+            level_half_size_m(dice, ladder[n], n / (_RUNGS - 1)),
+        )
+
+    for n, look in enumerate(ladder):
+        spot = put_in_column(
+            layout, look, partial(aim, n), lambda at: not last or precedes(last, farness(rig, at))
+        )
+        last = farness(rig, spot.position_m)
