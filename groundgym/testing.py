@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator, Question
-from groundgym.envs.problems.audit import audit, audit_questions
+from groundgym.envs.problems.audit import audit_questions
 from groundgym.envs.questions.base import VIDEO_FRAMES, QuestionType
-from groundgym.envs.questions.tabletop import TabletopQuestion
+from groundgym.envs.questions.tabletop import Solution, TabletopQuestion
 from groundgym.household.backend import MujocoEpisode
 from groundgym.household.expert.policy import Routine
 from groundgym.household.tasks import draw_task
@@ -57,11 +57,7 @@ def check_question_type(name: str) -> None:
 
 
 def _check_blind(task: QuestionType) -> None:
-    if isinstance(task, TabletopQuestion):
-        (blind,) = audit_questions(_planned(task))
-    else:  # The best fixed point is overstated on few problems.
-        count = 1200 if task.answer_type == "points" else 500
-        (blind,) = audit(ProblemGenerator(task.name, width=64, height=48), count)
+    (blind,) = audit_questions(_planned(task) or _generated(task))
     if answers := task.answers(DIFFICULTIES["medium"]):
         ceiling = 1 / len(answers) + _LUCK * math.sqrt(_PLANS / blind.num_problems)
     else:
@@ -71,20 +67,18 @@ def _check_blind(task: QuestionType) -> None:
     _require(blind.best <= ceiling, fault)
 
 
-def _planned(task: TabletopQuestion) -> Sequence[Question]:
-    """Words and answers precede rendering, so plans stand for problems."""
-    dice = Random(task.name)
-    return [
-        Question(
-            task=task.name,
-            modality=task.modality,
-            question=plan.query.text,
-            answer=plan.answer,
-            answer_type=task.answer_type,
-            options=getattr(plan.query, "options", ()),
-        )
-        for plan in (task.plan(dice, DIFFICULTIES["medium"]) for _ in range(_PLANS))
-    ]
+def _planned(task: QuestionType) -> Sequence[Question]:
+    """Plans stand for problems, at no cost of rendering, where they fix the words and answer."""
+    dice, level = Random(task.name), DIFFICULTIES["medium"]
+    if not isinstance(task, TabletopQuestion) or task.plan(dice, level).query is None:
+        return []
+    plans = (task.plan(dice, level) for _ in range(_PLANS))
+    return [task.pose(plan.query, Solution(plan.answer, [])) for plan in plans]
+
+
+def _generated(task: QuestionType) -> Sequence[Question]:
+    count = 1200 if task.answer_type == "points" else 500  # Few overstate the best fixed point.
+    return ProblemGenerator(task.name, width=64, height=48).generate(range(count))
 
 
 def check_household_task(

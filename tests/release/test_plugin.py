@@ -77,7 +77,7 @@ def test_the_plugin_can_be_imported_before_groundgym(python, module):
     script = f"import groundgym_example.{module}, groundgym.cli; groundgym.cli.main(['list'])"
     done = python("-c", script)
     assert not done.stderr
-    assert re.search(r"SpatialNearer-v0 +yesno +whether", done.stdout)
+    assert re.search(r"SpatialNearer-v0 +choice +which", done.stdout)
     assert re.search(r"Household-put_away_remote-v0 +robot", done.stdout)
 
 
@@ -128,8 +128,10 @@ def test_show_and_rollout_as_the_page_on_adding_a_task_has_them(outputs):
 
 
 def test_audit(outputs):
-    blind = json.loads(re.search(r'\{"task": "nearer".*', (outputs / "printed.txt").read_text())[0])
-    assert max(blind["constant_score"], blind["learner_score"]) < 0.62
+    found = json.loads(re.search(r'\{"task": "nearer".*', (outputs / "printed.txt").read_text())[0])
+    assert max(found["constant_score"], found["learner_score"]) < 0.62
+    assert list(found["left_out"]) == ["anchor"]
+    assert found["plane"] > 0.7  # The example does nothing to make depth matter.
 
 
 @pytest.mark.parametrize("recipe", ["staged", "shared"])
