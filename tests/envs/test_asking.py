@@ -31,7 +31,7 @@ def count_spheres(pixels, width=320, height=240):
     scene = scene_of(("small", "red", "sphere", 0, 0), ("small", "blue", "sphere", 2, 0))
     camera = Camera(position_m=(0, -7, 1), look_at_m=(0, 0, 0), width=width, height=height)
     sight = Sight(scene, [camera], [{10: 500, 11: pixels}])
-    solution = CountQuery({"shape": "sphere"}, video=False).solve(sight)
+    solution = CountQuery({"shape": "sphere"}).solve(sight)
     return solution and solution.answer
 
 

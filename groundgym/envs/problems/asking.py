@@ -108,7 +108,7 @@ def _pick(
             k: q for k, q in queries.items() if names_only_its_own(q, novel=split == "novel")
         }
     pool = [question for query in queries.values() if (question := task.ask(query, sight))]
-    if task.video:
+    if task.modality == "video":
         pool = _worth_a_video(pool, task.answer_type, sights)
     by_answer: defaultdict[object, list[Question]] = defaultdict(list)
     for question in pool:

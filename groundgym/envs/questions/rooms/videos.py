@@ -6,13 +6,19 @@ from random import Random
 from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.rooms.walk import Floor, WalkPlan, WalkQuestion, draw_names
-from groundgym.envs.questions.tabletop.closest import Closest, ClosestQuery
-from groundgym.envs.questions.tabletop.count import Count, CountQuery
-from groundgym.envs.questions.tabletop.distance import Distance, DistanceQuery
-from groundgym.envs.questions.tabletop.ego_direction import EgoDirection, EgoQuery
-from groundgym.envs.questions.wordings.counts import VIDEO_COUNT
+from groundgym.envs.questions.tabletop.closest import ClosestQuery
+from groundgym.envs.questions.tabletop.distance import DistanceQuery
+from groundgym.envs.questions.tabletop.ego_direction import EgoQuery
+from groundgym.envs.questions.tabletop.videos import (
+    TrackedClosest,
+    TrackedCount,
+    TrackedDistance,
+    TrackedEgoDirection,
+    VideoCountQuery,
+    log_uniform,
+    quadrant_bearings_rad,
+)
 from groundgym.scenes.catalogue import make_item
-from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject
 
@@ -21,9 +27,7 @@ _ONE_FRAME_M = 3.0  # A nearer pair may share a frame.
 _COMPACT = ("stool", "trash bin", "basket", "cardboard box", "ball", "suitcase")
 
 
-class VideoCount(WalkQuestion, Count):
-    wordings = VIDEO_COUNT
-
+class VideoCount(WalkQuestion, TrackedCount):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         count, (name,) = dice.choice(self.answers(level)), draw_names(dice, 1)
 
@@ -34,11 +38,11 @@ class VideoCount(WalkQuestion, Count):
                 floor.keep_in_sight(things[-1])
             return things
 
-        query = CountQuery({"shape": name}, video=True)
+        query = VideoCountQuery({"shape": name})
         return WalkPlan(query=query, answer=count, names=[name], arrange=arrange)
 
 
-class VideoDistance(WalkQuestion, Distance):
+class VideoDistance(WalkQuestion, TrackedDistance):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         distance_m = round(log_uniform(dice, *_DISTANCE_RANGE_M), 2)
         # Any two of these can stand at the least distance, so their names say nothing of it.
@@ -60,7 +64,7 @@ class VideoDistance(WalkQuestion, Distance):
         )
 
 
-class VideoClosest(WalkQuestion, Closest):
+class VideoClosest(WalkQuestion, TrackedClosest):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         winner, (anchor, *candidates) = dice.randrange(4), draw_names(dice, 5)
 
@@ -81,7 +85,7 @@ class VideoClosest(WalkQuestion, Closest):
         )
 
 
-class VideoEgoDirection(WalkQuestion, EgoDirection):
+class VideoEgoDirection(WalkQuestion, TrackedEgoDirection):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         quadrant, names = dice.randrange(len(QUADRANTS)), draw_names(dice, 3)
         reach_m = (1.3, 4.0)
@@ -98,17 +102,3 @@ class VideoEgoDirection(WalkQuestion, EgoDirection):
             names=names,
             arrange=arrange,
         )
-
-
-def log_uniform(dice: Random, low: float, high: float) -> float:
-    return low * (high / low) ** dice.random()
-
-
-def quadrant_bearings_rad(
-    standing_m: Vec3, facing_m: Vec3, quadrant: int, level: Difficulty
-) -> tuple[float, float]:
-    """The bearings from `standing_m` that lie well inside one of `QUADRANTS`."""
-    middle_rad = math.atan2(facing_m[1] - standing_m[1], facing_m[0] - standing_m[0])
-    middle_rad += math.radians((45, -45, 135, -135)[quadrant])
-    spread_rad = math.radians(45 - 15 * level.margin)
-    return middle_rad - spread_rad, middle_rad + spread_rad

@@ -59,7 +59,7 @@ class Closest(TabletopQuestion):
     parts = MappingProxyType({"anchor": Name(), "candidates": Options()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        if self.video or not level.max_height_m:
+        if not level.max_height_m:
             return self._plan_one_anchor(dice, level)
         winner, staged = dice.randrange(_NUM_OPTIONS), 2 * _NUM_OPTIONS
         looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=staged))
@@ -88,10 +88,8 @@ class Closest(TabletopQuestion):
         candidates = looks[1:named]
 
         def arrange(layout: Layout) -> None:
-            # A distance that is judged across frames gets more room and a wider margin.
-            stretch = 1.5 if self.video else 1.0
-            nearest_m = dice.uniform(1.3, 2.2) * stretch
-            others_m = nearest_m + (CLOSEST_MARGIN_M * level.margin + 0.2) * stretch
+            nearest_m = dice.uniform(1.3, 2.2)
+            others_m = nearest_m + CLOSEST_MARGIN_M * level.margin + 0.2
             anchor = layout.place(looks[0])
             layout.place(candidates[winner], layout.around(anchor, (nearest_m, nearest_m)))
             for look in candidates[:winner] + candidates[winner + 1 :]:

@@ -20,18 +20,12 @@ from groundgym.envs.questions.wordings.counts import COUNT
 @dataclass(frozen=True)
 class CountQuery:
     group: Description
-    video: bool
 
     def solve(self, sight: Sight) -> Solution | None:
         members = sight.group(self.group)
         if members is None:
             return None
-        solution = Solution(str(len(members)), members, {"filter": self.group})
-        if self.video:
-            solution.metadata["frame_counts"] = [
-                sum(bool(frame.get(item.id)) for item in members) for frame in sight.pixels
-            ]
-        return solution
+        return Solution(str(len(members)), members, {"filter": self.group})
 
 
 class Count(TabletopQuestion):
@@ -43,8 +37,7 @@ class Count(TabletopQuestion):
     parts = MappingProxyType({"group": Group()})
 
     def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
-        most = difficulty.max_subcount if self.video else difficulty.max_count
-        return tuple(map(str, range(most + 1)))
+        return tuple(map(str, range(difficulty.max_count + 1)))
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         most = len(self.answers(level)) - 1
@@ -57,8 +50,8 @@ class Count(TabletopQuestion):
             draw_look(dice, level, rival if n < rivals else near_miss(dice, level, group))
             for n in range(total - count)
         ]
-        query = CountQuery(group, self.video)
+        query = CountQuery(group)
         return Plan(query, str(count), lambda layout: list(map(layout.place, members)), extras)
 
     def propose(self, dice: Random, sight: Sight) -> CountQuery:
-        return CountQuery(draw_description(dice, DIFFICULTIES["medium"]), self.video)
+        return CountQuery(draw_description(dice, DIFFICULTIES["medium"]))

@@ -16,14 +16,11 @@ from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 # Log-uniform over a factor of r, the best constant earns an MRA of 0.58 / ln r: 0.25 for 10.
 STILL_RANGE_M = (0.8, 8.0)
-VIDEO_RANGE_M = (3.0, 30.0)
 # Large objects cannot be close together, so "large" in a name would hint at the answer.
 _ADJECTIVES = ("color", "material")
 _LARGE_NEEDS_M = 1.7
 _MAY_OVERLAP_BELOW_M = 2.0
 _STILL_PX_PER_M = 29.0
-_VIDEO_VIEW_M = (3.2, 11.5)
-_LARGE_NEEDS_VIEW_M = 4.8
 
 
 @dataclass(frozen=True)
@@ -47,19 +44,10 @@ class Distance(TabletopQuestion):
     parts = MappingProxyType({"first": Name(), "second": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        distance_m = round(log_uniform(dice, *(VIDEO_RANGE_M if self.video else STILL_RANGE_M)), 2)
+        distance_m = round(log_uniform(dice, *STILL_RANGE_M), 2)
         looks, names = draw_cast(dice, level, 2, self.draw_total(dice, level), _ADJECTIVES)
-        if self.video:
-            # The pair must be too far apart for one frame, and near enough for the whole shot.
-            low_m, high_m = _VIDEO_VIEW_M
-            view_m = log_uniform(
-                dice, max(low_m, distance_m / 2.7), max(low_m, min(high_m, distance_m / 1.2))
-            )
-            zoom = view_m / level.video_view_m
-            cramped = looks if view_m < _LARGE_NEEDS_VIEW_M else []
-        else:
-            zoom = max(1, level.px_per_m[0] / _STILL_PX_PER_M)
-            cramped = looks[:2] if distance_m < _LARGE_NEEDS_M else []
+        zoom = max(1, level.px_per_m[0] / _STILL_PX_PER_M)
+        cramped = looks[:2] if distance_m < _LARGE_NEEDS_M else []
         for look in cramped:
             look["size"] = "small"
         first_m, second_m = (HALF_SIZE_RANGES_M[look["size"]][0] + 0.02 for look in looks[:2])

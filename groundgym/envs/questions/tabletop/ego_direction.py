@@ -45,7 +45,7 @@ class EgoDirection(TabletopQuestion):
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         quadrant = dice.randrange(len(QUADRANTS))
         looks, names = draw_cast(dice, level, 3, self.draw_total(dice, level))
-        reach_m = (1.6, 6.0 if self.video else 4.0)
+        reach_m = (1.6, 4.0)
 
         def arrange(layout: Layout) -> None:
             standing = layout.place(looks[0])

@@ -83,12 +83,6 @@ def draw_rig(
 class TabletopQuestion(QuestionType):
     """A question about spheres, cubes and cylinders."""
 
-    def __init__(self, *, video: bool = False) -> None:
-        self.video = video
-        if video:
-            self.name, self.modality = f"video_{self.name}", "video"
-            self.summary = f"{self.summary}, across frames"
-
     @abstractmethod
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         """Draw an answer and, independently of it, the words of a question."""
@@ -99,7 +93,7 @@ class TabletopQuestion(QuestionType):
 
     def draw_total(self, dice: Random, level: Difficulty, at_least: int = 0) -> int:
         """The number of objects in a scene."""
-        low, high = level.video_objects if self.video else level.objects
+        low, high = level.objects
         return dice.randint(max(low, at_least), max(high, at_least))
 
     def sight(self, scene: Scene, cameras: Sequence[Camera], views: "Render") -> Sight:
