@@ -34,6 +34,7 @@ _AS_INSTRUCTED = re.compile(
     r"(?:a single|one) (?:whole )?(?:number|integer|digit|numer|word|value|answer(?!:))"
 )
 _ONE_OF_SEVERAL = Cue(after=r" (?:is|was|of|on|in|at|to|near|behind|that|which|has|sits|appears)\b")
+_TAKEN_AWAY = re.compile(r"\b(?:wait|actually),? § of (?:them|these|those) (?:is|are)\b")
 _EXISTS = Cue(before=r"\b(?:there is|there's|only|just|exactly|see|also) ")
 _COUNTING_ALOUD = re.compile(
     r"\b(?:1|one)(?:(?:,|\.\.\.) ?\w{1,9}){1,30}(?=[.:!\n]| -)(?=\W{1,4}[a-z ']{0,40}?\b(\w{1,9}))",
@@ -80,6 +81,7 @@ class Counts(Vocabulary[Fraction]):
             count = -value if found["sign"] else value
             is_one = found["number"].lower() == "one"
             is_minor = is_one and _ONE_OF_SEVERAL.holds(*around) and not _EXISTS.holds(*around)
+            is_minor |= bool(_TAKEN_AWAY.search("§".join(around)))
         return Mention(*found.span(), count, is_minor, tally=count)
 
     def _unless_only_a_list(self, found: re.Match[str]) -> str:

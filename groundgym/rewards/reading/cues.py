@@ -38,6 +38,7 @@ DENIAL = Cue(
 )
 QUESTION = Cue(
     before=r"\b(?:if|whether|unless|assuming|suppose|supposing)\b(?:(?!\bthen\b|answer)[^,:])*"
+    r"|\b(?:if|whether|for) (?:the|my|our) (?:\w+ )?answer (?:is|were|(?:to|should|would) be) \W?"
     r"|^(?:of|among) (?:the options )?(?:(?:the )?\(?§\)?, )*"
     r"(?:(?:the )?\(?§\)?,? and )?(?:the )?\(?"
     r"|\b(?:initially|at first(?: glance| sight)?)\b,?(?:(?!\bbut\b)[^,§])*"

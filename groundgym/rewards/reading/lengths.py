@@ -43,9 +43,9 @@ _ONE_DIRECTION = Cue(
     r"|left-right|front-back)(?:ly)?"
     r"(?: (?:distance|offset|gap|separation|difference|is|of|they|are|about|roughly|around"
     r"|approximately|=)|:|, they|'re)* ~?",
-    after=r"(?: apart)? (?:(?:horizontal|vertical|lateral)ly|sideways|side[- ]to|left[- ]to"
-    r"|front[- ]to|(?:in|of) (?:depth|[xyz])|along the (?:[xyz]|horiz|depth)"
-    r"|(?:across|to the \w+),? and (?:\w+ )?\d)",
+    after=r"(?: apart)? (?:(?:horizontal|vertical|lateral)ly|sideways"
+    r"|(?:from )?(?:side|left|front)[- ]to|(?:in|of) (?:depth|[xyz])"
+    r"|along the (?:[xyz]|horiz|depth)|(?:across|to the \w+),? and (?:\w+ )?\d)",
 )
 _CAN_FOLLOW_A_BARE_LENGTH = re.compile(
     r"(?![- ]?[a-z])| (?:units?|apart|away|or|and|to|is|would|seems|fits|if|but|because|since|so|as"

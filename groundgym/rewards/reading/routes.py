@@ -15,7 +15,7 @@ _IS = r"(?:\b(?:is|be|was|has|it's|that's)(?: \w+ly)?:? |[:=|] ?| - |\()"
 _ON_THE_WAY = REFERENCE | Cue(
     before=rf"\b(?:(?:start|begin)\w*(?: (?:point|object|position))?(?: (?:at|from|with|on|is)|:)+"
     rf"|from|via|through|past|beside|behind|near|(?:left|right|front) of|{_MOST}(?: \w+){{0,2}} to"
-    rf"|(?:second|next)[- ]{_MOST}.*{_IS}) ?{_THE}",
+    rf"|(?:second|next)[- ]{_MOST}.*{_IS}|no .*, (?:only|just)) ?{_THE}",
     # "Go to the brown sphere closest to it" is the question's own wording.
     after=rf"{_NOUN} (?:\(start|is (?:the|my|our) start)| {SHAPE} (?:that is )?{_MOST}",
 )
@@ -100,7 +100,7 @@ class Routes(Choices):
         before, after = _sentence(text, mention)
         clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
         extremes = _extremes(clause)
-        if self._last_shape and extremes and _shape_at(text, mention) == self._last_shape:
+        if self._last_shape and extremes and self._may_be_last(text, mention):
             return _ON_THE_WAY.holds(before, after) or self._last_extreme[0] not in extremes
         return _ON_THE_WAY.holds(before, after) or bool(re.search("while|whereas", clause))
 

@@ -12,8 +12,11 @@ _NO_AS_AN_ANSWER = Cue(
     r"|from|in|for|on|when|by|to|with|at|too|also|then|though|either|vs|versus|answer(?=:))\b",
 )
 _TRUTH_VALUE_IN_A_PHRASE = Cue(after=r" (?!or\b|and\b|because|since|if\b|true|false)[a-z]")
-# With two answers to choose from, "maybe yes" says nothing.
-_MERELY_POSSIBLE = Cue(before=r"\b(?:maybe|perhaps|possibly|(?:could|might|may) be),? ")
+# With two answers to choose from, "maybe yes" and "yes if it is taller" say nothing.
+_MERELY_POSSIBLE = Cue(
+    before=r"\b(?:maybe|perhaps|possibly|(?:could|might|may) be),? ",
+    after=r"""["']? (?:only )?(?:if|provided)\b""",
+)
 _ECHOED_INSTRUCTION = re.compile(
     r"(?:\b(?:answer|respond|reply)(?:ing)?(?: only| just)?(?: with)?(?: an?)? |(?<=\?) \(?)"
     r"""["']?yes["']?(?: or |/)["']?no\b["')]?|\byes(?:[- ]or[- ]|/)no question""",
