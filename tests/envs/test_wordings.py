@@ -89,6 +89,28 @@ def test_a_choice_is_lettered_or_open_and_a_reply_in_words_is_scored(name):
         )
 
 
+def test_a_worked_chain_is_paid_in_every_wording_and_only_when_it_is_whole():
+    for question in voiced("multi_hop"):
+        right = question.options[LETTERS.index(question.answer)]
+        wrong = next(option for option in question.options if option != right)
+        *_, before, last = question.query.hops
+        steps = [
+            f"The {'farthest' if hop.farthest else 'closest'} {hop.group['shape']} is {color}."
+            for hop, color in [(before, wrong), (last, right)]
+        ]
+        assert question.score(" ".join(steps)).is_success, question.question
+        if before != last:
+            assert not question.score(steps[0]).parsed, question.question
+
+
+def test_an_option_may_be_named_by_its_color_alone_in_every_wording():
+    for question in voiced("closest"):
+        colors = [name.get("color") for name in (*question.query.options, question.query.anchor)]
+        color = colors[LETTERS.index(question.answer)]
+        if color and colors.count(color) == 1:
+            assert question.score(f"It's the {color} one.").is_success, question.question
+
+
 @pytest.mark.parametrize("name", QUESTION_TYPES)
 def test_the_random_policy_gives_an_answer_of_the_right_kind_to_every_wording(name):
     questions = list(voiced(name, 120))

@@ -59,7 +59,7 @@ def _choices(options: tuple[str, ...], question: str) -> Choices:
     def are_all(pattern: str | re.Pattern[str]) -> bool:
         return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
 
-    if are_all(COLOURS) and (not question or re.search(r"\b(?:start|begin)", question)):
+    if are_all(COLOURS) and Routes.fits(question):
         return Routes(options, question)
     if are_all(rf".+ {SHAPE}"):
         return Things(options, question)

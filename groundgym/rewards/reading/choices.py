@@ -46,6 +46,7 @@ _DESCRIPTION = re.compile(
     rf"\)? (?:is|looks) (?:an? (?:{THING})|(?:(?:partly|partially|mostly|clearly|also) )?"
     rf"(?:{COLOURS}|{LOOK}|hidden|occluded|visible))(?=[.;]|\Z)"
 )
+_ASKS_FOR_THE_NEAREST = re.compile(r"\b(?:(?:clos|near|short|soon)est|smallest distance|least)\b")
 _SPEAKS_OF_NEARNESS = re.compile(
     r"\b(?:near|clos|next|beside|along|adjacent|touch|against|neighbo|right (?:by|behind|in|at)"
     r"|short|small(?:er|est)|min|least|only (?:about|\d)|my answer|pick|cho[ois]|go with|fit|win)"
@@ -141,7 +142,7 @@ class Choices(Vocabulary[str]):
         return Mention(*found.span(), letter if is_offered else None)
 
     def is_relevant(self, text: str) -> bool:
-        seeks_near = re.match(r"wh(?:ich|at)\b.*(?:closest|nearest)", self._question)
+        seeks_near = _ASKS_FOR_THE_NEAREST.search(self._question)
         return not seeks_near or bool(_SPEAKS_OF_NEARNESS.search(text))
 
     def _describes(self, after: str) -> bool:
@@ -166,9 +167,10 @@ class Things(Choices):
 
     def __init__(self, options: tuple[str, ...], question: str) -> None:
         super().__init__(options, question)
-        self._is_open = bool(question) and self._question == question  # It lists no options.
-        self._asked_about = [traits(thing) for thing in re.findall(THING, self._question)]
+        self._is_open = bool(question) and self._question == question  # It has no letters.
         self._traits = {letter: traits(text) for letter, text in self._options.items()}
+        named = map(traits, re.findall(THING, self._question))
+        self._asked_about = [thing for thing in named if thing not in self._traits.values()]
 
     def interpret(self, found: re.Match[str]) -> Mention[str] | None:
         mention = super().interpret(found)

@@ -31,7 +31,9 @@ def read_answer(reply: str, vocabulary: Vocabulary[T], question: str = "") -> T 
     for sentence in sentences:
         if sentence in text.lower():
             text = re.sub(re.escape(sentence), "\n", text, flags=re.IGNORECASE).strip()
-    asked = " ".join(s for s in sentences if s.endswith("?") or len(sentences) == 1)
+    # Definitions stand on a line of their own, before a request that need not be a question.
+    requests = [s for s in sentences if s.endswith("?")] or _sentences_of(question.split("\n")[-1])
+    asked = " ".join(requests)
     truncated = getattr(reply, "truncated", False)
     line_end = "\n" if truncated and reply.endswith("\n") else ""
     return _read(in_english(text) + line_end, vocabulary, _MARK_DEPTH, asked, truncated)

@@ -9,7 +9,7 @@ from groundgym.rewards.reading.things import COLOURS, LOOK, SHAPE, SYNONYMS
 
 _NOUN = rf"(?:[- ]{LOOK})*(?: (?:{SHAPE}|one|object))?"
 _THE = rf"""(?:(?:the|an?|that|this|{LOOK}) )*["']?"""
-_MOST = r"(?:closest|nearest|f[au]rthest|most distant)"
+_MOST = r"(?:closest|nearest|f[au]rthest|(?:most|least) distant)"
 _IS = r"(?:\b(?:is|be|was|has|it's|that's)(?: \w+ly)?:? |[:=|] ?| - |\()"
 
 _ON_THE_WAY = REFERENCE | Cue(
@@ -53,8 +53,11 @@ _FIRST_STEP = re.compile(
     r"\b(?:first (?:hop|step|stop|move)|(?:hop|step) 1)\b(?!.*\b(?:and|then)\b)"
 )
 _SOUGHT = re.compile(
-    rf"(?<!from that )(?<!to that )\b({SHAPE})(?= (?:that is )?{_MOST})|{_MOST} ({SHAPE})"
+    rf"(?<!from that )(?<!to that )\b({SHAPE})(?= (?:that )?(?:is )?{_MOST})"
+    rf"|{_MOST} ({SHAPE})"
 )
+# "The cube that is closest to the sphere that is farthest from..." has its last step first.
+_NESTED = re.compile(rf"{SHAPE} (?:that is )?{_MOST}(?= \w+ the {SHAPE} (?:that is )?{_MOST})")
 
 
 class Routes(Choices):
@@ -65,8 +68,16 @@ class Routes(Choices):
     def __init__(self, options: tuple[str, ...], question: str) -> None:
         super().__init__(options, question)
         self.stress, self.asides = _ENDING | _STOP, Cue()
-        self._last_shape = _shape_sought(question)
-        self._last_extreme = _extremes(question)[-1:]
+        steps = nested[0] if (nested := _NESTED.search(question)) else question
+        self._last_shape, self._last_extreme = _shape_sought(steps), _extremes(steps)[-1:]
+
+    @staticmethod
+    def fits(question: str) -> bool:
+        """Whether a question about a colour is, or may be, a walk."""
+        return not question or bool(re.search(rf"\b(?:start|begin|{_MOST})", question))
+
+    def is_relevant(self, text: str) -> bool:
+        return True
 
     def narrow(self, text: str, mentions: Sequence[Mention[str]]) -> Sequence[Mention[str]]:
         """Drop the colours that are passed on the way to the last stop."""
@@ -137,7 +148,7 @@ def _repeats(text: str, stop: Mention[str] | None, before: str) -> bool:
 
 def _extremes(text: str) -> list[str]:
     """Whether each superlative in a text means "near" or "far"."""
-    return ["near" if word[0] in "cn" else "far" for word in re.findall(_MOST, text)]
+    return ["near" if word[0] in "cnl" else "far" for word in re.findall(_MOST, text)]
 
 
 def _shape_at(text: str, mention: Mention[str]) -> str | None:
