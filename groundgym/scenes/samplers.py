@@ -2,6 +2,7 @@
 
 import math
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -81,8 +82,8 @@ def sample_scene(
             continue
         misses = 0
         position_m = (x, y, HALF_SIZES_M[look["size"]])
-        yaw_rad = dice.uniform(0, math.pi / 2)
-        objects.append(SceneObject(id=len(objects), position_m=position_m, yaw_rad=yaw_rad, **look))
+        pose: dict[str, Any] = {"position_m": position_m, "yaw_rad": dice.uniform(0, math.pi / 2)}
+        objects.append(SceneObject(id=len(objects), **pose | look))
         discs.append((x, y, radius_m))
     light_dir = sample_light(dice, dice.uniform(0, math.tau))
     return Scene(id=scene_id, objects=tuple(objects), light_dir=light_dir)

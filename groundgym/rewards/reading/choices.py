@@ -64,7 +64,7 @@ def _verdicts(best: str, worst: str) -> tuple[Cue, Cue]:
     picked = Cue(
         before=rf"(?<!not the )\b(?:(?=\w+est)(?:{best})|correct|best)\b[^§]*(?:\bis|\bbe|:) "
         r"(?:[a-z]+ ){0,2}\(?",
-        after=r"\)?(?:[^§,]*\b(?:is|be|as|seems|appears|looks|lies)|:| -| \()"
+        after=r"\)?(?:[^§,]*\b(?:is|be|as|seems|appears|looks|lies|sits|stands)|:| -| \()"
         rf"(?: (?!not)[a-z]+){{0,2}} ?(?:{best}|correct)\b"
         r"(?![^,]*\bthan| in (?:the \w+|2d), but)",
     )

@@ -4,7 +4,7 @@ import re
 
 from groundgym.rewards.reading import cues
 from groundgym.rewards.reading.claims import Claim, Rank, topic_words
-from groundgym.rewards.reading.details import counts_a_part
+from groundgym.rewards.reading.details import counts_a_part, counts_another_shape
 from groundgym.rewards.reading.languages import is_unknown
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, T, Vocabulary
 from groundgym.rewards.reading.text import MENTION
@@ -82,6 +82,10 @@ _GOES_ON = re.compile(
     r"\b(?:but|however|though|yet|in 3d|also|another|more|next(?! to)|now|then|plus|let me|let's"
     r"|need to|should|accounting|adjusting|there(?:'s| is| are)|i (?:can )?(?:see|notice))\b"
 )
+_SUPPOSES = re.compile(
+    r"\b(?:if|unless|when|otherwise|assuming|suppose|in (?:that|which) case|would mean|tentative"
+    r"|preliminary|provisional|but (?:let|i (?:need|should)))\b"
+)
 _FIRST_ITEM = re.compile(r"\(?[1a][.)] ")
 
 
@@ -93,6 +97,8 @@ def refuses(text: str, chosen: Claim[T], vocabulary: Vocabulary[T], question: st
     if chosen.rank <= Rank.PLAIN and not vocabulary.is_relevant(f"{lead}{MENTION}{rest}"):
         return True
     if text[chosen.mention.start].isdigit() and is_unknown(lead, rest, question):
+        return True
+    if chosen.mention.tally and counts_another_shape(chosen, question):
         return True
     aside = _ANOTHER_MATTER.search(rest)
     if aside and _is_direct(chosen, question):
@@ -121,12 +127,12 @@ def has_finished(
     text: str, chosen: Claim[T], last: Claim[T], question: str, *, truncated: bool
 ) -> bool:
     """Whether the reply had given its answer where it ends. `last` is its last claim."""
-    if chosen.rank < Rank.STRESSED and cues.PARTIAL.holds(chosen.before, chosen.after):
+    if chosen.rank <= Rank.STRESSED and cues.PARTIAL.holds(chosen.before, chosen.after):
         return False
     tail = text[last.mention.end :].lower()
     if not (truncated or _breaks_off(text.lower(), tail, chosen)):
         return True
-    if cues.CORRECTION.search(tail):
+    if cues.CORRECTION.search(tail) or _SUPPOSES.search(chosen.before + chosen.after):
         return False
     if chosen.mention.is_marked:
         return True

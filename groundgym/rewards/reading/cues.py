@@ -48,7 +48,7 @@ QUESTION = Cue(
     r"|\b(?:(?:you|user|question|task|problem|prompt)(?:'re|'s| are| is)? (?:ask|want|say|state"
     r"|tell|give|mention)\w*|(?:we|i)(?:'re|'m| are| am| was| were) (?:told|asked|given))\b"
     r"(?:(?!\b(?:but|which is|it is|there (?:is|are)|answer is)\b|, and|:| - ).)*"
-    r"|\b(?:answer|reply|respond) with .*\b(?:such as|e\.?g|for example|like),? .*"
+    r"|\b(?:answer|reply|respond) (?:with|should|must) .*\b(?:such as|e\.?g|for example|like),? .*"
     r"|\b(?:options|choices) (?:\w+ )?(?:are|include):? .*",
     after=r"(?:(?!, (?:right|correct|\w+n't \w+)\?)[^?])*\?"
     r"|,? i (?:can't|cannot|don't|do not|am unable to) (?:know|tell|say|answer|determine|help)",

@@ -5,7 +5,7 @@ import re
 from groundgym.rewards.reading import cues
 from groundgym.rewards.reading.claims import Claim, Rank, Stance, is_parallel, topic_words
 from groundgym.rewards.reading.mentions import Cue, T
-from groundgym.rewards.reading.things import traits
+from groundgym.rewards.reading.things import SHAPE, traits
 
 _PLACE = re.compile(
     r"\b(?:left|right|front|behind|back|middle|cent[er]+|row|side|\w+ground|frame|first|so far)\b"
@@ -41,6 +41,13 @@ def counts_a_part(claim: Claim[T], question: str) -> bool:
         or not traits(phrase) <= traits(question)
         or any(place not in question for place in _PLACE.findall(claim.before + phrase))
     )
+
+
+def counts_another_shape(claim: Claim[T], question: str) -> bool:
+    """Whether it counts spheres, say, where the question speaks only of cubes."""
+    counted = re.match(rf" (?:\w+ )??({SHAPE})", claim.after)
+    asked = re.search(rf"\b{SHAPE}e?s\b", question)
+    return bool(counted and asked and not traits(counted[1]) <= traits(question))
 
 
 def count_among_details(text: str, claims: list[Claim[T]], question: str) -> Claim[T] | None:

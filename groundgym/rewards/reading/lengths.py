@@ -30,7 +30,7 @@ _NOT_THE_DISTANCE = Cue(
     r"(?: (?:is|are(?: each| spaced)?|being|measures?|"
     r"represents?|covers?|corresponds to|spaced|equals?|spans?|of|=)"
     r"|(?<!s):|(?<=floor tiles):)"
-    r"(?: about| roughly| approximately| exactly)? "
+    r"(?: about| roughly| approximately| exactly| usually| typically)? "
     r"|\b(?:from the camera to|a typical) [a-z ]+|\d ?m? by "
     r"|\b(?:radius|diameter|width|height|size|side|side length|scale|spacing)"
     r"(?: of (?:the|each) [a-z ]+)?(?: is| of|:| =)?(?: about| roughly| approximately)? ",

@@ -24,7 +24,8 @@ def earned_in_the_plane(cases: Sequence[Case], *, with_sizes: bool) -> Floats:
     """From the named things' positions in the picture. Of a group alone, from its total area."""
 
     def glimpse(case: Case) -> tuple[Floats, list[float]]:
-        areas = [np.nansum(case.picture[0, list(own), 2] ** 2) for own in case.of_kind(Group)]
+        sizes = case.picture[0, :, 2]
+        areas = [float(np.nansum(sizes[list(own)] ** 2)) for own in case.of_kind(Group)]
         areas += [first - second for first, second in combinations(areas, 2)]
         return (case.picture[0], areas) if with_sizes else (case.picture[0, :, :2], [])
 

@@ -34,7 +34,7 @@ def chances_of_candidates(candidates: Sequence[Floats], right: Sequence[int]) ->
     chances = [np.ones(len(rows)) for rows in candidates]
     for held_out in _folds(len(candidates)):
         rows, labels = [], []
-        for n in np.flatnonzero(~held_out):
+        for n in np.flatnonzero(~held_out).tolist():
             rivals = rng.permutation(np.delete(np.arange(len(candidates[n])), right[n]))
             rows.append(candidates[n][[right[n], *rivals[:_MAX_RIVALS]]])
             labels += [1] + [0] * (len(rows[-1]) - 1)
@@ -43,7 +43,7 @@ def chances_of_candidates(candidates: Sequence[Floats], right: Sequence[int]) ->
         trees = ensemble.HistGradientBoostingClassifier(
             max_iter=60, max_leaf_nodes=16, max_bins=63, early_stopping=False, random_state=0
         ).fit(np.nan_to_num(np.concatenate(rows), nan=_MISSING), labels)
-        tested = np.flatnonzero(held_out)
+        tested = np.flatnonzero(held_out).tolist()
         stacked = np.nan_to_num(np.concatenate([candidates[n] for n in tested]), nan=_MISSING)
         ends = np.cumsum([len(candidates[n]) for n in tested])
         odds = np.split(np.exp(trees.decision_function(stacked)), ends[:-1])

@@ -30,7 +30,7 @@ def score_without(name: str, cases: Sequence[Case]) -> float:
         [_earned_by_vote(case, name, own) for case, own in zip(cases, weights, strict=True)]
         for weights in (learnt, [np.ones(len(own)) for own in rows])
     )
-    return float(max(map(np.mean, (direct, *votes))))
+    return float(np.vstack([direct, *votes]).mean(axis=1).max())
 
 
 def _earned_by_vote(case: Case, name: str, weights: Floats) -> float:
