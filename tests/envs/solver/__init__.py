@@ -1,0 +1,52 @@
+"""A second opinion on every answer, from a prompt's text and a scene's plain data alone.
+
+It shares no code with the package: it has its own vocabulary, grammar, geometry and ray caster.
+It refuses a question that relies on something undefined, unseen or too near to call.
+"""
+
+from typing import NamedTuple
+
+from tests.envs.solver import frames, objects, space
+from tests.envs.solver.prompt import Prompt
+from tests.envs.solver.refusal import Refusal
+from tests.envs.solver.words import COLORS
+from tests.envs.solver.world import Reader, World
+
+__all__ = ["Answer", "Refusal", "World", "solve"]
+
+_ABOUT_FITTING = r"\bmoved\b|\bin place\b"  # Its rules say what must stay where it is.
+
+
+class Answer(NamedTuple):
+    reply: str
+    space: "space.Space | None" = None  # Where the reply points.
+
+
+def solve(text, world):
+    """The reply that a prompt asks for, or a Refusal."""
+    prompt = Prompt(text)
+    reader = Reader(prompt, world)
+    if "points" in prompt.instruction:
+        found = space.vacant_space(reader)
+        return Answer(prompt.point(*found.best, reader.view.width, reader.view.height), found)
+    if prompt.options:
+        return Answer(prompt.choose(_choice(prompt)(reader)))
+    if "yes or no" in prompt.instruction:
+        return Answer("yes" if _test(prompt)(reader) else "no")
+    if "meters" in prompt.instruction:
+        return Answer(f"{objects.distance(reader):.3f}")
+    return Answer(str(objects.count(reader)))
+
+
+def _choice(prompt):
+    if all(option in COLORS for option in prompt.options):
+        return objects.follow_hops
+    if all(option.startswith(("front-", "back-")) for option in prompt.options):
+        return objects.direction
+    return objects.between if len(prompt.question.names) == 2 else objects.closest
+
+
+def _test(prompt):
+    if prompt.frame:
+        return space.fits if prompt.question.says(_ABOUT_FITTING) else frames.is_on_side
+    return objects.compare if prompt.question.groups else objects.relation

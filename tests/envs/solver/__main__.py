@@ -1,0 +1,3 @@
+from tests.envs.agreement import main
+
+raise SystemExit(main())
