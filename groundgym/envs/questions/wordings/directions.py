@@ -53,7 +53,7 @@ BETWEEN = Wordings(
         "What lies on the direct path from the {first} to the {second}?",
         "Can you tell me what has been placed between the {first} and the {second}?",
         "I left something between the {first} and the {second}. Which one is it?",
-        "A row of three has the {first} and the {second} at its ends. What is the third?",
+        "A row of three has the {first} and the {second} at its ends. What else is in it?",
         "Look at the gap between the {first} and the {second}. Which {object} is in it?",
         "Quick question: which one is squarely between the {first} and the {second}?",
         "Going from the {first} to the {second} without turning, which {object} do you meet?",

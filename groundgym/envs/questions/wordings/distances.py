@@ -82,7 +82,7 @@ MULTI_HOP = Wordings(
         "Color of {hops:nested} the {start}?",
         "What color is {hops:nested} the {start}?",
         "From the {start}, go {hops:list}. What color do you reach?",
-        "Find the {start}. {hops} Give the color of the last {object}.",
+        "Find the {start}. {hops} Give the color of the last {object} you get to.",
         "Tell me the color of {hops:nested} the {start}.",
         "Begin at the {start} and move {hops:list}. Which color is your final stop?",
         "Follow this route. It begins at the {start}. {hops} Which color does it end on?",
@@ -96,7 +96,7 @@ MULTI_HOP = Wordings(
         "Let's play a game, starting from the {start}. {hops} On which color do you finish?",
         "I'm thinking of {hops:nested} the {start}. What color is it?",
         "If you went from the {start} {hops:list}, what color would you arrive at?",
-        "First locate the {start}. {hops} Finally, name the color of that {object}.",
+        "First locate the {start}. {hops} Finally, name the color of the {object} you reach.",
         "Quick question: starting at the {start} and hopping {hops:list}, what color do you get?",
     ),
     novel=(

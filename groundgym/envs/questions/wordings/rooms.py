@@ -128,20 +128,20 @@ COMPATIBILITY = RoomWordings(
     novel=(
         "Can the opening {relation:side} the {anchor} accommodate the {subject}?",
         "Is there sufficient clearance {relation:side} the {anchor} to take the {subject}?",
-        "My roommate hopes to slot the {subject} in {relation:side} the {anchor}. Will that work?",
+        "My roommate hopes to squeeze the {subject} {relation:side} the {anchor}. Will that work?",
         "Size up the {subject}, then decide whether it can be stowed {relation:side} the {anchor}.",
-        "Would relocating the {subject} to just {relation:side} the {anchor} be feasible?",
+        "Would it be feasible to have the {subject} rest {relation:side} the {anchor}?",
     ),
     rules=(
         (
-            "The {subject} must stand directly next to the {anchor}, wholly on {surface}, and "
-            "nothing else may be moved.",
-            "The {subject} has to be immediately next to the {anchor} and entirely on {surface}, "
-            "with nothing else moved.",
+            "The {subject} must sit the same way up, directly next to the {anchor} and wholly on "
+            "{surface}, and nothing else may be moved.",
+            "The {subject} has to be the same way up, immediately next to the {anchor} and "
+            "entirely on {surface}, with nothing else moved.",
         ),
         (
-            "Leave all else in place, and keep the {subject} adjacent to the {anchor} and fully "
-            "on {surface}.",
+            "Leave all else in place, and keep the {subject} the same way up, adjacent to the "
+            "{anchor} and fully on {surface}.",
         ),
     ),
 )
