@@ -38,6 +38,10 @@ class _Side:
         require(surface, "the prompt does not say which surface")
         require(self.on_floor or surface[1] != "floor", "the anchor is not on the floor")
 
+    def lies_on(self, thing):
+        under_the_anchor = thing.plan_distance_m(self.anchor.center_m) == 0
+        return under_the_anchor and thing.box_m[0, 2] < self.z_m - _LEVEL_M
+
     def points_m(self, out_m, across_m):
         """World points (len(out_m), len(across_m), 3) on the surface."""
         out_m, across_m = np.meshgrid(self.end_m + np.asarray(out_m), across_m, indexing="ij")
@@ -75,9 +79,12 @@ def _inset_m(world, side, points_m):
     box_end_m = (side.anchor.box_m * (side.anchor.axes @ side.out)).max(0).sum()
     out_m = points_m @ side.out - box_end_m
     astray_m = np.maximum(low_m - across_m, across_m - high_m)
-    insets_m = [out_m, (out_m - astray_m) / math.sqrt(2)]
+    from_walls_m = np.array(world.scene["size"][:2]) / 2 - np.abs(points_m[:, :2])
+    insets_m = [out_m, (out_m - astray_m) / math.sqrt(2), *from_walls_m.T]
+    bottoms_m, tops_m = world.solids.ranges_m(UP)
+    level = world.solids.instance[(bottoms_m < side.z_m + _HIGH_M) & (tops_m > side.z_m - _LEVEL_M)]
     for thing in world.things:
-        if side.z_m - _LEVEL_M < thing.box_m[0, 2] < side.z_m + _HIGH_M:
+        if thing.id in level and not side.lies_on(thing):
             insets_m.append(thing.plan_distance_m(points_m))
     return np.min(insets_m, axis=0)
 
@@ -92,6 +99,7 @@ def fits(reader):
     """Whether the subject stands anywhere just past the anchor and level with it, at any turn."""
     side, subject, solids = _Side(reader), subject_of(reader), reader.world.solids
     require(reader.question.says("next to|adjacent"), "the prompt does not say how near")
+    require(reader.question.says("same way up"), "the prompt does not rule out tipping it over")
     cell_m = subject.size_m[:2].min() / _CELLS_PER_WIDTH
     radius = math.ceil(math.hypot(*subject.size_m[:2]) / 2 / cell_m)
     gap = math.ceil(_NEXT_TO_M[side.on_floor] / cell_m)
