@@ -16,7 +16,7 @@ _REACHED_M, _REACHED_RAD = 1e-3, 1e-3
 _RESTARTS = 8
 
 
-class Solution(NamedTuple):
+class Reach(NamedTuple):
     """Joints, and how far they leave the hand from its goal."""
 
     joints: Floats
@@ -32,9 +32,10 @@ class Solution(NamedTuple):
 class Kinematics:
     """Where the hands are for given joints, and the joints that put a hand somewhere.
 
-    `joints` is an action row (22 numbers), its first 20, or all 34 observed joints. A pose is a 4x4
-    matrix in the base's frame: metres from the floor under it, x forward, y left and z up. A hand's
-    pose is that of its tool centre, with z out of the fingers and y along the jaws' travel.
+    `joints` is an action row (22 numbers), its first 20, an observation's `agent_pos` (23), or all
+    34 observed joints. A pose is a 4x4 matrix in the base's frame: metres from the floor under it,
+    x forward, y left and z up. A hand's pose is that of its tool centre, with z out of the fingers
+    and y along the jaws' travel.
     """
 
     def __init__(self) -> None:
@@ -44,7 +45,7 @@ class Kinematics:
         """The pose of the "left" or the "right" hand."""
         return self.arms[check_choice("side", side, SIDES)].pose(_joints(joints))
 
-    def inverse(self, joints: ArrayLike, side: str, goal: ArrayLike) -> Solution:
+    def inverse(self, joints: ArrayLike, side: str, goal: ArrayLike) -> Reach:
         """A copy of `joints` in which one arm's seven put its hand at `goal`, within their limits.
 
         The search starts from `joints`, so a nearby goal changes them little. If that fails it
@@ -61,10 +62,10 @@ class Kinematics:
             arm.descend(found, pose)
             hand = arm.pose(found)
             residual_m = math.dist(hand[:3, 3], pose[:3, 3])
-            solution = Solution(found, residual_m, math.hypot(*turn_between(hand, pose)))
-            if solution.reached:
-                return solution
-            misses.append(solution)
+            reach = Reach(found, residual_m, math.hypot(*turn_between(hand, pose)))
+            if reach.reached:
+                return reach
+            misses.append(reach)
         return min(misses, key=lambda miss: miss.residual_m + METRES_PER_RAD * miss.residual_rad)
 
 
@@ -81,7 +82,7 @@ def _numbers(name: str, values: ArrayLike, wanted: str, *shapes: tuple[int, ...]
 
 
 def _joints(joints: ArrayLike) -> Floats:
-    return _numbers("joints", joints, "20, 22 or 34 numbers", (20,), (22,), (34,))
+    return _numbers("joints", joints, "20, 22, 23 or 34 numbers", (20,), (22,), (23,), (34,))
 
 
 def _pose(goal: ArrayLike) -> Floats:

@@ -29,31 +29,43 @@ def test_a_pose_of_any_joints_is_reached_again_by_that_arm_alone(side):
     for row in np.random.default_rng(0).uniform(ACTION_LOW, ACTION_HIGH, (40, 22)):
         goal, start = KINEMATICS.forward(row, side), row.copy()
         start[arm] = READY_ACTION[arm]
-        solution = KINEMATICS.inverse(start, side, goal)
-        assert solution.reached
-        assert KINEMATICS.forward(solution.joints, side) == pytest.approx(goal, abs=1e-3)
-        assert np.array_equal(solution.joints, solution.joints.clip(ACTION_LOW, ACTION_HIGH))
-        assert np.array_equal(np.delete(solution.joints, arm), np.delete(row, arm))
+        reach = KINEMATICS.inverse(start, side, goal)
+        assert reach.reached
+        assert KINEMATICS.forward(reach.joints, side) == pytest.approx(goal, abs=1e-3)
+        assert np.array_equal(reach.joints, reach.joints.clip(ACTION_LOW, ACTION_HIGH))
+        assert np.array_equal(np.delete(reach.joints, arm), np.delete(row, arm))
         assert np.array_equal(start[arm], READY_ACTION[arm])
 
 
 @pytest.mark.parametrize("side", SIDES)
 def test_a_nearby_goal_changes_the_joints_little(side):
     goal = shifted(z_m=0.01) @ KINEMATICS.forward(READY_ACTION, side)
-    solution = KINEMATICS.inverse(READY_ACTION, side, goal)
-    assert solution.residual_m < 1e-6
-    assert np.abs(solution.joints - READY_ACTION).max() < 0.1
+    reach = KINEMATICS.inverse(READY_ACTION, side, goal)
+    assert reach.residual_m < 1e-6
+    assert np.abs(reach.joints - READY_ACTION).max() < 0.1
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_agent_pos_serves_as_joints_and_its_base_pose_is_left_alone(side):
+    agent_pos = np.append(READY_ACTION[:20], (1.5, -2.0, 7.0)).astype(np.float32)
+    hand = KINEMATICS.forward(agent_pos, side)
+    assert np.array_equal(hand, KINEMATICS.forward(agent_pos[:20], side))
+    goal = shifted(z_m=0.05) @ hand
+    reach = KINEMATICS.inverse(agent_pos, side, goal)
+    assert reach.reached
+    assert np.array_equal(reach.joints[:20], KINEMATICS.inverse(agent_pos[:20], side, goal).joints)
+    assert reach.joints[20:].tolist() == [1.5, -2.0, 7.0]
 
 
 def test_the_residual_says_how_far_off_an_unreachable_goal_is():
     goal = shifted(2, 0.2, 1.2) @ turned((0, math.pi / 2, 0))
-    solution = KINEMATICS.inverse(READY_ACTION, "left", goal)
-    hand = KINEMATICS.forward(solution.joints, "left")
-    assert not solution.reached
-    assert solution.residual_m == pytest.approx(math.dist(hand[:3, 3], goal[:3, 3]))
+    reach = KINEMATICS.inverse(READY_ACTION, "left", goal)
+    hand = KINEMATICS.forward(reach.joints, "left")
+    assert not reach.reached
+    assert reach.residual_m == pytest.approx(math.dist(hand[:3, 3], goal[:3, 3]))
     cosine = (np.trace(hand[:3, :3].T @ goal[:3, :3]) - 1) / 2
-    assert solution.residual_rad == pytest.approx(math.acos(cosine))
-    assert 0.95 < solution.residual_m < 1.0  # The shoulder is 1.79 m away, and the arm 0.83 m long.
+    assert reach.residual_rad == pytest.approx(math.acos(cosine))
+    assert 0.95 < reach.residual_m < 1.0  # The shoulder is 1.79 m away, and the arm 0.83 m long.
 
 
 @pytest.mark.parametrize("angle_rad", [0, 1e-9, 1, 3, math.pi - 1e-9])
@@ -71,8 +83,8 @@ def test_turns_agree_with_mujocos_at_any_angle(angle_rad):
     ("change", "message"),
     [
         ({"side": "head"}, "side must be one of 'left', 'right'"),
-        ({"joints": np.zeros(7)}, r"joints must be 20, 22 or 34 numbers, not of shape \(7,\)"),
-        ({"joints": {"agent_pos": 0}}, "joints must be 20, 22 or 34 numbers, not a dict"),
+        ({"joints": np.zeros(7)}, r"joints must be 20, 22, 23 or 34 numbers, not of shape \(7,\)"),
+        ({"joints": {"agent_pos": 0}}, "joints must be 20, 22, 23 or 34 numbers, not a dict"),
         ({"joints": np.full(22, np.nan)}, "joints must be finite"),
         ({"goal": (0.5, 0, 1)}, r"goal must be a 4x4 matrix of numbers, not of shape \(3,\)"),
         ({"goal": shifted(math.inf)}, "goal must be finite"),
