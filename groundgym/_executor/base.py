@@ -1,8 +1,8 @@
-"""The interface, and the executor that needs no workers."""
+"""The executor that needs no workers, whose interface the others keep."""
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import AbstractContextManager, ExitStack, closing
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,7 +12,7 @@ class WorkerLostError(RuntimeError):
     """A worker died, or can no longer be reached."""
 
 
-class Executor(Protocol):
+class Executor:
     def map(
         self,
         function: Callable[[Item], Result],
@@ -33,6 +33,9 @@ class Executor(Protocol):
         With `on_part`, `function` is a generator. Each value that it yields goes to `on_part` at
         once, out of turn, and again if the item is redone. What it returns is the result.
         """
+        with Job(function) as job:
+            for item in items:
+                yield _drained(job(item), on_part) if on_part else job(item)
 
 
 class Job(ExitStack, Generic[Item, Result]):
@@ -50,20 +53,6 @@ class Job(ExitStack, Generic[Item, Result]):
         return self._function(item)
 
 
-class _InProcess:
-    def map(
-        self,
-        function: Callable[[Item], Result],
-        items: Iterable[Item],
-        *,
-        if_lost: Callable[[Item, WorkerLostError], Result] | None = None,
-        on_part: Callable[[Any], None] | None = None,
-    ) -> Generator[Result, None, None]:
-        with Job(function) as job:
-            for item in items:
-                yield _drained(job(item), on_part) if on_part else job(item)
-
-
 def _drained(parts: Any, on_part: Callable[[Any], None]) -> Any:
     with closing(parts):
         while True:
@@ -74,4 +63,4 @@ def _drained(parts: Any, on_part: Callable[[Any], None]) -> Any:
             on_part(part)
 
 
-IN_PROCESS: Executor = _InProcess()
+IN_PROCESS = Executor()

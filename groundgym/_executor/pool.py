@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from groundgym import __version__
-from groundgym._executor.base import Item, Result, WorkerLostError
+from groundgym._executor.base import Executor, Item, Result, WorkerLostError
 from groundgym._executor.runner import Outcome
 
 MAX_ATTEMPTS = 3
@@ -44,7 +44,7 @@ class Worker(Protocol):
 W = TypeVar("W", bound=Worker)
 
 
-class Pool(ExitStack, Generic[W]):
+class Pool(Executor, ExitStack, Generic[W]):
     """An Executor with up to `size` workers, which end with their `map` or with the pool."""
 
     def __init__(self, size: int) -> None:
@@ -69,31 +69,7 @@ class Pool(ExitStack, Generic[W]):
     ) -> Generator[Result, None, None]:
         # A traceback can keep an abandoned generator, and so its workers, alive.
         crew = _Crew(self, pickle.dumps(function), on_part)
-        return self.enter_context(closing(self._map(crew, items, if_lost)))
-
-    def _map(
-        self,
-        crew: "_Crew[W]",
-        items: Iterable[Item],
-        if_lost: Callable[[Item, WorkerLostError], Result] | None,
-    ) -> Generator[Result, None, None]:
-        numbered = enumerate(items)
-        try:
-            for turn in itertools.count():
-                room = ITEMS_AHEAD_PER_WORKER * self.size - len(crew.items)
-                for number, item in itertools.islice(numbered, room):
-                    crew.add(number, item)
-                if not crew.items:
-                    return
-                item, outcome = crew.take(turn)
-                if if_lost and isinstance(outcome.error, WorkerLostError):
-                    yield if_lost(item, outcome.error)
-                elif outcome.error is not None:
-                    raise outcome.error
-                else:
-                    yield outcome.result
-        finally:
-            crew.stop()
+        return self.enter_context(closing(crew.results(items, if_lost)))
 
 
 @dataclass
@@ -114,7 +90,7 @@ class _Crew(Generic[W]):
     def __init__(
         self, pool: Pool[W], function: bytes, on_part: Callable[[Any], None] | None
     ) -> None:
-        self.items: dict[int, Any] = {}
+        self._items: dict[int, Any] = {}
         self._pool, self._function, self._on_part = pool, function, on_part
         self._hands: dict[int, _Hand[W]] = {}
         self._waiting: list[int] = []  # A heap, so that a lost item goes first.
@@ -122,11 +98,29 @@ class _Crew(Generic[W]):
         self._losses: Counter[int] = Counter()  # By item.
         self._false_starts: Counter[int] = Counter()  # By slot.
 
-    def add(self, number: int, item: Any) -> None:
-        self.items[number] = item
-        heapq.heappush(self._waiting, number)
+    def results(
+        self, items: Iterable[Item], if_lost: Callable[[Item, WorkerLostError], Result] | None
+    ) -> Generator[Result, None, None]:
+        numbered = enumerate(items)
+        try:
+            for turn in itertools.count():
+                room = ITEMS_AHEAD_PER_WORKER * self._pool.size - len(self._items)
+                for number, item in itertools.islice(numbered, room):
+                    self._items[number] = item
+                    heapq.heappush(self._waiting, number)
+                if not self._items:
+                    return
+                item, outcome = self._take(turn)
+                if if_lost and isinstance(outcome.error, WorkerLostError):
+                    yield if_lost(item, outcome.error)
+                elif outcome.error is not None:
+                    raise outcome.error
+                else:
+                    yield outcome.result
+        finally:
+            self._stop()
 
-    def take(self, number: int) -> tuple[Any, Outcome]:
+    def _take(self, number: int) -> tuple[Any, Outcome]:
         """An item and its outcome, once there is one."""
         self._collect(timeout_s=0)
         self._assign()
@@ -136,9 +130,9 @@ class _Crew(Generic[W]):
             if not self._collect(timeout_s=None if working else START_TIMEOUT_S):
                 raise WorkerLostError(f"no worker has started in {START_TIMEOUT_S:g} s")
             self._assign()
-        return self.items.pop(number), self._outcomes.pop(number)
+        return self._items.pop(number), self._outcomes.pop(number)
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         for hand in self._hands.values():
             if hand.is_idle:
                 hand.worker.dismiss()
@@ -154,7 +148,7 @@ class _Crew(Generic[W]):
             if self._waiting and hand.is_idle:
                 hand.number = heapq.heappop(self._waiting)
                 function = None if hand.has_function else self._function
-                hand.worker.send(function, pickle.dumps(self.items[hand.number]))
+                hand.worker.send(function, pickle.dumps(self._items[hand.number]))
                 hand.has_function = True
         starting = sum(not hand.greeted for hand in self._hands.values())
         free_slots = (slot for slot in range(self._pool.size) if slot not in self._hands)
