@@ -83,7 +83,8 @@ def _catch_stop_signals() -> list[int]:
 
 def _open_backend(args: argparse.Namespace, stack: ExitStack) -> Backend:
     if args.backend == "isaac":
-        from groundgym.sim_bridge.isaac import IsaacBackend, load_config
+        from groundgym.sim_bridge.isaac.backend import IsaacBackend
+        from groundgym.sim_bridge.isaac.config import load_config
 
         return stack.enter_context(IsaacBackend(load_config(args.isaac_config)))
     from groundgym.household.backend import MujocoBackend
@@ -96,7 +97,7 @@ def _check(args: argparse.Namespace) -> int:
         with ExitStack() as stack:
             print(f"ok       mujoco offers {', '.join(_open_backend(args, stack).tasks)}")
         return 0
-    from groundgym.sim_bridge.isaac import check_host
+    from groundgym.sim_bridge.isaac.host import check_host
 
     findings = list(check_host(args.isaac_config))
     for finding in findings:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from groundgym.sim_bridge import simulator_pb2 as pb
-from groundgym.sim_bridge import simulator_pb2_grpc, wire
+from groundgym.sim_bridge import wire
 from groundgym.sim_bridge.backend import EpisodeSpec, Observation, SimulatorError, TaskScore
 from groundgym.sim_bridge.launcher import WorkerProcess
 from groundgym.sim_bridge.robot import ACTION_NAMES, JOINT_NAMES
@@ -26,6 +26,13 @@ _ISAAC_TIMEOUT_S = 2400.0  # A reset is three slow stages, each with ten minutes
 _RECONNECT_S = 3.0
 _RETRY_PAUSE_S = 0.05
 _MAX_REPLY_BYTES = 128 << 20
+_CAUSES = {
+    grpc.StatusCode.DEADLINE_EXCEEDED: "did not answer in {s:g} s (raise timeout_s if it is slow)",
+    grpc.StatusCode.UNAVAILABLE: "cannot be reached: {details}",
+    grpc.StatusCode.UNAUTHENTICATED: f"refused the call: {{details}} (set {TOKEN_VARIABLE})",
+    grpc.StatusCode.RESOURCE_EXHAUSTED: "is full: {details}",
+    grpc.StatusCode.UNIMPLEMENTED: f"does not serve {wire.SERVICE_NAME}",
+}
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class WorkerClient:
         self._episode_id = ""
         self._failed = False
         self._channel = _open_channel(self._address, tls)
-        self._stub = simulator_pb2_grpc.SimulatorStub(self._channel)
+        self._stub = wire.stub(self._channel)
         try:
             self._describe()
         except BaseException:
@@ -156,7 +163,8 @@ class WorkerClient:
             if replayable and self._reconnects():
                 return self._call(method, request)
         self._failed = True
-        raise SimulatorError(f"{self._name} {self._explain(code, details)}")
+        cause = _CAUSES.get(code, "failed: {details}").format(details=details, s=self._timeout_s)
+        raise SimulatorError(f"{self._name} {cause}")
 
     def _reconnects(self) -> bool:
         deadline = time.monotonic() + min(self._timeout_s, _RECONNECT_S)
@@ -167,21 +175,6 @@ class WorkerClient:
             except grpc.RpcError:  # The first tries may still go down the broken connection.
                 time.sleep(_RETRY_PAUSE_S)
         return False
-
-    def _explain(self, code: grpc.StatusCode, details: str | None) -> str:
-        match code:
-            case grpc.StatusCode.DEADLINE_EXCEEDED:
-                return f"did not answer in {self._timeout_s:g} s (raise timeout_s if it is slow)"
-            case grpc.StatusCode.UNAVAILABLE:
-                return f"cannot be reached: {details}"
-            case grpc.StatusCode.UNAUTHENTICATED:
-                return f"refused the call: {details} (set {TOKEN_VARIABLE})"
-            case grpc.StatusCode.RESOURCE_EXHAUSTED:
-                return f"is full: {details}"
-            case grpc.StatusCode.UNIMPLEMENTED:
-                return f"does not serve {wire.SERVICE_NAME}"
-            case _:
-                return f"failed: {details}"
 
 
 def _open_channel(address: str, tls: bool | Path) -> grpc.Channel:

@@ -6,12 +6,13 @@ import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 import grpc
 import numpy as np
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from groundgym.sim_bridge import robot, simulator_pb2_grpc, wire
+from groundgym.sim_bridge import robot, wire
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import Backend, SimulatorError
 from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
@@ -27,63 +28,56 @@ _SPARE_THREADS = 4  # For health checks and refusals while every episode is busy
 _log = logging.getLogger(__name__)
 
 
-class _Servicer(simulator_pb2_grpc.SimulatorServicer):
+class _Servicer:
     def __init__(self, backend: Backend, sessions: Sessions, token: str | None) -> None:
         self._backend = backend
         self._sessions = sessions
         self._authorization = f"Bearer {token}".encode() if token else None
 
-    def Describe(
-        self, request: pb.DescribeRequest, context: grpc.ServicerContext
-    ) -> pb.Description:
-        with self._answering(context):
-            return pb.Description(
-                backend=self._backend.name,
-                tasks=list(self._backend.tasks),
-                revisions={task: revision_of(task) for task in self._backend.tasks},
-                episode_bank=self._backend.episode_bank,
-                action_names=robot.ACTION_NAMES,
-                action_low=robot.ACTION_LOW.tolist(),
-                action_high=robot.ACTION_HIGH.tolist(),
-                joint_names=robot.JOINT_NAMES,
-                control_hz=robot.CONTROL_HZ,
-                max_chunk_rows=robot.MAX_CHUNK_ROWS,
-            )
+    def Describe(self, request: pb.DescribeRequest, _: object) -> pb.Description:
+        return pb.Description(
+            backend=self._backend.name,
+            tasks=list(self._backend.tasks),
+            revisions={task: revision_of(task) for task in self._backend.tasks},
+            episode_bank=self._backend.episode_bank,
+            action_names=robot.ACTION_NAMES,
+            action_low=robot.ACTION_LOW.tolist(),
+            action_high=robot.ACTION_HIGH.tolist(),
+            joint_names=robot.JOINT_NAMES,
+            control_hz=robot.CONTROL_HZ,
+            max_chunk_rows=robot.MAX_CHUNK_ROWS,
+        )
 
     def Reset(self, request: pb.ResetRequest, context: grpc.ServicerContext) -> pb.ResetReply:
-        with self._answering(context):
-            reply = pb.ResetReply(episode_id=self._sessions.start(wire.decode_spec(request)))
-            with self._sessions.use(reply.episode_id) as session:
-                session.write_state(reply.state)
-                if not context.is_active():  # The client gave up, so nobody will learn the id.
-                    session.discard()
-            return reply
+        reply = pb.ResetReply(episode_id=self._sessions.start(wire.decode_spec(request)))
+        with self._sessions.use(reply.episode_id) as session:
+            session.write_state(reply.state)
+            if not context.is_active():  # The client gave up, so nobody will learn the id.
+                session.discard()
+        return reply
 
-    def Step(self, request: pb.StepRequest, context: grpc.ServicerContext) -> pb.StepReply:
-        with self._answering(context), self._sessions.use(request.episode_id) as session:
+    def Step(self, request: pb.StepRequest, _: object) -> pb.StepReply:
+        with self._sessions.use(request.episode_id) as session:
             return session.step(request)
 
-    def Observe(self, request: pb.EpisodeRequest, context: grpc.ServicerContext) -> pb.State:
-        with self._answering(context), self._sessions.use(request.episode_id) as session:
+    def Observe(self, request: pb.EpisodeRequest, _: object) -> pb.State:
+        with self._sessions.use(request.episode_id) as session:
             state = pb.State()
             session.write_state(state)
             return state
 
-    def Close(self, request: pb.EpisodeRequest, context: grpc.ServicerContext) -> pb.Score:
-        with self._answering(context), self._sessions.use(request.episode_id) as session:
-            score = pb.Score()
-            wire.write_score(score, session.close())
-            return score
+    def Close(self, request: pb.EpisodeRequest, _: object) -> pb.Score:
+        with self._sessions.use(request.episode_id) as session:
+            return wire.encode_score(session.close())
 
-    @contextmanager
-    def _answering(self, context: grpc.ServicerContext) -> Iterator[None]:
+    def answer(self, call: str, request: Any, context: grpc.ServicerContext) -> Any:
         """Check the caller's token, and turn exceptions into the contract's status codes."""
         if self._authorization:
             given = str(dict(context.invocation_metadata()).get("authorization", ""))
             if not hmac.compare_digest(given.encode(), self._authorization):
                 context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is missing or wrong")
         try:
-            yield
+            return getattr(self, call)(request, context)
         except UnknownEpisodeError as error:
             context.abort(grpc.StatusCode.NOT_FOUND, str(error))
         except WorkerFullError as error:
@@ -130,7 +124,7 @@ def serving(
         # By default a second worker would share the port, and get half of the first one's calls.
         options=[("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", _MAX_REQUEST_BYTES)],
     )
-    simulator_pb2_grpc.add_SimulatorServicer_to_server(_Servicer(backend, sessions, token), server)
+    server.add_generic_rpc_handlers([wire.handler(_Servicer(backend, sessions, token).answer)])
     status = health.HealthServicer()
     status.set(wire.SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(status, server)

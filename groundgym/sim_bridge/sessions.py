@@ -100,7 +100,7 @@ class Session:
             if not (math.isfinite(score.total) and np.isfinite(observation.joints).all()):
                 raise SimulatorError("its state is no longer finite")
             state.step = self._rows_executed
-            wire.write_score(state.score, score)
+            state.score.CopyFrom(wire.encode_score(score))
             wire.write_observation(state.observation, observation)
         self._termination_reason = score.termination_reason
 

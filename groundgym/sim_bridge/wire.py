@@ -1,5 +1,11 @@
-"""The backend's values to and from the messages of simulator.proto."""
+"""The calls of simulator.proto, and the backend's values to and from its messages."""
 
+from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import grpc
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,8 +19,36 @@ from groundgym.sim_bridge.backend import (
     TaskScore,
 )
 
-SERVICE_NAME = pb.DESCRIPTOR.services_by_name["Simulator"].full_name
+_SERVICE = pb.DESCRIPTOR.services_by_name["Simulator"]
+SERVICE_NAME = _SERVICE.full_name
 TRACEBACK_KEY = "traceback-bin"
+# The classes of each call's request and reply.
+_CALLS = {
+    call.name: (getattr(pb, call.input_type.name), getattr(pb, call.output_type.name))
+    for call in _SERVICE.methods
+}
+
+
+def stub(channel: grpc.Channel) -> SimpleNamespace:
+    """The client's end, with an attribute for each call."""
+    calls = {
+        name: channel.unary_unary(
+            f"/{SERVICE_NAME}/{name}", ask.SerializeToString, reply.FromString
+        )
+        for name, (ask, reply) in _CALLS.items()
+    }
+    return SimpleNamespace(**calls)
+
+
+def handler(answer: Callable[[str, Any, grpc.ServicerContext], Any]) -> grpc.GenericRpcHandler:
+    """The server's end, which gives `answer` each call's name, request and context."""
+    calls = {
+        name: grpc.unary_unary_rpc_method_handler(
+            partial(answer, name), ask.FromString, reply.SerializeToString
+        )
+        for name, (ask, reply) in _CALLS.items()
+    }
+    return grpc.method_handlers_generic_handler(SERVICE_NAME, calls)
 
 
 def encode_spec(spec: EpisodeSpec) -> pb.ResetRequest:
@@ -89,13 +123,9 @@ def read_observation(message: pb.Observation) -> Observation:
     )
 
 
-def write_score(message: pb.Score, score: TaskScore) -> None:
-    message.total = score.total
-    message.maximum = score.maximum
-    message.success = bool(score.success)
-    message.termination_reason = score.termination_reason
-    for stage in score.stages:
-        message.stages.add(name=stage.name, points=stage.points, maximum=stage.maximum)
+def encode_score(score: TaskScore) -> pb.Score:
+    stages = [vars(stage) for stage in score.stages]
+    return pb.Score(**vars(score) | {"success": bool(score.success), "stages": stages})
 
 
 def read_score(message: pb.Score) -> TaskScore:

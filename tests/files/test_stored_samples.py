@@ -16,7 +16,7 @@ from groundgym.cli import main
 from groundgym.envs import SceneBenchDataset
 from groundgym.rewards import score
 from groundgym.scenes import Camera, Room, Scene
-from groundgym.sim_bridge.isaac import load_config
+from groundgym.sim_bridge.isaac.config import load_config
 from groundgym.training import runs
 from groundgym.training.robot.policies import read_actions
 from groundgym.training.runs.run import Run

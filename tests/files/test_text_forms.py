@@ -13,7 +13,7 @@ from groundgym.cli import main
 from groundgym.envs import RoboSpatialDataset, SceneBenchDataset
 from groundgym.envs.frozen.robospatial_files import read_items
 from groundgym.scenes import Camera, Room, Scene, sample_camera, sample_room, sample_scene
-from groundgym.sim_bridge.isaac import load_config
+from groundgym.sim_bridge.isaac.config import load_config
 from groundgym.training.robospatial.replies import join_predictions
 from groundgym.training.robot import InternVLAAdapter, policies
 from groundgym.training.runs.config import RunConfig

@@ -13,8 +13,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from groundgym.household.backend import MujocoBackend, MujocoEpisode
 from groundgym.sim_bridge import simulator_pb2 as pb
+from groundgym.sim_bridge import wire
 from groundgym.sim_bridge.server import serving
-from groundgym.sim_bridge.simulator_pb2_grpc import SimulatorStub
 from tests.sim_bridge.workers import eventually, still
 
 Code = grpc.StatusCode
@@ -29,7 +29,7 @@ def connected(*, max_episodes=4, idle_s=600, token=None):
         serving(MujocoBackend(), "127.0.0.1:0", **options) as address,
         grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel,
     ):
-        stub = SimulatorStub(channel)
+        stub = wire.stub(channel)
         stub.Check = health_pb2_grpc.HealthStub(channel).Check
         stub.address = address
         yield stub
@@ -232,6 +232,12 @@ def test_every_call_but_the_health_check_needs_the_token():
         for service in ("", "groundgym.simulator.v1.Simulator"):
             reply = stub.Check(health_pb2.HealthCheckRequest(service=service))
             assert reply.status == health_pb2.HealthCheckResponse.SERVING
+
+
+def test_a_client_that_has_only_the_contract_is_served(stub):
+    with grpc.insecure_channel(stub.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        reply = channel.unary_unary("/groundgym.simulator.v1.Simulator/Describe")(b"")
+    assert pb.Description.FromString(reply).backend == "mujoco"
 
 
 def test_a_second_worker_cannot_share_a_port(stub):

@@ -85,11 +85,11 @@ class IsaacEpisode:
         self._score = TaskScore(total=0.0, maximum=math.nan)
 
     def launch(self, timeout_s: float) -> None:
-        command = self._run.prepare()
+        argv, self._output = self._run.prepare()
         with self._lock:
             if self._released:
                 raise SimulatorError("the worker is shutting down")
-            self._worker = JsonLinesProcess(command.argv, self._run.log, timeout_s)
+            self._worker = JsonLinesProcess(argv, self._run.log, timeout_s)
         ready = self._exchange(None, "ready")
         contract = ready["contract"]
         if (tuple(contract["action_order"]), contract["control_hz"]) != (ACTION_NAMES, CONTROL_HZ):
@@ -97,7 +97,6 @@ class IsaacEpisode:
         limits = [contract["joint_limits"][name] for name in ACTION_NAMES[JOINTS]]
         self._low, self._high = np.array(limits, np.float64).T
         self._seen: dict[str, Any] = ready["observation"]
-        self._output = command.output
         self._score = running_score(self._spec.task, self._output, self._score)
 
     def step(self, chunk: NDArray[np.float64]) -> int:

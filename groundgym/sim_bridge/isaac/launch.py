@@ -6,7 +6,6 @@ import os
 import secrets
 import shutil
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,14 +27,6 @@ _OWNERS = {
 _USUAL_OWNER = f"{_PROBE}/cap_v1"
 
 
-@dataclass(frozen=True)
-class Command:
-    """An argv that speaks upstream's protocol, and the folder that it writes scores to."""
-
-    argv: list[str]
-    output: Path
-
-
 class Run:
     """One episode's name, log and leftovers."""
 
@@ -46,7 +37,8 @@ class Run:
         (config.work_dir / "logs").mkdir(parents=True, exist_ok=True)
         self.log: IO[bytes] = (config.work_dir / "logs" / f"{self.name}.log").open("a+b", 0)
 
-    def prepare(self) -> Command:
+    def prepare(self) -> tuple[list[str], Path]:
+        """An argv that speaks upstream's protocol, and the folder that it writes scores to."""
         if self._task in self._config.commands:
             return self._configured_command()
         try:
@@ -62,7 +54,7 @@ class Run:
         shutil.rmtree(self._runtime / "native_deployments" / self.name, ignore_errors=True)
         self.log.close()
 
-    def _configured_command(self) -> Command:
+    def _configured_command(self) -> tuple[list[str], Path]:
         output = self._config.work_dir / "runs" / self.name
         output.parent.mkdir(exist_ok=True)
         values = {"task": self._task, "episode": self._episode, "output": output, "name": self.name}
@@ -70,9 +62,9 @@ class Run:
         argv = self._config.commands[self._task]
         for key, value in values.items():
             argv = [part.replace(f"{{{key}}}", str(value)) for part in argv]
-        return Command(argv, output)
+        return argv, output
 
-    def _container_command(self) -> Command:
+    def _container_command(self) -> tuple[list[str], Path]:
         config, image = self._config, image_id(self._config.image)
         folder, selection = self._restore(image)
         # For stock_wooden_tray_interference, upstream restores into a Runtime of its own.
@@ -105,7 +97,7 @@ class Run:
         ]
         if binding := selection.get("public_input_binding"):
             argv += ["--public-input-binding", binding]
-        return Command([str(part) for part in argv], output)
+        return [str(part) for part in argv], output
 
     def _restore(self, image: str) -> tuple[Path, dict[str, Any]]:
         """The saved episode's folder and selection, restored once for each installation."""

@@ -14,7 +14,8 @@ import pytest
 from groundgym.cli import main
 from groundgym.sim_bridge import JOINT_NAMES, SimulatorError
 from groundgym.sim_bridge.backend import Stage
-from groundgym.sim_bridge.isaac import IsaacBackend, load_config
+from groundgym.sim_bridge.isaac.backend import IsaacBackend
+from groundgym.sim_bridge.isaac.config import load_config
 from groundgym.sim_bridge.server import serving
 from tests.sim_bridge.workers import eventually, has_ended, running_worker, still
 

@@ -3,8 +3,7 @@ import platform
 import pytest
 
 from groundgym.cli import main
-from groundgym.sim_bridge.isaac import load_config
-from groundgym.sim_bridge.isaac.config import SPECIAL_TASKS
+from groundgym.sim_bridge.isaac.config import SPECIAL_TASKS, load_config
 
 
 @pytest.fixture

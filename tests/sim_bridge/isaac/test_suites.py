@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from groundgym.cli import main
-from groundgym.sim_bridge.isaac import IsaacBackend, load_config
+from groundgym.sim_bridge.isaac.backend import IsaacBackend
+from groundgym.sim_bridge.isaac.config import load_config
 from groundgym.sim_bridge.server import serving
 from tests.sim_bridge.workers import still
 
