@@ -76,11 +76,10 @@ class AnyOrder:
 
 @dataclass(frozen=True)
 class Ladder:
-    """Phases in order. `blockers` apply to them all; `timeout_s` runs from each new best total."""
+    """Phases in order. `timeout_s` runs from each new best total."""
 
     phases: Sequence[Phase | AnyOrder]
     _: KW_ONLY
-    blockers: Sequence[Predicate] = ()
     penalties: Sequence[Penalty] = ()
     timeout_s: float = 60.0
     endings: Mapping[str, Predicate] = field(default_factory=dict)  # Other reasons to stop.
@@ -168,13 +167,10 @@ class Progress:
         for penalty in self._ladder.penalties:
             if penalty.happened():
                 self._pay(penalty.name, -penalty.points)
-        blocked = _any_holds(self._ladder.blockers)
         for rung, blockers in self._revocable:
             points, had = rung.points * _share(rung), self.points[rung.name]
-            if points < had or (points > had and not (blocked or _any_holds(blockers))):
+            if points < had or (points > had and not _any_holds(blockers)):
                 self._pay(rung.name, points)
-        if blocked:
-            return
         for phase in self._open.copy():
             if phase.blockers and _any_holds(phase.blockers):
                 continue

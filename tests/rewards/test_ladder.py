@@ -73,7 +73,7 @@ def test_a_revocable_rung_can_be_lost_and_has_to_hold_for_success(scene):
 def test_a_blocker_stops_gains_but_not_losses(scene):
     rungs = [scene.rung("placed", 3, revocable=True), scene.rung("b", 1), scene.rung("c", 1)]
     bonus = Bonus("reach", scene.reader("distance", 1.0))
-    scene.begin(Phase(rungs, bonuses=[bonus]), blockers=[scene.reader("blocked")])
+    scene.begin(Phase(rungs, bonuses=[bonus], blockers=[scene.reader("blocked")]))
     assert scene.total_after(placed=True) == 3
     assert scene.total_after(blocked=True, b=True, distance=0.0) == 3
     assert scene.total_after(placed=False) == 0
@@ -131,8 +131,7 @@ def test_a_malformed_ladder_is_refused(scene):
 def test_a_penalty_is_taken_once_even_while_blocked():
     dropped = False
     ladder = Ladder(
-        [Phase([Rung("lift", 1, lambda: False)])],
-        blockers=[lambda: True],
+        [Phase([Rung("lift", 1, lambda: False)], blockers=[lambda: True])],
         penalties=[Penalty("drop", 1, lambda: dropped)],
     )
     progress, totals = Progress(ladder, control_hz=1), []

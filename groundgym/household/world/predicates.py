@@ -23,7 +23,7 @@ _GRASP_ALOFT_ROWS = CONTROL_HZ // 2  # A dragged object skips off its support fo
 _GRASP_CARRY_M = 0.10
 _GRASP_SLIP_M = 0.03
 _LEG_M = 0.2
-_CARRIED_THERE_M, _DRIVEN_THERE_M = 0.7, 1.1
+_ARRIVED_M = 0.7
 _EN_ROUTE_TIMEOUT_S = 120.0
 _CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 
@@ -218,26 +218,23 @@ def reach_bonus(world: World, name: str) -> Bonus:
     return Bonus(f"reach_{name}", distance_m)
 
 
-def route_bonus(world: World, destination: str, *, carrying: str | None = None) -> Bonus:
+def route_bonus(world: World, destination: str, *, carrying: str) -> Bonus:
     """The navigation bonus: 0.2 for each 0.2 m of new approach, with a longer timeout on the way.
 
-    It follows a piece while that is gripped, or else the base. The tiers come from where things
-    start, so a detour cannot add any.
+    It follows a piece while that is gripped. The tiers come from where things start, so a detour
+    cannot add any.
     """
-    mover, goal_m = world[carrying or "base"], world[destination].center_m
-    arrived_m = _CARRIED_THERE_M if carrying else _DRIVEN_THERE_M
+    mover, goal_m = world[carrying], world[destination].center_m
 
     def gap_m() -> float:
         return math.dist(mover.center_m.tolist()[:2], goal_m.tolist()[:2])
 
     def distance_m() -> float:
-        let_go = carrying and _gripping_side(world, world.touching(mover)) is None
-        return math.inf if let_go else gap_m()
+        return gap_m() if _gripping_side(world, world.touching(mover)) else math.inf
 
-    legs = int((gap_m() - arrived_m) / _LEG_M)
-    tiers = [(arrived_m + leg * _LEG_M, 0.2) for leg in reversed(range(legs))]
-    name = f"carry_{carrying}" if carrying else f"drive_to_{destination}"
-    return Bonus(name, distance_m, tiers, timeout_s=_EN_ROUTE_TIMEOUT_S)
+    legs = int((gap_m() - _ARRIVED_M) / _LEG_M)
+    tiers = [(_ARRIVED_M + leg * _LEG_M, 0.2) for leg in reversed(range(legs))]
+    return Bonus(f"carry_{carrying}", distance_m, tiers, timeout_s=_EN_ROUTE_TIMEOUT_S)
 
 
 def _distance(a: Floats, b: Floats) -> float:
