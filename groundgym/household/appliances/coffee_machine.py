@@ -30,8 +30,7 @@ def coffee_machine(color: Vec3) -> Piece:
     x, tray_m, roof_m = coffee.SPOUT_M[0], coffee.TRAY_TOP_M, 0.21
     return Piece(
         name="machine",
-        solid=coffee.machine(color),
-        trim=coffee.machine_trim(),
+        **coffee.machine(color)._asdict(),
         zones={
             "spout": Zone(coffee.SPOUT_M),
             "panel": Zone((coffee.PANEL_X_M, 0, 0)),
@@ -40,7 +39,7 @@ def coffee_machine(color: Vec3) -> Piece:
             "under_spout": Zone((x, 0, tray_m + coffee.CUP_FLOOR_M), (0.02, 0.02, 0.01)),
         },
         children=[
-            Piece(name="drip_tray", solid=coffee.drip_tray(), trim=coffee.drip_tray_trim()),
+            Piece(name="drip_tray", **coffee.drip_tray()._asdict()),
             Piece(
                 name="hopper",
                 solid=coffee.hopper(),

@@ -1,14 +1,11 @@
 """A coffee table with a drawer."""
 
 from groundgym.household.world.layout import Piece, Place, Slide, Zone
-from groundgym.household.world.predicates import shut
-from groundgym.household.world.simulation import World
-from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Vec3
 
 _DEPTH_M, _WIDTH_M, _HEIGHT_M = cabinets.DRAWER_SIZE_M
-_SHUT_M = 0.03
+SHUT_M = 0.03
 
 # The middle of the part of the shut drawer's floor that opening lays bare, in the table's frame.
 DRAWER_SPOT = Place(-0.15, 0, cabinets.DRAWER_FLOOR_M + cabinets.DRAWER_WALL_M)
@@ -37,7 +34,3 @@ def drawer_table(color: Vec3) -> Piece:
         solid=cabinets.drawer_table(color),
         children=[drawer],
     )
-
-
-def drawer_shut(world: World) -> Predicate:
-    return shut(world, "drawer", within_m=_SHUT_M)

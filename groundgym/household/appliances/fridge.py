@@ -14,8 +14,7 @@ def fridge(color: Vec3) -> Piece:
     half_size_m = (depth_m / 2, width_m / 2, height_m / 2)
     return Piece(
         name="fridge",
-        solid=cabinets.fridge(color),
-        trim=cabinets.fridge_trim(),
+        **cabinets.fridge(color)._asdict(),
         zones={"in_fridge": Zone((-depth_m / 2, 0, height_m / 2), half_size_m)},
         children=[
             door(

@@ -14,8 +14,7 @@ BASKET_HOME = Place(0.001 - cabinets.BASKET_SIZE_M[0] / 2, 0, cabinets.FRYER_FLO
 def fryer(color: Vec3) -> Piece:
     return Piece(
         name="fryer",
-        solid=cabinets.fryer(color),
-        trim=cabinets.fryer_trim(color),
+        **cabinets.fryer(color)._asdict(),
         zones={"basket_home": Zone(BASKET_HOME[:3], (0.01, 0.01, 0.01))},
     )
 

@@ -23,8 +23,7 @@ def microwave(color: Vec3) -> Piece:
     half_size_m = (_X_M[1] - middle_m[0], _Y_M[1] - middle_m[1], _Z_M[1] - middle_m[2])
     return Piece(
         name="microwave",
-        solid=cabinets.microwave(color),
-        trim=cabinets.microwave_trim(),
+        **cabinets.microwave(color)._asdict(),
         zones={"in_microwave": Zone(middle_m, half_size_m)},
         children=[
             door(
@@ -37,8 +36,7 @@ def microwave(color: Vec3) -> Piece:
             ),
             Piece(
                 name="knob",
-                solid=cabinets.knob(),
-                trim=cabinets.knob_trim(),
+                **cabinets.knob()._asdict(),
                 place=Place(*cabinets.KNOB_M),
                 mass_kg=0.02,
                 hinge=Hinge(

@@ -11,26 +11,24 @@ from groundgym.household.tasks.cloth.clear_tablecloth import Clearing
 from groundgym.household.tasks.cloth.collect_tablecloth import CollectTablecloth
 from groundgym.household.tasks.cloth.spread_tablecloth import SpreadTablecloth
 from groundgym.household.tasks.cloth.wipe_table import Wiping
-from groundgym.household.tasks.discovery.pointing_out import Discovery
 from groundgym.household.tasks.errands import ErrandTask
 from groundgym.household.tasks.long import tidying
 from groundgym.household.tasks.long.coffee_and_pastry import coffee_and_pastry
 from groundgym.household.tasks.long.find_wallet import find_wallet
 from groundgym.household.tasks.long.serve_meal import ServeMeal
 from groundgym.household.tasks.long.swap_tablecloths import SwapTablecloths
-from groundgym.household.tasks.open_ended.chores import OpenEnded
+from groundgym.household.tasks.open_ended.chores import Discovery, OpenEnded
 from groundgym.household.tasks.open_ended.households import SCENARIOS
 from groundgym.household.tasks.prepare_coffee import PrepareCoffee
 from groundgym.household.tasks.reasoning import TOPICS
 from groundgym.household.tasks.reasoning.selection import Selection
-from groundgym.household.tasks.recovery.resuming import ResumedChore, ResumedPouring
-from groundgym.household.tasks.recovery.shelf_drink import shelf_drink
+from groundgym.household.tasks.recovery import ResumedChore, ResumedPouring
 from groundgym.household.tasks.robustness.coffee import BrewingInChangingLight, ShovedPouring
 from groundgym.household.tasks.robustness.shelf import ShovedStocking, StockingInChangingLight
 from groundgym.household.tasks.transfers import belongings, meal_tray
 from groundgym.household.tasks.transfers.clear_table_trash import clear_table_trash
 from groundgym.household.tasks.transfers.hang_cap import hang_cap
-from groundgym.household.tasks.transfers.stock_wooden_tray import stock_wooden_tray
+from groundgym.household.tasks.transfers.stock_wooden_tray import shelf_drink, stock_wooden_tray
 
 _long = partial(ErrandTask, larger_by_m=0.8, timeout_s=120.0, secret=True)
 

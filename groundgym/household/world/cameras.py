@@ -17,7 +17,7 @@ from groundgym.sim_bridge.robot import CAMERA_SIZES
 
 def draw(world: World) -> Drawing:
     """Every geom and cloth where it is now, and what the mechanisms add."""
-    primitives = world.appearance.posed(world.data)
+    primitives = world.primitives()
     added = [gingham(c, vertices_m(world.model, world.data, c.name)) for c in world.layout.cloths]
     if decals := [d for mechanism in world.mechanisms for d in mechanism.decals() if d.parts]:
         added.insert(0, _posed(decals))

@@ -81,7 +81,7 @@ class Explorer:
         """The top of the tallest fixed solid in each cell that would stop the robot, or else 0."""
         model = self._world.model
         fixed = (model.body_weldid[model.geom_bodyid] == 0) & (model.geom_contype != 0)
-        primitives = self._world.appearance.posed(self._world.data)
+        primitives = self._world.primitives()
         solids = primitives.select(fixed[primitives.instance])
         heights_m = np.zeros(shape)
         for low_m, high_m in zip(*bounds_m(solids), strict=True):

@@ -49,20 +49,6 @@ def _shadow_shows(part: Part, group: Group) -> bool:
     return min(part.half_size_m) >= {Group.TRIM: 0.02, Group.FIXED: 0.008}.get(group, 0.0)
 
 
-class Appearance:
-    """Primitives that ride on geoms. Each one's `instance` is its geom's id."""
-
-    def __init__(self, in_geom_frames: Primitives) -> None:
-        self._local = in_geom_frames
-
-    def posed(self, data: mujoco.MjData) -> Primitives:
-        geoms = self._local.instance
-        rotation = data.geom_xmat[geoms].reshape(-1, 3, 3)
-        # Only a capsule's ends are off its geom's centre, along z.
-        center_m = data.geom_xpos[geoms] + rotation[:, :, 2] * self._local.center_m[:, 2:]
-        return replace(self._local, center_m=center_m, rotation=rotation)
-
-
 class Geoms:
     """Adds parts to a model, and remembers how each one looks."""
 
@@ -100,12 +86,12 @@ class Geoms:
             self._casts_shadow.append(casts_shadow and _shadow_shows(part, group))
         return self._geoms[start:]
 
-    def appearance(self) -> Appearance:
-        """Call once the model is compiled."""
+    def appearance(self) -> Primitives:
+        """The parts in their geoms' frames, whose ids are the `instance`s, once compiled."""
         in_geom_frames = replace(
             Primitives.from_parts(self._parts, instance=[geom.id for geom in self._geoms]),
             center_m=np.zeros((len(self._parts), 3)),
             rotation=np.tile(np.eye(3), (len(self._parts), 1, 1)),
             casts_shadow=np.array(self._casts_shadow),
         )
-        return Appearance(without_capsules(in_geom_frames))
+        return without_capsules(in_geom_frames)

@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 
 from groundgym.household.world.cloth.flex import add_cloth
-from groundgym.household.world.geoms import Appearance, Geoms, Group, quaternion
+from groundgym.household.world.geoms import Geoms, Group, quaternion
 from groundgym.household.world.layout import Blueprint, Piece, Zone
 from groundgym.household.world.robot.model import add_robot
 from groundgym.scenes.primitives import Floats, Primitives
@@ -13,7 +13,7 @@ from groundgym.sim_bridge.robot import CONTROL_HZ
 SUBSTEPS = 10
 
 
-def compile_layout(layout: Blueprint) -> tuple[mujoco.MjModel, Appearance]:
+def compile_layout(layout: Blueprint) -> tuple[mujoco.MjModel, Primitives]:
     """Each piece becomes a body, with a site of the same name at its middle."""
     spec = _empty_spec()
     geoms = Geoms()

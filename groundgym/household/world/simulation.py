@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple, Protocol, TypeVar
 
 import mujoco
@@ -19,7 +20,7 @@ from groundgym.household.world.robot.model import (
     servo_controls,
 )
 from groundgym.robot.links import GRIPPER_COLUMN, SIDES
-from groundgym.scenes.primitives import Floats, Part
+from groundgym.scenes.primitives import Floats, Part, Primitives
 from groundgym.sim_bridge.backend import SimulatorError
 from groundgym.sim_bridge.robot import CONTROL_HZ, JOINTS
 
@@ -83,7 +84,7 @@ class World:
     def __init__(self, layout: Blueprint) -> None:
         self.layout = layout
         self.light = layout.light
-        self.model, self.appearance = compile_layout(layout)
+        self.model, self._appearance = compile_layout(layout)
         self.data = mujoco.MjData(self.model)
         self.mechanisms: list[Mechanism] = []
         self.after_substep: Callable[[], None] | None = None  # For what is briefer than a row.
@@ -143,6 +144,14 @@ class World:
             self._contacts = bodies.tolist()
         body = box.body
         return {a + b - body for a, b in self._contacts if a == body or b == body}
+
+    def primitives(self) -> Primitives:
+        """Every geom where it is now. Each primitive's `instance` is its geom's id."""
+        local, data = self._appearance, self.data
+        rotation = data.geom_xmat[local.instance].reshape(-1, 3, 3)
+        # Only a capsule's ends are off its geom's centre, along z.
+        center_m = data.geom_xpos[local.instance] + rotation[:, :, 2] * local.center_m[:, 2:]
+        return replace(local, center_m=center_m, rotation=rotation)
 
     def joints(self) -> Floats:
         """The 20 driven joints, in action order."""

@@ -4,7 +4,7 @@ Each has its origin at the foot of its front face's middle, and faces along +x. 
 A door's origin is on its hinge, and its leaf runs along +y.
 """
 
-from groundgym.scenes.catalogue.item import entry
+from groundgym.scenes.catalogue.item import Look, entry
 from groundgym.scenes.catalogue.parts import (
     BLACK,
     CHARCOAL,
@@ -65,12 +65,12 @@ def level_handle(length_m: float) -> list[Part]:
     ]
 
 
-def fridge(color: Vec3) -> list[Part]:
+def fridge(color: Vec3) -> Look:
     """Two shelves over a freezer that does not open."""
     (depth, width, height), paint = FRIDGE_SIZE_M, Surface(color)
     low, high = FRIDGE_SHELVES_M
     y, inside = width / 2, (low - 0.02, height - 0.18)
-    return [
+    solid = [
         box((-depth, 0), width, (0, inside[0]), paint),
         box((-depth, 0), width, (inside[1], height), paint),
         *(box((-depth, 0), (side * y, side * (y - 0.03)), inside, paint) for side in (-1, 1)),
@@ -78,19 +78,13 @@ def fridge(color: Vec3) -> list[Part]:
         *(box((-0.36, -0.005), width - 0.06, (z - 0.02, z), _LINER) for z in (low, high)),
         box((0, FRIDGE_DOOR_M), width, (0.06, low - 0.08), paint),
     ]
-
-
-def fridge_trim() -> list[Part]:
-    low, (_, width, height) = FRIDGE_SHELVES_M[0], FRIDGE_SIZE_M
-    y = width / 2 - 0.03
-    return [
-        *(
-            box((-0.36, 0), around(side * y, 0.002), (low, height - 0.18), _LINER)
-            for side in (-1, 1)
-        ),
+    lining = [around(side * (y - 0.03), 0.002) for side in (-1, 1)]
+    trim = [
+        *(box((-0.36, 0), span, (low, inside[1]), _LINER) for span in lining),
         box((0, 0.002), width - 0.01, (0, low - 0.05), BLACK),
         box((0, FRIDGE_DOOR_M + 0.002), 0.3, (low - 0.13, low - 0.11), CHARCOAL),
     ]
+    return Look(solid, trim)
 
 
 def fridge_door(color: Vec3) -> list[Part]:
@@ -98,24 +92,18 @@ def fridge_door(color: Vec3) -> list[Part]:
     return [box((0.003, FRIDGE_DOOR_M), (0, width), (low - 0.06, height), Surface(color))]
 
 
-def microwave(color: Vec3) -> list[Part]:
+def microwave(color: Vec3) -> Look:
     (depth, width, height), paint = MICROWAVE_SIZE_M, Surface(color)
     x, y, z = MICROWAVE_CAVITY_M
-    return [
+    solid = [
         box((-depth, 0), width, (0, z[0]), paint),
         box((-depth, 0), width, (z[1], height), paint),
         box((-depth, 0), (-width / 2, y[0]), z, paint),
         box((-depth, 0), (y[1], width / 2), z, paint),
         box((-depth, x[0]), y, z, _LINER),
     ]
-
-
-def microwave_trim() -> list[Part]:
-    x, y, z = MICROWAVE_CAVITY_M
-    return [
-        box(x, y, (z[0], z[0] + 0.0005), SILVER),
-        box((0, 0.002), around(KNOB_M[1], 0.11), (0.03, 0.3), BLACK),
-    ]
+    panel = box((0, 0.002), around(KNOB_M[1], 0.11), (0.03, 0.3), BLACK)
+    return Look(solid, [box(x, y, (z[0], z[0] + 0.0005), SILVER), panel])
 
 
 def microwave_door(color: Vec3) -> list[Part]:
@@ -128,32 +116,27 @@ def microwave_window(lit: bool) -> Part:
     return box((0.01, MICROWAVE_DOOR_M + proud), (0.035, 0.305), (0.075, 0.275), surface)
 
 
-def knob() -> list[Part]:
+def knob() -> Look:
     """A disc with a ridge to pinch, in its own frame on the panel."""
-    return [dial((0.002, 0.014), 0, 0, 0.036, SILVER), box((0.014, 0.045), 0.014, 0.066, WHITE)]
+    solid = [dial((0.002, 0.014), 0, 0, 0.036, SILVER), box((0.014, 0.045), 0.014, 0.066, WHITE)]
+    return Look(solid, [box((0.014, 0.046), 0.015, (0.02, 0.034), Surface((0.9, 0.2, 0.15)))])
 
 
-def knob_trim() -> list[Part]:
-    return [box((0.014, 0.046), 0.015, (0.02, 0.034), Surface((0.9, 0.2, 0.15)))]
-
-
-def fryer(color: Vec3) -> list[Part]:
+def fryer(color: Vec3) -> Look:
     """A bay for the basket, whose floor runs on as a ledge that bears it when open."""
     paint, bay = Surface(color), (FRYER_FLOOR_M, 0.115)
-    return [
+    solid = [
         box((-0.24, FRYER_LEDGE_M), 0.24, (0, FRYER_FLOOR_M), CHARCOAL),
         *(box((-0.24, 0), (side * 0.1, side * 0.12), bay, paint) for side in (-1, 1)),
         box((-0.24, -0.2), 0.2, bay, paint),
         box((-0.24, 0), 0.24, (bay[1], 0.27), paint),
     ]
-
-
-def fryer_trim(color: Vec3) -> list[Part]:
-    return [
-        blob((-0.12, 0, 0.27), (0.118, 0.118, 0.035), Surface(color)),
+    trim = [
+        blob((-0.12, 0, 0.27), (0.118, 0.118, 0.035), paint),
         box((0, 0.002), 0.18, (0.16, 0.25), BLACK),
         *(dial((0, 0.004), y, 0.205, 0.026, SILVER) for y in (-0.045, 0.045)),
     ]
+    return Look(solid, trim)
 
 
 @entry(ENAMELS, mass_kg=0.35)

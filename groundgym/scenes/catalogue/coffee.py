@@ -72,30 +72,25 @@ def bean_bag(color: Vec3) -> Look:
     return Look([box(2 * x, 2 * y, (0, top - 0.012), _KRAFT)], trim)
 
 
-def machine(color: Vec3) -> list[Part]:
+def machine(color: Vec3) -> Look:
     paint = Surface(color)
-    return [
+    solid = [
         box((-0.14, 0.01), 0.22, (0, 0.21), paint),
         box((-0.14, PANEL_X_M), 0.22, (0.21, 0.32), paint),
         cylinder(0.024, (0.182, 0.21), SILVER, x=SPOUT_M[0]),
         cylinder(0.008, (SPOUT_M[2], 0.182), CHARCOAL, x=SPOUT_M[0]),
     ]
-
-
-def machine_trim() -> list[Part]:
-    return [
+    trim = [
         box((0.01, 0.012), 0.19, (TRAY_TOP_M, 0.21), SILVER),
         box((PANEL_X_M, PANEL_X_M + 0.002), 0.18, (0.224, 0.313), BLACK),
     ]
+    return Look(solid, trim)
 
 
-def drip_tray() -> list[Part]:
-    return [box((0.01, 0.16), 0.22, (0, TRAY_TOP_M), CHARCOAL)]
-
-
-def drip_tray_trim() -> list[Part]:
-    grille = Surface((0.72, 0.73, 0.76), pattern=Pattern.STRIPES, pattern_size_m=0.008)
-    return [box((0.02, 0.15), 0.19, (TRAY_TOP_M, TRAY_TOP_M + 0.0003), grille)]
+def drip_tray() -> Look:
+    stripes = Surface((0.72, 0.73, 0.76), pattern=Pattern.STRIPES, pattern_size_m=0.008)
+    grille = box((0.02, 0.15), 0.19, (TRAY_TOP_M, TRAY_TOP_M + 0.0003), stripes)
+    return Look([box((0.01, 0.16), 0.22, (0, TRAY_TOP_M), CHARCOAL)], [grille])
 
 
 def hopper() -> list[Part]:

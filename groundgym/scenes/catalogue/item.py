@@ -106,15 +106,7 @@ class Look(NamedTuple):
 Builder = TypeVar("Builder", bound=Callable[..., Look | list[Part]])
 
 
-class _Entry(NamedTuple):
-    kind: str
-    build: Callable[..., Look | list[Part]]
-    supports: tuple[Support, ...]
-    has_front: bool
-    mass_kg: float | None
-
-
-_ENTRIES: dict[str, _Entry] = {}
+_ENTRIES: dict[str, Callable[[str], Item]] = {}  # Each makes its item in a colour.
 ITEM_COLORS: dict[str, tuple[str, ...]] = {}
 
 
@@ -136,7 +128,13 @@ def entry(
         name = f"{form} {kind}".strip()
         if name in _ENTRIES:
             raise ValueError(f"the catalogue already has a {name}: give this one another form")
-        _ENTRIES[name] = _Entry(kind, build, supports, has_front, mass_kg)
+
+        def make(color: str) -> Item:
+            built = build(PAINTS[color]) if signature(build).parameters else build()
+            solid, trim = built if isinstance(built, Look) else (built, ())
+            return Item(name, kind, color, tuple(solid), tuple(trim), supports, has_front, mass_kg)
+
+        _ENTRIES[name] = make
         ITEM_COLORS[name] = colors
         return build
 
@@ -146,16 +144,13 @@ def entry(
 def forms_of(name: str) -> tuple[str, ...]:
     """The names of every form of an item's kind, with the plain one first."""
     kind = make_item(name).kind
-    forms = sorted(form for form, found in _ENTRIES.items() if found.kind == kind)
+    forms = sorted(form for form in _ENTRIES if make_item(form).kind == kind)
     return tuple(sorted(forms, key=lambda form: form != kind))
 
 
 @cache
 def make_item(name: str, color: str | None = None) -> Item:
     """The item `name` in one of `ITEM_COLORS[name]`, by default the first."""
-    kind, build, supports, has_front, mass_kg = _ENTRIES[check_choice("name", name, _ENTRIES)]
-    colors = ITEM_COLORS[name]
+    colors = ITEM_COLORS[check_choice("name", name, _ENTRIES)]
     color = colors[0] if color is None else check_choice(f"the {name}'s color", color, colors)
-    built = build(PAINTS[color]) if signature(build).parameters else build()
-    solid, trim = built if isinstance(built, Look) else (built, ())
-    return Item(name, kind, color, tuple(solid), tuple(trim), supports, has_front, mass_kg)
+    return _ENTRIES[name](color)

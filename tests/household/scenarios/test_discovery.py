@@ -16,7 +16,7 @@ TASK = "task_discovery--tidy_room"
 
 def start(episode):
     rig = Rig(TASK, episode=episode)
-    return rig, rig.episode.task.day, rig.world.mechanisms[-1]
+    return rig, rig.episode.task, rig.world.mechanisms[-1]
 
 
 def sweep(robot, home, at):

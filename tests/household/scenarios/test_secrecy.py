@@ -22,7 +22,7 @@ def another_answer(task):
 
 
 def more_targets(task):
-    task.day.targets = dict.fromkeys(others(task, task.day.targets))
+    task.targets = dict.fromkeys(others(task, task.targets))
 
 
 def fewer_chores(task):
@@ -57,7 +57,7 @@ def test_other_targets_give_the_same_observations_and_scores(monkeypatch, name, 
 
 
 def test_the_chores_and_their_points_are_told_only_at_the_end():
-    targets = draw_task("tidy_room", episode=2).day.targets
+    targets = draw_task("tidy_room", episode=2).targets
     with gym.make("Household-tidy_room-v0", episode=2, cameras=()) as env:
         observation, info = env.reset()
         household = env.unwrapped

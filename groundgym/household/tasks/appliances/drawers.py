@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from groundgym.household.appliances.drawer import DRAWER_SPOT, drawer_shut
+from groundgym.household.appliances.drawer import DRAWER_SPOT, SHUT_M
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD
@@ -105,7 +105,8 @@ class SofaToDrawer:
     def phases(self, world: World) -> list[Phase]:
         transfer, name = self.transfer, self.transfer.thing.name
         take, put = transfer.phases(world)
-        stowed = is_.steady(world, name, drawer_shut(world), *transfer.conditions(world))
+        shut = is_.shut(world, "drawer", within_m=SHUT_M)
+        stowed = is_.steady(world, name, shut, *transfer.conditions(world))
         rungs = [
             replace(put.rungs[0], revocable=False),
             Rung("shut_drawer", self._points, stowed, revocable=True),

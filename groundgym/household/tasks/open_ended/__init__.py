@@ -1,1 +1,1 @@
-"""Work out the day's chores, and do them."""
+"""Work out the day's chores, and do them or point them out."""

@@ -72,11 +72,14 @@ class Day:
     Scraps, a stain, and a thing that is in its place already are not in the text.
     """
 
+    demand: str  # What the robot is to do about the day's chores.
+
     def __init__(self, scenario: Scenario, case: int, rng: np.random.Generator) -> None:
         # Six and five share no factor, so 30 cases cross them, and five in a row differ in both.
         situations = list(scenario.situations.items())
         called_on, today = situations[case % len(situations)]
         self.arrangement = arrangement = ARRANGEMENTS[case % len(ARRANGEMENTS)]
+        self.instruction = f"{scenario.request} {self.demand}"
         memory = [*(habit.text for habit in scenario.habits.values()), _SCRAPS.text, _STAINS]
         self.context = "\n".join(
             ["Household memory:", *(f"- {line}" for line in memory), f"Today: {today}"]
@@ -112,6 +115,7 @@ class Day:
                 self.transfers.append(self._transfer(thing, source, to, unwanted))
                 self.targets[thing.name] = source
 
+        self.chores = [chore for chore in (*self.transfers, self.wiping) if chore]
         home.decorate()
         faced = self._surfaces[arrangement.faces]
         self.layout = home.layout(robot=home.start_before(faced.stand(faced.edge[:2])))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from groundgym.household.home import stations, things
-from groundgym.household.home.rooms import Home, Station
+from groundgym.household.home.rooms import Home, Station, one_of
 from groundgym.household.tasks.transfer import Chore, Transfer
 
 _SLOTS_M = (0.0, -0.125, 0.125)
@@ -50,3 +50,11 @@ def stock_wooden_tray(home: Home, *, count: int | None = None, kinds: Sequence[s
             for thing, y_m in zip(wanted, _SLOTS_M, strict=False)
         ],
     )
+
+
+def shelf_drink(home: Home) -> Chore:
+    """The same shelf, from which one drink is only to be taken."""
+    drink = one_of(home.rng, ("bottle", "can", "carton"))
+    kinds = [drink, *(kind for kind in things.PRODUCTS if kind != drink)]
+    chore = stock_wooden_tray(home, count=1, kinds=kinds)
+    return replace(chore, instruction=f"Take the {drink} from the shelf, and hold it.")

@@ -1,1 +1,0 @@
-"""Touch the things that a request concerns."""

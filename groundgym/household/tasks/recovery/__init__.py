@@ -1,1 +1,0 @@
-"""Episodes that start where a grasp has just failed."""
