@@ -4,7 +4,8 @@ import importlib
 import math
 import re
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from types import ModuleType
 from typing import Any, TypeVar
@@ -61,6 +62,15 @@ def as_int(value: Any) -> Any:
     if isinstance(value, str) and (match := _WHOLE_NUMBER.fullmatch(value)):
         return int(match[1])
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Start a ValueError from the block with the place of the fault, such as a file's line."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

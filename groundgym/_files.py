@@ -141,13 +141,8 @@ def as_path(text: str) -> Path:
     return Path(text.replace("\\", "/")).expanduser()
 
 
-def _image_name(source: Path | bytes, name: str) -> str:
-    return name or (str(source) if isinstance(source, Path) else "image")
-
-
-def open_image(source: Path | bytes, name: str = "") -> Image.Image:
-    """A decoded image in its own mode, upright. `name` stands for bytes in errors."""
-    name = _image_name(source, name)
+def open_image(source: Path | bytes, name: str) -> Image.Image:
+    """A decoded image in its own mode, upright. `name` stands for it in errors."""
     file = source if isinstance(source, Path) else io.BytesIO(source)
     try:
         with Image.open(file, formats=_IMAGE_FORMATS) as image:
@@ -163,19 +158,19 @@ def open_image(source: Path | bytes, name: str = "") -> Image.Image:
     raise ValueError(f"{name}: more than the limit of {MAX_IMAGE_PIXELS:,} pixels")
 
 
-def read_rgb(source: Path | bytes, name: str = "") -> NDArray[np.uint8]:
+def read_rgb(source: Path | bytes, name: str) -> NDArray[np.uint8]:
     """An image of any mode as uint8 (H, W, 3). Alpha is dropped."""
     image = open_image(source, name)
     if image.mode.startswith(("I", "F")):  # Pillow would clip these where it should scale them.
         grey = np.asarray(image)
         if image.mode == "F" or grey.min() < 0 or grey.max() > 0xFFFF:
-            raise ValueError(f"{_image_name(source, name)}: save it with 8 or 16 bits a channel")
+            raise ValueError(f"{name}: save it with 8 or 16 bits a channel")
         image = Image.fromarray((grey >> 8).astype(np.uint8))
     image.info.pop("transparency", None)  # Or Pillow warns that it is lost.
     return np.array(image.convert("RGB"))
 
 
-def read_mask(source: Path | bytes, name: str = "") -> NDArray[np.bool_]:
+def read_mask(source: Path | bytes, name: str) -> NDArray[np.bool_]:
     """The pixels of an image of any mode that are neither black nor wholly transparent."""
     image = open_image(source, name)
     if image.mode.startswith(("I", "F")):
@@ -183,6 +178,12 @@ def read_mask(source: Path | bytes, name: str = "") -> NDArray[np.bool_]:
     if image.has_transparency_data:
         return np.asarray(image.convert("RGBA").convert("LA")).min(axis=2) > 0
     return np.asarray(image.convert("L")) > 0
+
+
+def as_png(pixels: NDArray[np.uint8]) -> bytes:
+    """A picture as a PNG file, lightly compressed for speed."""
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_level=3)
+    return file.getvalue()
 
 
 class DatasetFolder:

@@ -63,6 +63,7 @@ class Output(ExitStack):
                 raise RuntimeError(f"another run is writing to {self.path}") from None
             held.callback(self._remove_lock_file)
             self._remove_scratch_files()
+            self._take_over()
             self.enter_context(held.pop_all())
         return self
 
@@ -103,6 +104,9 @@ class Output(ExitStack):
         if not self._is_recorded:
             write_json(self.record, self.settings)
             self._is_recorded = True
+
+    def _take_over(self) -> None:
+        """Once the lock is held, read or refuse what an earlier run left."""
 
     def _remove_lock_file(self) -> None:
         # While it is held: a run that opened it meanwhile sees that it is gone, and makes another.

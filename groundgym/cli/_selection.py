@@ -28,9 +28,8 @@ def add_selection_options(parser: argparse.ArgumentParser, *, split: str) -> Non
         help="thin Scene Bench's own videos evenly to N frames (default: 8 for eval)",
     )
     add("--seed", type=int, default=0, help="which problems an id gives (default: 0)")
-    add_problem_options(parser)
+    add_problem_options(parser, split=split)
     add_task_options(parser)
-    next(action for action in parser._actions if action.dest == "split").help = f"default: {split}"
 
 
 def selection_from(args: argparse.Namespace) -> Selection:

@@ -9,10 +9,10 @@ from groundgym.envs.questions.difficulty import DIFFICULTIES
 _PROBLEM_OPTIONS = ("difficulty", "split", "width", "height")
 
 
-def add_problem_options(parser: argparse.ArgumentParser) -> None:
+def add_problem_options(parser: argparse.ArgumentParser, *, split: str = "train") -> None:
     add = parser.add_argument
     add("--difficulty", choices=DIFFICULTIES, help="default: medium")
-    add("--split", choices=SPLITS, help="default: train")
+    add("--split", choices=SPLITS, help=f"default: {split}")
     add("--width", type=int, metavar="PX", help="default: 320")
     add("--height", type=int, metavar="PX", help="default: 240")
 

@@ -31,8 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="write the environments' problems, whose answers are exactly balanced: one question "
         "a scene, with --difficulty in place of the five options above",
     )
-    add_problem_options(parser)
-    next(action for action in parser._actions if action.dest == "split").help = "default: test"
+    add_problem_options(parser, split="test")
     add_worker_options(parser)
 
 

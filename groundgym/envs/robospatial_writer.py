@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from groundgym._checks import check_choice
+from groundgym._checks import blaming, check_choice
 from groundgym._files import write_json
 from groundgym._output import Output
 from groundgym.envs.frozen.robospatial_files import ANNOTATIONS_FILE, PICTURE_FIELDS, picture_name
@@ -63,10 +63,8 @@ def _write(folder: Path, records: Iterable[RoboSpatialRecord]) -> int:
     annotations = []
     counts: Counter[str] = Counter()
     for number, record in enumerate(records, 1):
-        try:
+        with blaming(f"record {number}"):
             answer, pictures = _answer(record), _pictures(record)
-        except ValueError as error:
-            raise ValueError(f"record {number}: {error}") from None
         names = {
             key: picture_name(key, record.category, counts[record.category]) for key in pictures
         }

@@ -1,6 +1,5 @@
 """What the formats share: a folder that appears whole, rows, pictures and parquet."""
 
-import io
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PIL import Image
 from tqdm import tqdm
 
 from groundgym._checks import import_extra
 from groundgym._executor import Executor
+from groundgym._files import as_png
 from groundgym._output import Output
 from groundgym.envs import Problem
 from groundgym.training.evaluation.problem_set import ProblemSet
@@ -103,9 +102,4 @@ def _row_in_split(row: Callable[[Problem], T], split: str, problem: Problem) -> 
 
 def embedded_pictures(problem: Problem) -> list[dict[str, Any]]:
     """The problem's pictures as PNG bytes."""
-    pictures = []
-    for image in problem.images:
-        png = io.BytesIO()
-        Image.fromarray(image).save(png, "PNG", compress_level=3)
-        pictures.append({"bytes": png.getvalue()})
-    return pictures
+    return [{"bytes": as_png(image)} for image in problem.images]

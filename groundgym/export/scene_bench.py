@@ -3,19 +3,18 @@
 import io
 import itertools
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from tqdm import tqdm
 
 from groundgym import __version__
 from groundgym._executor import IN_PROCESS, Executor
-from groundgym._files import written_whole
+from groundgym._files import as_png, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs.frozen.scene_bench_files import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
 from groundgym.envs.problems.problem import Problem
@@ -122,29 +121,16 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     """A worker's job: a scene's files by name, and the rows of its questions."""
     record = recipe.record(index)
     files: dict[str, bytes] = {}
-
-    def add(name: str, save: Callable[[io.BytesIO], None]) -> str:
-        save(buffer := io.BytesIO())
-        files[name] = buffer.getvalue()
-        return name
-
-    def add_picture(name: str, rgb: Any) -> str:
-        return add(name, partial(Image.fromarray(rgb).save, format="PNG", compress_level=3))
-
-    def add_geometry(name: str, view: Render) -> None:
-        add(name, partial(np.savez_compressed, depth=view.depth, instance=view.instance))
-
     pictures: dict[tuple[Camera, ...], list[str]] = {}
     for number, camera in enumerate(record.views):
         view, name = render(record.scene, camera), f"{record.id}_v{number}"
-        pictures[camera,] = [add_picture(f"images/{name}.png", view.rgb)]
-        add_geometry(f"geometry/{name}.npz", view)
+        pictures[camera,] = [f"images/{name}.png"]
+        files |= {f"images/{name}.png": as_png(view.rgb), f"geometry/{name}.npz": _geometry(view)}
     if record.video:
         frames = render_batch([record.scene] * len(record.video), record.video)
-        pictures[record.video] = [
-            add_picture(f"video/{record.id}/f{n:02}.png", rgb) for n, rgb in enumerate(frames.rgb)
-        ]
-        add_geometry(f"video_geometry/{record.id}.npz", frames)
+        pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(frames.rgb)}
+        pictures[record.video] = list(pngs)
+        files |= pngs | {f"video_geometry/{record.id}.npz": _geometry(frames)}
     description = {
         "scene": record.scene.to_dict(),
         "views": [camera.to_dict() for camera in record.views],
@@ -152,6 +138,11 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     }
     files[f"scenes/{record.id}.json"] = f"{json.dumps(description, indent=2)}\n".encode()
     return files, [_row(record, problem, pictures[problem.cameras]) for problem in record.problems]
+
+
+def _geometry(view: Render) -> bytes:
+    np.savez_compressed(file := io.BytesIO(), depth=view.depth, instance=view.instance)
+    return file.getvalue()
 
 
 def _row(record: SceneRecord, problem: Problem, pictures: list[str]) -> dict[str, Any]:

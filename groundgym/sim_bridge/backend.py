@@ -61,6 +61,9 @@ class BaseState:
     yaw_rad: float  # Unwrapped: it goes on counting past pi.
 
 
+BASE_VECTORS = ("position_m", "orientation_xyzw", "linear_velocity_m_s", "angular_velocity_rad_s")
+
+
 @dataclass(frozen=True, kw_only=True)
 class FloorMap:
     """The explored part of the home from above, with +x to the right and +y up."""

@@ -39,7 +39,6 @@ _DRIVEN_JOINTS = (
 # The columns of an action row.
 LEFT_ARM, RIGHT_ARM = slice(0, 7), slice(7, 14)
 LIFT, LEAN, HEAD_YAW, HEAD_PITCH, LEFT_GRIPPER, RIGHT_GRIPPER = range(14, 20)
-BASE_FORWARD, BASE_YAW_RATE = 20, 21
 JOINTS, BASE = slice(0, 20), slice(20, 22)
 
 ACTION_NAMES = (

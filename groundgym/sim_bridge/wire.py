@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import (
+    BASE_VECTORS,
     BaseState,
     EpisodeSpec,
     FloorMap,
@@ -81,12 +82,7 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
     message.instruction = observation.instruction
     message.context = observation.context
     message.joints.extend(observation.joints.tolist())
-    base = observation.base
-    message.base.position_m.extend(base.position_m.tolist())
-    message.base.orientation_xyzw.extend(base.orientation_xyzw.tolist())
-    message.base.linear_velocity_m_s.extend(base.linear_velocity_m_s.tolist())
-    message.base.angular_velocity_rad_s.extend(base.angular_velocity_rad_s.tolist())
-    message.base.yaw_rad = base.yaw_rad
+    message.base.CopyFrom(pb.BaseState(**vars(observation.base)))
     for name, image in observation.images.items():
         _write_image(message.images[name], image)
     if floor := observation.map:
@@ -101,19 +97,13 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
 
 
 def read_observation(message: pb.Observation) -> Observation:
-    base = message.base
+    vectors = {name: np.array(getattr(message.base, name)[:]) for name in BASE_VECTORS}
     return Observation(
         time_s=message.time_s,
         instruction=message.instruction,
         context=message.context,
         joints=np.array(message.joints[:]),
-        base=BaseState(
-            position_m=np.array(base.position_m[:]),
-            orientation_xyzw=np.array(base.orientation_xyzw[:]),
-            linear_velocity_m_s=np.array(base.linear_velocity_m_s[:]),
-            angular_velocity_rad_s=np.array(base.angular_velocity_rad_s[:]),
-            yaw_rad=base.yaw_rad,
-        ),
+        base=BaseState(**vectors, yaw_rad=message.base.yaw_rad),
         images={name: _read_image(image) for name, image in message.images.items()},
         map=_read_map(message.map) if message.HasField("map") else None,
         privileged={
@@ -124,8 +114,9 @@ def read_observation(message: pb.Observation) -> Observation:
 
 
 def encode_score(score: TaskScore) -> pb.Score:
-    stages = [vars(stage) for stage in score.stages]
-    return pb.Score(**vars(score) | {"success": bool(score.success), "stages": stages})
+    fields: dict[str, Any] = vars(score) | {"stages": [vars(stage) for stage in score.stages]}
+    fields["success"] = bool(score.success)
+    return pb.Score(**fields)
 
 
 def read_score(message: pb.Score) -> TaskScore:

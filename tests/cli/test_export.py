@@ -69,7 +69,7 @@ def test_verl_rows_of_every_task_score_from_the_file_alone(tmp_path):
     assert {row["data_source"] for row in rows} == {f"groundgym/{task}" for task in QUESTION_TYPES}
     for row in rows + pd.read_parquet(path).to_dict("records"):
         assert row["prompt"][0]["content"].count("<image>") == len(row["images"])
-        assert read_rgb(row["images"][0]["bytes"]).shape == (240, 320, 3)
+        assert read_rgb(row["images"][0]["bytes"], "the export").shape == (240, 320, 3)
         assert "-train-" in row["extra_info"]["id"]
         assert row["extra_info"]["split"] == "train"
         assert "<answer>" in row["prompt"][0]["content"]

@@ -32,7 +32,7 @@ def test_pictures_arrive_without_loss_before_the_question(server):
     assert request["temperature"] == 0
     for part, picture in zip(request["messages"][0]["content"][:-1], pictures, strict=True):
         png = base64.b64decode(part["image_url"]["url"].removeprefix("data:image/png;base64,"))
-        assert np.array_equal(read_rgb(png), picture)
+        assert np.array_equal(read_rgb(png, "the request"), picture)
 
 
 @pytest.mark.usefixtures("server")

@@ -1,10 +1,10 @@
 """RoboSpatial-Home as a frozen set of problems."""
 
+import itertools
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from PIL import Image
 
 from groundgym._checks import check_choice, check_int
 from groundgym.envs.frozen.robospatial_files import HUB_ID, Item, read_items
+from groundgym.envs.frozen.sources import FrozenSet
 from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions.base import Question
 from groundgym.envs.spatial.observations import MAX_PROMPT_LENGTH
@@ -22,7 +23,7 @@ from groundgym.rewards.robospatial import answer_points
 MAX_SIDE_PX = 8192
 
 
-class RoboSpatialDataset(Sequence[Problem]):
+class RoboSpatialDataset(FrozenSet):
     """The problems in a downloaded folder, parquet files or the Hub set.
 
     Indexing gives a problem at its photograph's own size. An environment needs one size, so
@@ -52,23 +53,8 @@ class RoboSpatialDataset(Sequence[Problem]):
         wanted = present if category is None else [check_choice("category", category, present)]
         self._items = [_checked(item, depth) for item in items if item.category in wanted]
         self.task_names = [item.category for item in self._items]
-        self.ids = []
-        counts: Counter[str] = Counter()
-        for name in self.task_names:
-            self.ids.append(f"{name}_{counts[name]}")
-            counts[name] += 1
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    @overload
-    def __getitem__(self, index: int) -> Problem: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Problem]: ...
-    def __getitem__(self, index: int | slice) -> Problem | list[Problem]:
-        if isinstance(index, slice):
-            return [self[n] for n in range(len(self))[index]]
-        return self._problem(index, size=None)
+        numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
+        self.ids = [f"{name}_{next(numbers[name])}" for name in self.task_names]
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -88,7 +74,7 @@ class RoboSpatialDataset(Sequence[Problem]):
         size = self.picture_format.width, self.picture_format.height
         return [self._problem(check_int("seed", seed, 0) % len(self), size) for seed in seeds]
 
-    def _problem(self, index: int, size: tuple[int, int] | None) -> Problem:
+    def _problem(self, index: int, size: tuple[int, int] | None = None) -> Problem:
         item = self._items[index]
         photo = Image.fromarray(item.photo())
         size = size or photo.size

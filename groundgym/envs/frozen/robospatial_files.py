@@ -7,18 +7,17 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym._checks import as_int, as_text, brief, check_int, import_extra
+from groundgym._checks import as_int, as_text, blaming, brief, check_int, import_extra
 from groundgym._files import DatasetFolder, open_image, read_mask, read_records, read_rgb
 from groundgym._fingerprint import files_digest
-from groundgym.envs.frozen.sources import local_path, parquet_file
+from groundgym.envs.frozen.sources import ParquetRow, local_path, parquet_rows, require_one_revision
 from groundgym.rewards.robospatial import CATEGORIES
 from groundgym.rewards.scoring import clean_answer
 
@@ -28,14 +27,6 @@ PICTURE_FIELDS = {"img": "img", "depth_image": "depth", "mask": "mask"}
 """Each field that holds a picture, and how its file names start."""
 _OUR_OPENING = re.compile(r"Use the ([\w ]+'s point of view|room's directions)[.:,]")
 _FORMAT_INSTRUCTION = re.compile(r"Answer (?:yes or no|with )|Your (?:final )?answer should be")
-
-
-class _Cell(NamedTuple):
-    """Where a picture lies in a parquet file."""
-
-    path: Path
-    group: int
-    row: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +40,7 @@ class Item:
     answer: str
     img: str  # With `question`, the key that saved predictions are joined on.
     folder: str
-    pictures: Mapping[str, Path | _Cell]
+    pictures: Mapping[str, Path | ParquetRow]
     split: str | None = None  # Only groundgym's own exports say.
     revision: int = 1
 
@@ -98,8 +89,7 @@ class Item:
         source = self.pictures[field]
         if isinstance(source, Path):
             return source, f"{self.place}, {source}"
-        cell = _column(source.path, source.path.stat().st_mtime_ns, source.group, field)[source.row]
-        value = cell.as_py()
+        value = source.read(field)
         data = value.get("bytes") if isinstance(value, dict) else value
         if not isinstance(data, bytes):
             raise ValueError(f"{self.place}: {field!r} must hold an embedded picture, not a path")
@@ -115,13 +105,7 @@ def read_items(data: str | os.PathLike[str]) -> list[Item]:
     else:
         truths = _without_predictions(files) if len(files) > 1 else files
         items = [item for file in truths for item in _read_json(file)]
-    revisions = {item.category: item.revision for item in items}
-    for item in items:
-        if item.revision != (other := revisions[item.category]):
-            raise ValueError(
-                f"{item.place} has revision {item.revision} of {brief(item.category)} and others "
-                f"have {other}: problems of different revisions are not mixed"
-            )
+    require_one_revision((item.place, item.category, item.revision) for item in items)
     if not items:
         raise ValueError(f"{data} holds no annotations")
     return items
@@ -190,11 +174,9 @@ def _read_json(path: Path) -> list[Item]:
         if not split and _OUR_OPENING.match(_text(place, record, "question")):
             split = "train"  # Version 1 exports did not say, and this was their default.
         names = {field: _text(place, record, field) for field in PICTURE_FIELDS}
-        try:
+        with blaming(place):
             pictures = {key: folder.path(name) for key, name in names.items() if name}
             revision = check_int("revision", as_int(record.get("revision") or 1), 1)
-        except ValueError as error:
-            raise ValueError(f"{place}: {error}") from None
         items.append(
             Item(
                 place=place,
@@ -218,8 +200,7 @@ def _read_parquet(paths: list[Path]) -> list[Item]:
     items: list[Item] = []
     counts: Counter[str] = Counter()
     for path in paths:
-        for number, (record, pictures) in enumerate(_parquet_rows(path.absolute()), 1):
-            place = f"{path}, row {number}"
+        for place, record, row in parquet_rows(path, "question", "answer", "img"):
             category = _text(place, record, "category") or path.stem.partition("-")[0]
             if not re.fullmatch(r"[\w -]{1,60}", category):  # It becomes part of a file name.
                 raise ValueError(f"{place}: {brief(category)} is not a category's name")
@@ -232,7 +213,9 @@ def _read_parquet(paths: list[Path]) -> list[Item]:
                     answer=_text(place, record, "answer"),
                     img=picture_name("img", category, counts[category]),
                     folder="",
-                    pictures=pictures,
+                    pictures={
+                        key: row for key in PICTURE_FIELDS if key == "img" or record.get(key)
+                    },
                 )
             )
             counts[category] += 1
@@ -242,29 +225,6 @@ def _read_parquet(paths: list[Path]) -> list[Item]:
 def picture_name(field: str, category: str, index: int) -> str:
     """The path of a picture in a downloaded folder."""
     return f"images/{PICTURE_FIELDS[field]}_{category}_{index}.png"
-
-
-def _parquet_rows(path: Path) -> list[tuple[dict[str, Any], dict[str, _Cell]]]:
-    rows = []
-    with parquet_file(path) as file:
-        names = file.schema_arrow.names
-        if missing := [name for name in ("question", "answer", "img") if name not in names]:
-            raise ValueError(f"{path} has no {missing[0]!r} column, only {', '.join(names)}")
-        # The photographs are nearly all of the file, and every row has one.
-        wanted = ("category", "question", "answer", "depth_image", "mask")
-        for group in range(file.num_row_groups):
-            table = file.read_row_group(group, [name for name in wanted if name in names])
-            for row, record in enumerate(table.to_pylist()):
-                held = ["img", *(key for key in PICTURE_FIELDS if record.pop(key, None))]
-                rows.append((record, {key: _Cell(path, group, row) for key in held}))
-    return rows
-
-
-@lru_cache(maxsize=len(PICTURE_FIELDS))
-def _column(path: Path, modified_ns: int, group: int, name: str) -> Any:
-    """One row group of one column. `modified_ns` keeps a rewritten file out of the cache."""
-    with parquet_file(path) as file:
-        return file.read_row_group(group, [name])[0]
 
 
 def _text(place: str, record: Mapping[str, Any], key: str) -> str:

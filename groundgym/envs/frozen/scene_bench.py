@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym._checks import as_int, as_text, brief, check_choice, check_int
+from groundgym._checks import as_int, as_text, blaming, brief, check_choice, check_int
 from groundgym._files import read_rgb
 from groundgym.envs.frozen.scene_bench_files import open_stored
+from groundgym.envs.frozen.sources import FrozenSet, require_one_revision
 from groundgym.envs.problems.generator import SPLITS
 from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions.base import VIDEO_FRAMES, Question
@@ -41,7 +42,7 @@ class _Row(NamedTuple):
     question: Question
 
 
-class SceneBenchDataset(Sequence[Problem]):
+class SceneBenchDataset(FrozenSet):
     """The problems in a folder, a questions file, a parquet file or a Hub set.
 
     Pictures are decoded on indexing, and a video is thinned evenly to `max_frames`. `ids`,
@@ -81,25 +82,14 @@ class SceneBenchDataset(Sequence[Problem]):
         if self.max_frames < VIDEO_FRAMES and (video := next(videos, None)):
             self._kept_pictures(video)  # To refuse now, and not partway through a run.
 
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    @overload
-    def __getitem__(self, index: int) -> Problem: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Problem]: ...
-    def __getitem__(self, index: int | slice) -> Problem | list[Problem]:
-        if isinstance(index, slice):
-            return [self[n] for n in range(len(self))[index]]
+    def _problem(self, index: int) -> Problem:
         row = self._rows[index]
         images = _read_frames(row, self._kept_pictures(row))
         return Problem(**vars(row.question), id=row.id, scene_id=row.scene_id, images=images)
 
     def _kept_pictures(self, row: _Row) -> list[Path | bytes]:
-        try:
+        with blaming(row.place):
             sources = self._pictures(row.number)
-        except ValueError as error:
-            raise ValueError(f"{row.place}: {error}") from None
         if not sources:
             raise ValueError(f"{row.place}: {row.id} has no pictures")
         needed = min(len(sources), VIDEO_FRAMES)
@@ -125,16 +115,10 @@ class SceneBenchDataset(Sequence[Problem]):
 
 def _check_together(rows: Sequence[_Row]) -> None:
     first_use: dict[str, int] = {}
-    revisions: dict[str, int] = {}
     for row in rows:
         if first_use.setdefault(row.id, row.number) != row.number:
             raise ValueError(f"{row.place}: the id {brief(row.id)} is used twice")
-        task, revision = row.question.task, row.question.revision
-        if revisions.setdefault(task, revision) != revision:
-            raise ValueError(
-                f"{row.place}: revision {revision} of {brief(task)} follows revision "
-                f"{revisions[task]}, and problems of different revisions are not mixed"
-            )
+    require_one_revision((row.place, row.question.task, row.question.revision) for row in rows)
 
 
 def kept_frames(count: int, max_frames: int) -> list[int]:
@@ -164,7 +148,7 @@ def _read_row(number: int, place: str, record: Mapping[str, Any], filed_as: str 
                 return value.strip()
         raise ValueError(f"expected text or a number under {' or '.join(map(repr, keys))}")
 
-    try:
+    with blaming(place):
         task, options = text("type", "question_type"), as_text(record.get("options")) or []
         if not isinstance(options, list):
             raise ValueError(f"options must be a list, not {brief(options)}")
@@ -198,8 +182,6 @@ def _read_row(number: int, place: str, record: Mapping[str, Any], filed_as: str 
             convention=question.convention,
         )
         return _Row(number, place, text("id"), text("scene_id", "id"), question)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
 
 
 def _convention_asked(question: str) -> str:

@@ -1,7 +1,5 @@
 """Opening the folders, parquet files and Hub sets that hold Scene Bench's rows."""
 
-import bisect
-import itertools
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -9,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from groundgym._checks import as_int, brief, check_choice, import_extra
+from groundgym._checks import as_int, blaming, brief, check_choice, import_extra
 from groundgym._files import DatasetFolder, read_object, read_records
-from groundgym.envs.frozen.sources import local_path, parquet_file
+from groundgym.envs.frozen.sources import ParquetRow, local_path, parquet_rows, text_columns
 
 QUESTIONS_FILE = "questions.jsonl"
 ABOUT_FILE = "dataset.json"  # Only in the datasets that groundgym writes.
@@ -64,10 +62,8 @@ def _open_questions(path: Path) -> Stored:
             raise ValueError(f"{place}: expected a list of paths under 'images'")
         for name in names:
             if name not in found:
-                try:
+                with blaming(place):
                     found[name] = folder.path(name)
-                except ValueError as error:
-                    raise ValueError(f"{place}: {error}") from None
                 if not found[name].is_file():
                     raise ValueError(f"{place}: the picture {name!r} is missing")
         files.append([found[name] for name in names])
@@ -98,67 +94,30 @@ def _split_to_read(source: object, splits: Collection[str]) -> str:
 
 
 def _open_parquet(paths: list[Path]) -> Stored:
-    records, groups = [], []
-    for path in paths:
-        with parquet_file(path) as file:
-            records += _records(path, file.read(_text_columns(path, file.schema_arrow.names)))
-            groups += [
-                _RowGroup(path.absolute(), number, file.metadata.row_group(number).num_rows)
-                for number in range(file.num_row_groups)
-            ]
-    return Stored(records, _ParquetPictures(groups), _split_of(paths[0]))
+    rows = [row for path in paths for row in parquet_rows(path, "images")]
+    pictures = partial(_parquet_pictures, [where for _, _, where in rows])
+    return Stored([(place, record) for place, record, _ in rows], pictures, _split_of(paths[0]))
+
+
+def _parquet_pictures(rows: Sequence[ParquetRow], number: int) -> list[bytes]:
+    return _embedded(rows[number].read("images"))
 
 
 def _open_hub_set(name: str, config: str) -> Stored:
     splits = import_extra("datasets", "data").load_dataset(name, config)
     split = _split_to_read(name, splits)
     table = splits[split].data
-    records = _records(name, table.select(_text_columns(name, table.column_names)))
+    rows = table.select(text_columns(name, table.column_names, "images")).to_pylist()
+    records = [(f"{name}, row {n}", record) for n, record in enumerate(rows, 1)]
     return Stored(records, partial(_table_pictures, table), split)
 
 
 def _table_pictures(table: Any, number: int) -> list[bytes]:
-    return _embedded(table.column("images")[number])
-
-
-class _RowGroup(NamedTuple):
-    path: Path
-    number: int
-    rows: int
-
-
-class _ParquetPictures:
-    """Embedded pictures, with one row group in memory at a time."""
-
-    def __init__(self, groups: list[_RowGroup]) -> None:
-        self._groups = groups
-        self._starts = [0, *itertools.accumulate(group.rows for group in groups)]
-        self._held: tuple[int, Any] = -1, None
-
-    def __call__(self, number: int) -> list[bytes]:
-        wanted = bisect.bisect_right(self._starts, number) - 1
-        held, column = self._held  # Read once, as another thread may replace it.
-        if held != wanted:
-            group = self._groups[wanted]
-            with parquet_file(group.path) as file:
-                column = file.read_row_group(group.number, ["images"])[0]
-            self._held = wanted, column
-        return _embedded(column[number - self._starts[wanted]])
-
-
-def _text_columns(source: object, names: list[str]) -> list[str]:
-    if "images" not in names:
-        raise ValueError(f"{source} has no 'images' column, only {', '.join(names)}")
-    return [name for name in names if name != "images"]
-
-
-def _records(source: object, table: Any) -> Records:
-    return [(f"{source}, row {n}", record) for n, record in enumerate(table.to_pylist(), 1)]
+    return _embedded(table.column("images")[number].as_py())
 
 
 def _embedded(cell: Any) -> list[bytes]:
-    items = cell.as_py() or []
-    pictures: list[Any] = [item.get("bytes") if isinstance(item, dict) else item for item in items]
+    pictures: list[Any] = [one.get("bytes") if isinstance(one, dict) else one for one in cell or ()]
     if not all(isinstance(picture, bytes) for picture in pictures):
         raise ValueError("the 'images' column must hold lists of embedded pictures, not paths")
     return pictures

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from groundgym._checks import check_choice, check_int
 from groundgym.envs.spaces import FreeText
-from groundgym.sim_bridge.backend import EpisodeSpec, FloorMap, Observation
+from groundgym.sim_bridge.backend import BASE_VECTORS, EpisodeSpec, FloorMap, Observation
 from groundgym.sim_bridge.images import letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES, JOINT_NAMES, JOINTS, MAX_IMAGE_SIDE
 
@@ -73,14 +73,7 @@ def as_gymnasium(seen: Observation, spec: EpisodeSpec, *, full_state: bool) -> d
         obs["map_explored"] = np.array([seen.map.explored_fraction], np.float32)
     if full_state:
         obs["joints"] = seen.joints.copy()
-        obs["base_state"] = np.concatenate(
-            [
-                base.position_m,
-                base.orientation_xyzw,
-                base.linear_velocity_m_s,
-                base.angular_velocity_rad_s,
-            ]
-        )
+        obs["base_state"] = np.concatenate([getattr(base, name) for name in BASE_VECTORS])
         obs["time_s"] = np.array([seen.time_s])
     return obs
 

@@ -10,25 +10,20 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from groundgym._checks import brief, check_choice, check_int
+from groundgym._checks import brief, check_int
 from groundgym.envs.problems.problem import Problem
-from groundgym.envs.spaces import FreeText
 from groundgym.envs.spatial.env import (
     RESET_OPTIONS,
     SEED_RANGE,
     SpatialEnv,
     apply_reset_options,
-    open_source,
     side_by_side,
 )
 from groundgym.envs.spatial.observations import (
-    MAX_REPLY_LENGTH,
-    observation_space,
     observe_batch,
     unbatch,
 )
 from groundgym.envs.spatial.row_order import RowOrder, seats
-from groundgym.envs.spatial.rules import Rules
 
 MAX_ENVS = 4096
 
@@ -37,6 +32,7 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
     """`SpatialEnv` in a batch. Every step scores all replies and returns new problems.
 
     The scored step's infos are in `infos["final_info"]`, and `problems` holds the current truth.
+    The other options are those of `SpatialEnv`.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012
@@ -45,32 +41,18 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         "autoreset_mode": AutoresetMode.SAME_STEP,
     }
 
-    def __init__(
-        self,
-        *,
-        num_envs: int = 1,
-        source: str | None = None,
-        format_weight: float = 0.0,
-        strict: bool = False,
-        prompt_suffix: str | None = None,
-        render_mode: str | None = None,
-        **options: Any,
-    ) -> None:
+    def __init__(self, *, num_envs: int = 1, **options: Any) -> None:
         self.num_envs = check_int("num_envs", num_envs, 1, MAX_ENVS)
-        self.source = open_source(source, options)
-        self.rules = Rules(format_weight=format_weight, strict=strict, prompt_suffix=prompt_suffix)
-        self.render_mode = check_choice("render_mode", render_mode, (None, "rgb_array"))
-        self._pictures = self.source.picture_format
-        self.single_observation_space = observation_space(
-            self._pictures, FreeText(self.rules.max_prompt_length)
-        )
-        self.single_action_space = FreeText(MAX_REPLY_LENGTH)
+        one = SpatialEnv(**options)
+        self.source, self.rules, self.render_mode = one.source, one.rules, one.render_mode
+        self.single_observation_space = one.observation_space
+        self.single_action_space = one.action_space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.problems: list[Problem] = []
         self._observations: dict[str, Any] = {}
-        self._rows = [RowOrder() for _ in range(self.num_envs)] if source else None
-        self._seats = seats([source] * self.num_envs, [None] * self.num_envs)
+        self._rows = [RowOrder() for _ in range(self.num_envs)] if one.frozen_set else None
+        self._seats = seats([None] * self.num_envs, [None] * self.num_envs)
 
     def reset(
         self,
@@ -143,7 +125,10 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         self.problems, self._observations = [], {}
         new = map(self.rules.ask, self.source.generate(keys))
         problems = [next(new if is_reset else kept) for is_reset in mask]
-        self.problems, self._observations = problems, observe_batch(problems, self._pictures)
+        self.problems, self._observations = (
+            problems,
+            observe_batch(problems, self.source.picture_format),
+        )
         tasks = _column([problem.task for problem in problems])
         return dict(self._observations), _masked({"task": tasks}, mask)
 

@@ -1,11 +1,10 @@
 """Ask a model a set of problems."""
 
 import logging
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -27,34 +26,27 @@ def examine(
     policy: Policy | Callable[[], Policy],
     problems: ProblemSet,
     *,
-    out: Path | None = None,
-    settings: Mapping[str, Any] | None = None,
-    overwrite: bool = False,
+    file: ResultsFile | None = None,
     samples: int = 1,
-    deterministic: bool = True,
     strict: bool = False,
     batch_size: int = 8,
     label: str = "eval",
     executor: Executor = IN_PROCESS,
 ) -> list[Result]:
-    """`samples` results for each problem, in order. Those that `out` holds are not asked again.
+    """`samples` results for each problem, in order. Those that `file` holds are not asked again.
 
     `policy` may be a function that loads the model, which each worker then calls for itself.
-    `settings` is all that decides its replies.
     """
     check_int("samples", samples, 1, MAX_SAMPLES)
     batches = problems.batches(max(1, check_int("batch_size", batch_size, 1) // samples))
     marking = Marking(strict=strict, published=problems.is_upstream)
-    settings = {**(settings or {}), "samples": samples}
-    with ResultsFile(out, settings, overwrite=overwrite) if out else nullcontext() as file:
+    with file or nullcontext():
         total = len(problems) * samples
         if file and file.finished:
             file.match(problems, samples, marking)
             _log.info("Resuming: %d of %d are done", len(file.finished), total)
         done = dict(file.finished) if file else {}
-        examiner = _Examiner(
-            policy, problems.fetch, frozenset(done), samples, deterministic, marking
-        )
+        examiner = _Examiner(policy, problems.fetch, frozenset(done), samples, marking)
         with tqdm(total=total, initial=len(done), desc=label, unit="reply", delay=1) as progress:
             inbox = _Inbox(done, file, progress)
             asked: Any = executor.map(examiner, batches, on_part=inbox.receive)
@@ -103,7 +95,6 @@ class _Examiner:
     fetch: Fetch
     finished: frozenset[tuple[str, int]]
     samples: int
-    deterministic: bool
     marking: Marking
 
     @cached_property
@@ -119,7 +110,7 @@ class _Examiner:
             if (problem.id, sample) not in self.finished
         ]
         prompts = [Prompt(problem.prompt, list(problem.images), sample=n) for problem, n in asked]
-        replies = self._policy.stream(prompts, deterministic=self.deterministic) if asked else ()
+        replies = self._policy.stream(prompts, deterministic=self.samples == 1) if asked else ()
         for index, reply in replies:
             problem, sample = asked[index]
             size = problem.images.shape[2], problem.images.shape[1]

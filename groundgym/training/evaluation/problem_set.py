@@ -26,7 +26,6 @@ from groundgym.envs.problems.audit import best_constant
 T = TypeVar("T")
 Fetch = Callable[[Sequence[int]], list[Problem]]
 Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset
-SeenSize = Callable[[tuple[int, int]], tuple[int, int]]
 MAX_PROBLEMS = 1_000_000
 _SEEDS_PER_BLOCK = 1 << 32
 _CHUNK = 16

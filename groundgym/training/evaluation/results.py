@@ -5,14 +5,15 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from groundgym._files import read_object, read_records, write_json, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs import Problem
 from groundgym.rewards import Reply, score
 from groundgym.rewards.scene_bench import published_accuracy
-from groundgym.training.policies import IMPLIED_IN_V1, RequestError
+from groundgym.training.policies import RequestError
+from groundgym.training.policies.settings import IMPLIED_IN_V1
 
 FORMAT_VERSION = 2
 _ADVICE = "choose another --out, or pass --overwrite"
@@ -137,16 +138,6 @@ class ResultsFile(Output):
         self._overwrite, self._started = overwrite, False
         self.finished: dict[tuple[str, int], Result] = {}
 
-    def __enter__(self) -> Self:
-        super().__enter__()
-        try:
-            if self.path.exists() and self.path.stat().st_size and not self._overwrite:
-                self._resume()
-        except BaseException:
-            self.close()
-            raise
-        return self
-
     def match(self, problems: Iterable[Problem], samples: int, marking: Marking) -> None:
         """Refuse to go on unless every finished result belongs to one of these problems."""
         unseen = dict(self.finished)
@@ -185,7 +176,9 @@ class ResultsFile(Output):
             file.writelines(json.dumps(asdict(result)) + "\n" for result in results)
         self.record_settings()
 
-    def _resume(self) -> None:
+    def _take_over(self) -> None:
+        if self._overwrite or not (self.path.exists() and self.path.stat().st_size):
+            return
         record = self.record if self.record.exists() else self.path.with_suffix(".run.json")
         earlier = read_object(record) if record.exists() else {}
         # Only version 1 took all after a name's last dot for its suffix.

@@ -7,7 +7,7 @@ from groundgym._executor import IN_PROCESS, Executor
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.training.evaluation.examination import examine
 from groundgym.training.evaluation.report import check_report_path, write_report
-from groundgym.training.evaluation.results import Result
+from groundgym.training.evaluation.results import Result, ResultsFile
 from groundgym.training.evaluation.selection import Selection
 from groundgym.training.evaluation.summary import Table, summarize
 from groundgym.training.policies import ModelSettings
@@ -70,14 +70,15 @@ def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Eval
         problems = problems.blanked()
     if settings.report:
         check_report_path(Path(settings.report), results=out, overwrite=settings.overwrite)
+    file = None
+    if out:
+        whose = {**model.identity(), "samples": settings.samples}
+        file = ResultsFile(out, whose, overwrite=settings.overwrite)
     results = examine(
         model.load,
         problems,
-        out=out,
-        settings=model.identity() if out else None,
-        overwrite=settings.overwrite,
+        file=file,
         samples=settings.samples,
-        deterministic=settings.samples == 1,
         strict=settings.strict,
         batch_size=model.batch_size * (_OPENAI_BATCHES_AT_ONCE if model.kind == "openai" else 1),
         executor=executor,

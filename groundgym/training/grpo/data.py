@@ -2,6 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from PIL import Image
@@ -40,36 +41,22 @@ def problem_dataset(
         strict: ask for an `<answer>` block, and have `answer_reward` read nothing else.
         options: the environment's, such as `difficulty`, `width`, `height` and `split`.
     """
-    rows = ProblemRows(
-        ProblemGenerator(tasks, **options),
-        Stopwatch(),
-        suffix=prompt_suffix,
-        system=system,
-        in_block=in_block,
-        strict=strict,
-    )
+    rows = ProblemRows(ProblemGenerator(tasks, **options), prompt_suffix, system, in_block, strict)
     return rows.dataset(num_problems, seed)
 
 
+@dataclass(eq=False)
 class ProblemRows:
     """The transform from seeds to rows. Replacing `generator` changes what later reads give."""
 
-    def __init__(
-        self,
-        generator: ProblemGenerator,
-        stopwatch: Stopwatch,
-        *,
-        suffix: str | None,
-        system: str | None,
-        in_block: bool,
-        strict: bool,
-    ) -> None:
-        self.generator = generator
-        self._stopwatch = stopwatch
-        self._suffix, self._in_block, self._strict = suffix, in_block or strict, strict
-        self._system = [{"role": "system", "content": system}] if system else []
-        # TRL reads a row once for each completion, and again for each accumulation step.
-        self._kept: OrderedDict[tuple[str, int], Problem] = OrderedDict()
+    generator: ProblemGenerator
+    suffix: str | None
+    system: str | None
+    in_block: bool
+    strict: bool
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    # TRL reads a row once for each completion, and again for each accumulation step.
+    _kept: OrderedDict[tuple[str, int], Problem] = field(default_factory=OrderedDict)
 
     def dataset(self, num_problems: int, seed: int) -> Any:
         """A dataset of seeds with this transform."""
@@ -80,7 +67,7 @@ class ProblemRows:
 
     def __call__(self, batch: Mapping[str, Sequence[int]]) -> dict[str, list[Any]]:
         columns = defaultdict(list)
-        with self._stopwatch:
+        with self.stopwatch:
             for seed, problem in zip(batch["seed"], self._problems(batch["seed"]), strict=True):
                 for name, value in self._row(seed, problem).items():
                     columns[name].append(value)
@@ -90,9 +77,7 @@ class ProblemRows:
         level = self.generator.difficulty
         if missing := [seed for seed in dict.fromkeys(seeds) if (level, seed) not in self._kept]:
             for seed, problem in zip(missing, self.generator.generate(missing), strict=True):
-                self._kept[level, seed] = problem.asked(
-                    suffix=self._suffix, in_block=self._in_block
-                )
+                self._kept[level, seed] = problem
         for seed in seeds:
             self._kept.move_to_end((level, seed))
         problems = [self._kept[level, seed] for seed in seeds]
@@ -101,13 +86,15 @@ class ProblemRows:
         return problems
 
     def _row(self, seed: int, problem: Problem) -> dict[str, Any]:
+        problem = problem.asked(suffix=self.suffix, in_block=self.in_block or self.strict)
+        system = [{"role": "system", "content": self.system}] if self.system else []
         return {
             # Not `problem.messages()`: TRL refuses pictures inside a prompt beside `images`.
-            "prompt": [*self._system, {"role": "user", "content": problem.prompt}],
+            "prompt": [*system, {"role": "user", "content": problem.prompt}],
             # TRL ignores a `video` column and would train blind, so frames go as images.
             "images": [Image.fromarray(image) for image in problem.images],
             **problem.truth(),
-            "strict": self._strict,
+            "strict": self.strict,
             "task": problem.task,
             "difficulty": self.generator.difficulty,
             "seed": seed,

@@ -21,7 +21,7 @@ from groundgym.training.grpo.data import ProblemRows
 from groundgym.training.grpo.rewards import accuracies, format_reward, replies_of
 from groundgym.training.policies.cpu_tuning import cpu_has_bf16
 from groundgym.training.policies.hf import HFPolicy, load_model, weights_identity
-from groundgym.training.policies.settings import WithSystem
+from groundgym.training.policies.settings import ModelSettings, WithSystem
 from groundgym.training.runs.config import Problems, RunConfig
 from groundgym.training.runs.run import Run
 
@@ -114,7 +114,8 @@ def _train(config: Config, run: Run, arguments: Any) -> dict[str, Any] | None:
 
     def test(name: str, problems: ProblemSet) -> list[Result]:
         size, limit = config.test_batch_size, config.test_max_new_tokens or MAX_NEW_TOKENS
-        policy = HFPolicy(model.eval(), processor, max_new_tokens=limit, batch_size=size)
+        settings = ModelSettings(f"hf:{config.model}", max_new_tokens=limit, batch_size=size)
+        policy = HFPolicy(model.eval(), processor, settings)
         told = WithSystem(policy, config.system) if config.system else policy
         return run.test(name, told, problems, size)
 
@@ -173,7 +174,7 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     generator = config.problems.generator("train", start)
     rows = ProblemRows(
         generator,
-        run.environment,
+        stopwatch=run.environment,
         suffix=config.prompt_suffix,
         system=config.system,
         in_block=config.in_block,

@@ -12,7 +12,7 @@ from groundgym.training.policies.base import Policy, Prompt, RequestError, Strea
 
 
 def call_factory(name: str) -> Any:
-    """Import `<module>:<factory>`, also from the working directory, and call the factory."""
+    """Import `<module>:<factory>`, also from the working directory, and have it make a model."""
     module_name, _, factory_name = name.partition(":")
     if not module_name or not factory_name or module_name.startswith("."):
         raise ValueError(f"expected py:<module>:<factory>, not py:{name}")
@@ -20,17 +20,15 @@ def call_factory(name: str) -> Any:
     factory = getattr(importlib.import_module(module_name), factory_name, None)
     if not callable(factory):
         raise ValueError(f"the module {module_name} has no function or class {factory_name!r}")
-    return factory()
+    if not callable(getattr(model := factory(), "predict", None)):
+        raise ValueError(f"py:{name} returned a {type(model).__name__}, which has no predict")
+    return model
 
 
 def load_custom(name: str) -> Policy:
     """The factory's `Policy`, or its object with SB3's `predict` made into one."""
     model = call_factory(name)
-    if isinstance(model, Policy):
-        return model
-    if not callable(getattr(model, "predict", None)):
-        raise ValueError(f"py:{name} returned a {type(model).__name__}, which has no predict")
-    return _PredictPolicy(model)
+    return model if isinstance(model, Policy) else _PredictPolicy(model)
 
 
 class _PredictPolicy(StreamingPolicy):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -16,6 +16,9 @@ from groundgym.rewards import Reply
 from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
 from groundgym.training.policies.cpu_tuning import tune_for_cpu
 from groundgym.training.policies.decoding import ReplyDecoder
+
+if TYPE_CHECKING:
+    from groundgym.training.policies.settings import ModelSettings
 
 # What Transformers and PEFT load. A folder may also hold optimiser states, logs and results.
 _MODEL_FILES = (
@@ -29,31 +32,20 @@ class HFPolicy(StreamingPolicy):
     """Batched generation with a loaded model and its processor.
 
     A `temperature` always applies, and 0 is greedy. Without one, replies are greedy if they are to
-    be deterministic, and else sampled as the model's own config says. `generation` is further
-    arguments of `generate`.
+    be deterministic, and else sampled as the model's own config says.
     """
 
-    def __init__(
-        self,
-        model: Any,
-        processor: Any,
-        *,
-        max_new_tokens: int,
-        batch_size: int,
-        temperature: float | None = None,
-        seed: int = 0,
-        generation: Mapping[str, Any] | None = None,
-    ) -> None:
+    def __init__(self, model: Any, processor: Any, settings: "ModelSettings") -> None:
         self.model = model
         self.processor = processor
-        self._batch_size = batch_size
-        self._seed, self._batches = seed, 0
-        self._options: dict[str, Any] = {"max_new_tokens": max_new_tokens}
-        if temperature is not None:
-            self._options["do_sample"] = temperature > 0
-        if temperature:
-            self._options["temperature"] = float(temperature)
-        self._options |= generation or {}
+        self._batch_size = settings.batch_size
+        self._seed, self._batches = settings.seed, 0
+        self._options: dict[str, Any] = {"max_new_tokens": settings.max_new_tokens}
+        if settings.temperature is not None:
+            self._options["do_sample"] = settings.temperature > 0
+        if settings.temperature:
+            self._options["temperature"] = float(settings.temperature)
+        self._options |= settings.extra_body
         eos_ids = self._options.get("eos_token_id", model.generation_config.eos_token_id)
         self._decode = ReplyDecoder(processor, eos_ids)
 

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from multiprocessing.pool import ThreadPool
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -19,6 +19,9 @@ from groundgym._network import is_loopback
 from groundgym.rewards import Reply, split_reasoning
 from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
 
+if TYPE_CHECKING:
+    from groundgym.training.policies.settings import ModelSettings
+
 _OPENAI_URL = "https://api.openai.com/v1"
 _LIMIT_TOO_HIGH = re.compile(r"too large|context (length|window)|max_total_tokens|must be <=", re.I)
 _OUR_FIELDS = ("model", "messages", "stream", "n")
@@ -27,22 +30,13 @@ _OUR_FIELDS = ("model", "messages", "stream", "n")
 class OpenAIPolicy(StreamingPolicy):
     """Concurrent chat completions. The client retries 429s, 5xx and timeouts with back-off."""
 
-    def __init__(
-        self,
-        model: str,
-        *,
-        max_new_tokens: int,
-        temperature: float | None,
-        extra_body: Mapping[str, Any],
-        concurrency: int,
-        timeout_s: float,
-        retries: int,
-    ) -> None:
+    def __init__(self, settings: "ModelSettings") -> None:
+        self._settings = settings
         self._openai = import_extra("openai", "openai")
         key, url = os.environ.get("OPENAI_API_KEY"), os.environ.get("OPENAI_BASE_URL")
         if not key and not url:
             raise ValueError("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server such as vLLM")
-        if taken := [name for name in _OUR_FIELDS if name in extra_body]:
+        if taken := [name for name in _OUR_FIELDS if name in settings.extra_body]:
             raise ValueError(f"extra_body cannot set {', '.join(taken)}")
         self._url = urlsplit(url or _OPENAI_URL)
         is_local = is_loopback(self._url.hostname)
@@ -53,13 +47,10 @@ class OpenAIPolicy(StreamingPolicy):
             # Local servers need no key, but the client insists on one.
             api_key="none" if self._is_exposed or not key else key,
             base_url=self._url.geturl(),
-            timeout=timeout_s,
-            max_retries=retries,
+            timeout=settings.timeout_s,
+            max_retries=settings.retries,
             http_client=self._openai.DefaultHttpxClient(trust_env=not is_local),  # No proxy.
         )
-        self._model, self._concurrency = model, concurrency
-        self._max_new_tokens, self._temperature = max_new_tokens, temperature
-        self._extra_body = dict(extra_body)
         self._refused: frozenset[str] = frozenset()  # Fields that this server does not take.
 
     def identity(self) -> dict[str, Any]:
@@ -73,7 +64,7 @@ class OpenAIPolicy(StreamingPolicy):
             listing = None  # Not every server lists its models.
         served = {}
         for entry in _field(listing, "data", list) or ():
-            if _field(entry, "id", str) == self._model:
+            if _field(entry, "id", str) == self._settings.name:
                 served = {key: entry[key] for key in ("root", "parent", "meta") if entry.get(key)}
         return {"base_url": place.rstrip("/"), "served": served}
 
@@ -81,7 +72,7 @@ class OpenAIPolicy(StreamingPolicy):
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
     ) -> Iterator[tuple[int, Reply | RequestError]]:
         # These threads are daemons, so that an interrupted run does not wait for their requests.
-        with ThreadPool(self._concurrency) as pool:
+        with ThreadPool(self._settings.batch_size) as pool:
             yield from pool.imap_unordered(
                 lambda index: (index, self._ask(prompts[index], deterministic)), range(len(prompts))
             )
@@ -101,9 +92,10 @@ class OpenAIPolicy(StreamingPolicy):
         refused = self._refused
         while True:
             fields = self._fields(deterministic, refused)
+            body = {**fields, **self._settings.extra_body}
             try:
                 response = self._client.chat.completions.with_raw_response.create(
-                    model=self._model, messages=messages, extra_body=fields | self._extra_body
+                    model=self._settings.name, messages=messages, extra_body=body
                 )
             except (self._openai.BadRequestError, self._openai.UnprocessableEntityError) as error:
                 more = refused | self._to_leave_out(error, fields)
@@ -119,9 +111,9 @@ class OpenAIPolicy(StreamingPolicy):
         fields: dict[str, Any] = {}
         if "limit" not in refused:
             name = "max_tokens" if "max_completion_tokens" in refused else "max_completion_tokens"
-            fields[name] = self._max_new_tokens
-        if self._temperature is not None:
-            fields["temperature"] = self._temperature
+            fields[name] = self._settings.max_new_tokens
+        if self._settings.temperature is not None:
+            fields["temperature"] = self._settings.temperature
         elif deterministic and "temperature" not in refused:
             fields["temperature"] = 0
         return fields

@@ -49,7 +49,7 @@ class ModelSettings:
     retries: int = 4
 
     def __post_init__(self) -> None:
-        if not (self.model == "random" or (self.kind in ("hf", "openai", "py") and self._name)):
+        if not (self.model == "random" or (self.kind in ("hf", "openai", "py") and self.name)):
             raise ValueError(f"the model must be {MODEL_FORMS}, not {self.model!r}")
         check_int("max_new_tokens", self.max_new_tokens, 1)
         check_int("batch_size", self.batch_size, 1, 4096)
@@ -68,7 +68,8 @@ class ModelSettings:
         return self.model.partition(":")[0]
 
     @property
-    def _name(self) -> str:
+    def name(self) -> str:
+        """What stands after it."""
         return self.model.partition(":")[2]
 
     def load(self) -> Policy:
@@ -82,16 +83,16 @@ class ModelSettings:
             return {"model": self.model, "seed": self.seed}
         shared = {"model": self.model, "system": self.system}
         if self.kind == "py":
-            return shared | {"code": code_digest(self._name.partition(":")[0])}
+            return shared | {"code": code_digest(self.name.partition(":")[0])}
         asking = {
             "max_new_tokens": self.max_new_tokens,
             "temperature": self.temperature,
             "extra_body": dict(self.extra_body),
         }
         if self.kind == "openai":
-            return shared | asking | self._openai().identity()
+            return shared | asking | openai.OpenAIPolicy(self).identity()
         own = {
-            "model_files": hf.weights_identity(self._name),
+            "model_files": hf.weights_identity(self.name),
             "processor_options": dict(self.processor_options or {}),
             "seed": self.seed,
         }
@@ -101,31 +102,13 @@ class ModelSettings:
         if self.kind == "random":
             return RandomPolicy(seed=self.seed)
         if self.kind == "py":
-            return load_custom(self._name)
+            return load_custom(self.name)
         if self.kind == "openai":
-            return self._openai()
+            return openai.OpenAIPolicy(self)
         loaded = hf.load_model(
-            self._name, device_map=self.device_map, processor_options=self.processor_options or {}
+            self.name, device_map=self.device_map, processor_options=self.processor_options or {}
         )
-        return hf.HFPolicy(
-            *loaded,
-            max_new_tokens=self.max_new_tokens,
-            batch_size=self.batch_size,
-            temperature=self.temperature,
-            seed=self.seed,
-            generation=self.extra_body,
-        )
-
-    def _openai(self) -> openai.OpenAIPolicy:
-        return openai.OpenAIPolicy(
-            self._name,
-            max_new_tokens=self.max_new_tokens,
-            temperature=self.temperature,
-            extra_body=self.extra_body,
-            concurrency=self.batch_size,
-            timeout_s=self.timeout_s,
-            retries=self.retries,
-        )
+        return hf.HFPolicy(*loaded, self)
 
 
 def load_policy(model: str, **options: Any) -> Policy:

@@ -1,11 +1,12 @@
 """One run of RoboSpatial-Home, from its settings to its files."""
 
 import hashlib
+import itertools
 import json
 import os
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -115,13 +116,8 @@ def _label(settings: RoboSpatialSettings, name: str) -> str:
 
 
 def _first_of_each_file(items: Sequence[Item]) -> list[Item]:
-    counts: Counter[str] = Counter()
-    kept = []
-    for item in items:
-        counts[item.file] += 1
-        if counts[item.file] <= _DRY_RUN_ITEMS:
-            kept.append(item)
-    return kept
+    numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
+    return [item for item in items if next(numbers[item.file]) < _DRY_RUN_ITEMS]
 
 
 def _askable(items: Sequence[Item]) -> list[Item]:

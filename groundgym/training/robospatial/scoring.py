@@ -114,7 +114,7 @@ class Evaluation:
     def files(self) -> dict[str, Any]:
         """The contents of each output file by its name, with the aggregate last."""
         results = {
-            results_name(file, self.model_name): [
+            f"{Path(file).stem}_{self.model_name}_results.json": [
                 _result(each)
                 for each in self.judged
                 # The official evaluator counts an empty saved answer but does not list it.
@@ -202,11 +202,6 @@ class Evaluation:
             "category_stats": _category_counts(items, judged),
             **({"unmatched_entries": well_formed - len(judged)} if self.saved else {}),
         }
-
-
-def results_name(annotation_file: str, model_name: str) -> str:
-    """The name of the file with the ruling on each item of an annotation file."""
-    return f"{Path(annotation_file).stem}_{model_name}_results.json"
 
 
 def file_name(kind: str, model_name: str) -> str:

@@ -3,8 +3,8 @@
 import io
 import time
 import traceback
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -15,14 +15,10 @@ from groundgym.envs.household import HouseholdEnv
 from groundgym.sim_bridge.actions import as_chunk
 from groundgym.sim_bridge.backend import INCOMPLETE, SimulatorError
 from groundgym.sim_bridge.robot import CONTROL_HZ
-from groundgym.training.robot.policies import RobotPolicy
+from groundgym.training.robot.policies import Act, ModelPolicy
 from groundgym.training.robot.results import Trial, known
 from groundgym.training.robot.settings import RolloutSettings
 from groundgym.training.robot.video import Video
-
-
-class PolicyError(RuntimeError):
-    """The policy raised, or gave actions that cannot be run."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,8 @@ class Attempt:
         cls, trial: Trial, error: Exception, *, phase: str, source: str, backend: str | None = None
     ) -> Self:
         record = {"backend": backend, "phase": phase, "source": source}
-        record["error"] = " ".join(str(error).partition("\nTraceback in the worker")[0].split())
+        cause = f"{type(error).__name__}: {error}" if source == "policy" else str(error)
+        record["error"] = " ".join(cause.partition("\nTraceback in the worker")[0].split())
         record["traceback"] = "".join(traceback.format_exception(error))
         return cls(trial, record)
 
@@ -59,7 +56,9 @@ class Player:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with closing(self._policy):
+        with ExitStack() as stack:
+            if isinstance(self._policy, ModelPolicy):
+                stack.callback(self._policy.close)
             if self._env:
                 self._env.close()
 
@@ -80,12 +79,11 @@ class Player:
         backend, phase, video_format = info["backend"], "setup", self.settings.video
         play = _Play(env, obs, Video(backend) if video_format else None)
         try:
-            with _blaming_the_policy():
-                self._policy.start(env, trial)
-                phase = "runtime"
-                play.run(self._policy, self.settings.replan_every)
-        except (SimulatorError, PolicyError) as error:
-            source = "policy" if isinstance(error, PolicyError) else "simulator"
+            act = self._policy(env, trial)
+            phase = "runtime"
+            play.run(act, self.settings.replan_every)
+        except Exception as error:  # The user's code may raise anything.
+            source = "simulator" if isinstance(error, SimulatorError) else "policy"
             return Attempt.failed(trial, error, phase=phase, source=source, backend=backend)
 
         np.save(actions := io.BytesIO(), np.concatenate(play.executed))
@@ -103,16 +101,6 @@ class Player:
         return self._env
 
 
-@contextmanager
-def _blaming_the_policy() -> Iterator[None]:
-    try:
-        yield
-    except SimulatorError:
-        raise
-    except Exception as error:  # The user's code may raise anything.
-        raise PolicyError(f"{type(error).__name__}: {error}") from error
-
-
 class _Play:
     """One episode, from its reset to its end."""
 
@@ -125,9 +113,9 @@ class _Play:
         self._started_s = time.monotonic()
         self._film()
 
-    def run(self, policy: RobotPolicy, replan_every: int | None) -> None:
+    def run(self, act: Act, replan_every: int | None) -> None:
         while not self._env.task_score.termination_reason:
-            actions = policy.act(self._obs)
+            actions = act(self._obs)
             if actions is None:
                 self._env.end_episode()
                 self._film()

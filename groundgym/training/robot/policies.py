@@ -1,15 +1,14 @@
 """The policies that `groundgym rollout` runs, behind one small interface."""
 
 import itertools
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from groundgym._checks import check_number
+from groundgym._checks import blaming, check_number
 from groundgym._files import read_values
 from groundgym.envs.household import HouseholdEnv
 from groundgym.sim_bridge.robot import ACTION_HIGH, ACTION_LOW, ACTION_NAMES
@@ -17,6 +16,9 @@ from groundgym.training.policies.custom import call_factory
 from groundgym.training.robot.internvla import InternVLAAdapter
 from groundgym.training.robot.openpi import OpenPIClient
 from groundgym.training.robot.results import Trial
+
+if TYPE_CHECKING:
+    from groundgym.training.robot.settings import RolloutSettings
 
 # The observation for each of a server's keys, unless the user says otherwise.
 OPENPI_KEYS = {
@@ -30,98 +32,65 @@ DEFAULT_CHUNK_SIZE = 50
 MAX_RECORDED_ROWS = 1_000_000  # 14 hours.
 
 
-class RobotPolicy(ABC):
-    """Chooses chunks for one episode after another."""
-
-    def start(self, env: HouseholdEnv, trial: Trial) -> None:  # noqa: B027
-        """Get ready for an episode that has just been reset."""
-
-    @abstractmethod
-    def act(self, obs: dict[str, Any]) -> ArrayLike | None:
-        """The next rows, or None to end the episode."""
-
-    def close(self) -> None:  # noqa: B027
-        """Let go of any connection."""
+Act = Callable[[dict[str, Any]], ArrayLike | None]  # The next rows, or None to end the episode.
+RobotPolicy = Callable[
+    [HouseholdEnv, Trial], Act
+]  # Called for an episode that has just been reset.
 
 
-class ExpertPolicy(RobotPolicy):
-    """A scripted expert, made anew for each episode."""
+def expert(env: HouseholdEnv, trial: Trial) -> Act:
+    """The task's scripted expert."""
+    from groundgym.household import make_expert  # Late, since it needs MuJoCo.
 
-    def __init__(self) -> None:
-        from groundgym.household import make_expert  # Late, since it needs MuJoCo.
-
-        self._make_expert = make_expert
-
-    def start(self, env: HouseholdEnv, trial: Trial) -> None:
-        self._expert = self._make_expert(env)
-
-    def act(self, obs: dict[str, Any]) -> ArrayLike:
-        return self._expert.predict(obs)[0]
+    model = make_expert(env)
+    return lambda obs: model.predict(obs)[0]
 
 
-class RandomPolicy(RobotPolicy):
+def random(env: HouseholdEnv, trial: Trial) -> Act:
     """Rows drawn evenly from the action space, the same for a trial whatever ran before it."""
-
-    def start(self, env: HouseholdEnv, trial: Trial) -> None:
-        self._rng = np.random.default_rng(list(trial.name.encode()))
-        self._shape = (env.chunk_size or DEFAULT_CHUNK_SIZE, len(ACTION_NAMES))
-
-    def act(self, obs: dict[str, Any]) -> ArrayLike:
-        return self._rng.uniform(ACTION_LOW, ACTION_HIGH, self._shape)
+    rng = np.random.default_rng(list(trial.name.encode()))
+    shape = (env.chunk_size or DEFAULT_CHUNK_SIZE, len(ACTION_NAMES))
+    return lambda obs: rng.uniform(ACTION_LOW, ACTION_HIGH, shape)
 
 
-class RecordedPolicy(RobotPolicy):
+def recorded(path: Path) -> RobotPolicy:
     """The rows in a file, or each trial's own rows in the folder of an earlier rollout."""
+    shared = None if path.is_dir() else read_actions(path)
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._every_trial = None if path.is_dir() else read_actions(path)
-
-    def start(self, env: HouseholdEnv, trial: Trial) -> None:
-        rows = self._every_trial
-        if rows is None:
-            rows = read_actions(trial.path(self._path, ".actions.npy"))
+    def start(env: HouseholdEnv, trial: Trial) -> Act:
+        rows = read_actions(trial.path(path, ".actions.npy")) if shared is None else shared
         size = env.chunk_size or DEFAULT_CHUNK_SIZE
-        self._chunks = iter(np.split(rows, range(size, len(rows), size)))
+        chunks = iter(np.split(rows, range(size, len(rows), size)))
+        return lambda obs: next(chunks, None)
 
-    def act(self, obs: dict[str, Any]) -> ArrayLike | None:
-        return next(self._chunks, None)
+    return start
 
 
-class ModelPolicy(RobotPolicy):
+class ModelPolicy:
     """`py:<module>:<factory>` or an openpi server's URL, with its inputs adapted and renamed."""
 
-    def __init__(
-        self,
-        name: str,
-        *,
-        keys: Mapping[str, str],
-        action_key: str,
-        adapter: InternVLAAdapter | None,
-        timeout_s: float,
-        server_metadata: Mapping[str, str] | None,
-    ) -> None:
-        self._server_metadata = server_metadata
-        self._keys, self._action_key, self._adapter = keys, action_key, adapter
+    def __init__(self, settings: "RolloutSettings", metadata: Mapping[str, str] | None) -> None:
+        name, stats = settings.policy, settings.internvla_stats
+        self._server_metadata = metadata
+        self._keys, self._action_key = settings.keys, settings.action_key
+        self._adapter = InternVLAAdapter(stats) if stats else None
         if name.startswith("py:"):
             self._model = call_factory(name.removeprefix("py:"))
-            if not callable(getattr(self._model, "predict", None)):
-                kind = type(self._model).__name__
-                raise ValueError(f"{name} returned a {kind}, which has no predict")
             self._ask = self._model.predict
         else:
-            self._model = OpenPIClient(name, timeout_s=timeout_s)
+            self._model = OpenPIClient(name, timeout_s=settings.policy_timeout_s)
             self._ask = self._model.infer
-            if not keys and not adapter:
+            if not self._keys and not self._adapter:
                 self._keys = OPENPI_KEYS
 
-    def start(self, env: HouseholdEnv, trial: Trial) -> None:
+    def __call__(self, env: HouseholdEnv, trial: Trial) -> Act:
         if self._server_metadata is not None and self._model.metadata() != self._server_metadata:
             raise ValueError("the server's metadata has changed since the rollout began")
         if reset := getattr(self._model, "reset", None):
             reset()
+        return self._act
 
-    def act(self, obs: dict[str, Any]) -> ArrayLike:
+    def _act(self, obs: dict[str, Any]) -> ArrayLike:
         inputs = self._adapter.inputs(obs) if self._adapter else obs
         outputs = self._ask(_rename(inputs, self._keys) if self._keys else inputs)
         if isinstance(outputs, tuple) and len(outputs) == 2:  # SB3's (actions, state).
@@ -164,10 +133,8 @@ def _json_row(place: str, row: object) -> list[float]:
     if not isinstance(row, list) or len(row) != len(ACTION_NAMES):
         found = len(row) if isinstance(row, list) else f"a {type(row).__name__}"
         raise ValueError(f"{place}: expected a row of {len(ACTION_NAMES)} numbers, not {found}")
-    try:
+    with blaming(place):
         return list(map(check_number, ACTION_NAMES, row))
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
 
 
 def _rename(inputs: Mapping[str, Any], keys: Mapping[str, str]) -> dict[str, Any]:

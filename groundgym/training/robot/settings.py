@@ -15,7 +15,6 @@ from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
 from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_CHUNK_ROWS
 from groundgym.sim_bridge.tasks import ADDED_TASKS, SAVED_EPISODES, SUITES, TASKS, check_task
 from groundgym.training.robot import policies
-from groundgym.training.robot.internvla import InternVLAAdapter
 from groundgym.training.robot.openpi import OpenPIClient
 from groundgym.training.robot.results import Trial
 from groundgym.training.robot.video import VIDEO_FORMATS, VIDEO_IMAGE_SIZE
@@ -117,17 +116,10 @@ class RolloutSettings:
 
     def load_policy(self, server_metadata: Mapping[str, str] | None) -> policies.RobotPolicy:
         if self._is_model:
-            return policies.ModelPolicy(
-                self.policy,
-                keys=self.keys,
-                action_key=self.action_key,
-                adapter=InternVLAAdapter(self.internvla_stats) if self.internvla_stats else None,
-                timeout_s=self.policy_timeout_s,
-                server_metadata=server_metadata,
-            )
+            return policies.ModelPolicy(self, server_metadata)
         if self._recording:
-            return policies.RecordedPolicy(self._recording)
-        return policies.ExpertPolicy() if self.policy == "expert" else policies.RandomPolicy()
+            return policies.recorded(self._recording)
+        return policies.expert if self.policy == "expert" else policies.random
 
     def env_options(self) -> dict[str, Any]:
         size = self.image_size

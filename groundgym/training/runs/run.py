@@ -4,10 +4,9 @@ import itertools
 import json
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from groundgym._files import read_object, write_json
 from groundgym._output import Output
@@ -15,7 +14,7 @@ from groundgym._stopwatch import Stopwatch
 from groundgym.envs import QUESTION_TYPES, Problem
 from groundgym.training.evaluation.examination import examine
 from groundgym.training.evaluation.problem_set import ProblemSet, select_problems
-from groundgym.training.evaluation.results import Result
+from groundgym.training.evaluation.results import Result, ResultsFile
 from groundgym.training.evaluation.statistics import paired_test
 from groundgym.training.evaluation.summary import summarize
 from groundgym.training.policies import Policy
@@ -44,15 +43,6 @@ class Run(Output):
         self.environment = Stopwatch()
         self._started_s = (time.perf_counter(), time.process_time())
         self.test_problems = self._held_out()
-
-    def __enter__(self) -> Self:
-        super().__enter__()
-        with ExitStack() as unless_refused:
-            unless_refused.push(self)
-            if not self.is_empty:
-                self._check_resumable()
-            unless_refused.pop_all()
-        return self
 
     def start(self) -> None:
         """Claim the folder."""
@@ -88,10 +78,8 @@ class Run(Output):
         self, name: str, policy: Policy, problems: ProblemSet, batch_size: int
     ) -> list[Result]:
         """Evaluate into `test/<name>.jsonl`, going on from what a killed run left there."""
-        out, settings = self.path / "test" / f"{name}.jsonl", {"model": name}
-        results = examine(
-            policy, problems, out=out, settings=settings, batch_size=batch_size, label=name
-        )
+        file = ResultsFile(self.path / "test" / f"{name}.jsonl", {"model": name, "samples": 1})
+        results = examine(policy, problems, file=file, batch_size=batch_size, label=name)
         if errors := [result.error for result in results if result.error]:
             raise RuntimeError(f"{len(errors)} requests of the test {name} failed: {errors[0]}")
         return results
@@ -117,7 +105,9 @@ class Run(Output):
         write_json(self.path / "results.json", outcome)
         return outcome
 
-    def _check_resumable(self) -> None:
+    def _take_over(self) -> None:
+        if self.is_empty:
+            return
         record = self.record if self.record.exists() else self.path / "config.json"
         if (self.path / "results.json").exists():
             raise FileExistsError(f"{self.path} holds a finished run: choose another --out")
