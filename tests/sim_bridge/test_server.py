@@ -98,7 +98,7 @@ def test_describe_gives_the_contract(stub):
     ],
 )
 def test_a_bad_reset_is_refused_and_takes_no_place(request_, words, monkeypatch):
-    monkeypatch.setattr(MujocoBackend, "tasks", ("prepare_coffee",))
+    monkeypatch.setattr("groundgym.household.backend.TASKS", ("prepare_coffee",))
     with connected(max_episodes=1) as stub:
         with refused(Code.INVALID_ARGUMENT, words):
             stub.Reset(request_)
