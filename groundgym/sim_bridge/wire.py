@@ -1,10 +1,17 @@
-"""The backend's values to and from the messages of simulator.proto."""
+"""The calls of simulator.proto, and the backend's values to and from its messages."""
 
+from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import grpc
 import numpy as np
 from numpy.typing import NDArray
 
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import (
+    BASE_VECTORS,
     BaseState,
     EpisodeSpec,
     FloorMap,
@@ -13,8 +20,36 @@ from groundgym.sim_bridge.backend import (
     TaskScore,
 )
 
-SERVICE_NAME = pb.DESCRIPTOR.services_by_name["Simulator"].full_name
+_SERVICE = pb.DESCRIPTOR.services_by_name["Simulator"]
+SERVICE_NAME = _SERVICE.full_name
 TRACEBACK_KEY = "traceback-bin"
+# The classes of each call's request and reply.
+_CALLS = {
+    call.name: (getattr(pb, call.input_type.name), getattr(pb, call.output_type.name))
+    for call in _SERVICE.methods
+}
+
+
+def stub(channel: grpc.Channel) -> SimpleNamespace:
+    """The client's end, with an attribute for each call."""
+    calls = {
+        name: channel.unary_unary(
+            f"/{SERVICE_NAME}/{name}", ask.SerializeToString, reply.FromString
+        )
+        for name, (ask, reply) in _CALLS.items()
+    }
+    return SimpleNamespace(**calls)
+
+
+def handler(answer: Callable[[str, Any, grpc.ServicerContext], Any]) -> grpc.GenericRpcHandler:
+    """The server's end, which gives `answer` each call's name, request and context."""
+    calls = {
+        name: grpc.unary_unary_rpc_method_handler(
+            partial(answer, name), ask.FromString, reply.SerializeToString
+        )
+        for name, (ask, reply) in _CALLS.items()
+    }
+    return grpc.method_handlers_generic_handler(SERVICE_NAME, calls)
 
 
 def encode_spec(spec: EpisodeSpec) -> pb.ResetRequest:
@@ -47,12 +82,7 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
     message.instruction = observation.instruction
     message.context = observation.context
     message.joints.extend(observation.joints.tolist())
-    base = observation.base
-    message.base.position_m.extend(base.position_m.tolist())
-    message.base.orientation_xyzw.extend(base.orientation_xyzw.tolist())
-    message.base.linear_velocity_m_s.extend(base.linear_velocity_m_s.tolist())
-    message.base.angular_velocity_rad_s.extend(base.angular_velocity_rad_s.tolist())
-    message.base.yaw_rad = base.yaw_rad
+    message.base.CopyFrom(pb.BaseState(**vars(observation.base)))
     for name, image in observation.images.items():
         _write_image(message.images[name], image)
     if floor := observation.map:
@@ -67,19 +97,13 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
 
 
 def read_observation(message: pb.Observation) -> Observation:
-    base = message.base
+    vectors = {name: np.array(getattr(message.base, name)[:]) for name in BASE_VECTORS}
     return Observation(
         time_s=message.time_s,
         instruction=message.instruction,
         context=message.context,
         joints=np.array(message.joints[:]),
-        base=BaseState(
-            position_m=np.array(base.position_m[:]),
-            orientation_xyzw=np.array(base.orientation_xyzw[:]),
-            linear_velocity_m_s=np.array(base.linear_velocity_m_s[:]),
-            angular_velocity_rad_s=np.array(base.angular_velocity_rad_s[:]),
-            yaw_rad=base.yaw_rad,
-        ),
+        base=BaseState(**vectors, yaw_rad=message.base.yaw_rad),
         images={name: _read_image(image) for name, image in message.images.items()},
         map=_read_map(message.map) if message.HasField("map") else None,
         privileged={
@@ -89,13 +113,10 @@ def read_observation(message: pb.Observation) -> Observation:
     )
 
 
-def write_score(message: pb.Score, score: TaskScore) -> None:
-    message.total = score.total
-    message.maximum = score.maximum
-    message.success = bool(score.success)
-    message.termination_reason = score.termination_reason
-    for stage in score.stages:
-        message.stages.add(name=stage.name, points=stage.points, maximum=stage.maximum)
+def encode_score(score: TaskScore) -> pb.Score:
+    fields: dict[str, Any] = vars(score) | {"stages": [vars(stage) for stage in score.stages]}
+    fields["success"] = bool(score.success)
+    return pb.Score(**fields)
 
 
 def read_score(message: pb.Score) -> TaskScore:
