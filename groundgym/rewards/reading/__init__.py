@@ -10,6 +10,7 @@ from groundgym.rewards.reading.choices import Choices, Quantities, Things
 from groundgym.rewards.reading.counts import Counts
 from groundgym.rewards.reading.lengths import Length, Lengths
 from groundgym.rewards.reading.mentions import Vocabulary
+from groundgym.rewards.reading.ratios import ASKS_A_RATIO, Ratios
 from groundgym.rewards.reading.reader import read_answer
 from groundgym.rewards.reading.routes import Routes
 from groundgym.rewards.reading.text import plain_text
@@ -33,6 +34,8 @@ def read(reply: str, answer_type: str, options: Sequence[str], question: str) ->
     if type(reply) is str and len(reply) == 1 and 0 <= ord(reply) - ord("A") < len(options):
         return reply
     vocabulary = _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
+    if answer_type == "numeric" and ASKS_A_RATIO.search(question):
+        vocabulary = Ratios()
     return _plain(read_answer(reply, vocabulary, question))
 
 
