@@ -16,7 +16,7 @@ def add_selection_options(parser: argparse.ArgumentParser, *, split: str) -> Non
     """Add the options that `selection_from` reads. `split` is for the help text."""
     add = parser.add_argument
     add("env", nargs="?", metavar="ID", help="an environment id or a task name")
-    add("--data", help="in place of an id: a Scene Bench folder, a parquet file or a Hub id")
+    add("--data", help="in place of an id: a JSONL of photographs, or a Scene Bench set")
     add("--config", help="the part of a Hub set or of an export (default: full)")
     add("--types", nargs="+", metavar="TYPE", help="default: all that the source has")
     add("--per-type", type=int, metavar="N", help="the first N of each type (100 for an id)")

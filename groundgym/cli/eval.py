@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--prompt-suffix", metavar="TEXT", help="replaces the answer-format instruction")
     add("--strict", action="store_true", help="ask for an <answer> block, and read only that")
     add("--blank", action="store_true", help="show plain grey pictures")
+    add("--by", action="append", default=[], metavar="COLUMN", help="also slice the scores by this")
     add("--out", type=Path, metavar="X.jsonl", help="append results here, resuming what is there")
     add("--report", type=Path, metavar="X.html", help="write a page with every reply")
     add("--overwrite", action="store_true", help="start --out afresh")
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    own = "samples", "prompt_suffix", "strict", "blank", "out", "report", "overwrite"
+    own = "samples", "prompt_suffix", "strict", "blank", "by", "out", "report", "overwrite"
     settings = EvalSettings(
         selection_from(args),
         model_settings(args, args.model, seed=args.seed),
@@ -36,6 +37,8 @@ def run(args: argparse.Namespace) -> None:
     with open_executor(args) as executor:
         evaluation = evaluate(settings, executor=executor)
     print(f"{inert(settings.title)}\n{format_table(evaluation.table)}")
+    for column, table in evaluation.slices.items():
+        print(f"\n{format_table(table, column)}")
     if errors := [result.error for result in evaluation.results if result.error is not None]:
         advice = " Run the command again to retry them." if args.out else ""
         raise RuntimeError(

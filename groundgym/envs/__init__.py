@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from groundgym.envs.frozen.photos import PhotoDataset
     from groundgym.envs.frozen.robospatial import RoboSpatialDataset
     from groundgym.envs.frozen.scene_bench import SceneBenchDataset
     from groundgym.envs.problems.asking import generate_questions
@@ -18,6 +19,7 @@ __all__ = [
     "DIFFICULTIES",
     "QUESTION_TYPES",
     "FreeText",
+    "PhotoDataset",
     "Problem",
     "ProblemGenerator",
     "Question",
@@ -31,6 +33,7 @@ _MODULES = {
     "DIFFICULTIES": "questions.difficulty",
     "QUESTION_TYPES": "questions",
     "FreeText": "spaces",
+    "PhotoDataset": "frozen.photos",
     "Problem": "problems.problem",
     "ProblemGenerator": "problems.generator",
     "Question": "questions.base",

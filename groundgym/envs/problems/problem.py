@@ -1,6 +1,6 @@
 """A question with its pictures, and where an environment gets them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -26,6 +26,7 @@ class Problem(Question):
     scene: ExportableScene | None = field(default=None, repr=False)
     cameras: tuple[Camera, ...] = field(default=(), repr=False)
     depth: NDArray[np.float32] | None = field(default=None, repr=False)  # (H, W), on request.
+    columns: Mapping[str, str] = field(default_factory=dict, repr=False)  # Of a photograph's row.
 
     def asked(self, *, suffix: str | None = None, in_block: bool = False) -> "Problem":
         """The same problem under another prompt.

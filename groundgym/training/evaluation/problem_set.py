@@ -2,10 +2,11 @@
 
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from groundgym._executor import Executor
 from groundgym.envs import (
     DIFFICULTIES,
     QUESTION_TYPES,
+    PhotoDataset,
     Problem,
     ProblemGenerator,
     Question,
@@ -25,7 +27,7 @@ from groundgym.envs.problems.audit import best_constant
 
 T = TypeVar("T")
 Fetch = Callable[[Sequence[int]], list[Problem]]
-Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset
+Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset | PhotoDataset
 MAX_PROBLEMS = 1_000_000
 _SEEDS_PER_BLOCK = 1 << 32
 _CHUNK = 16
@@ -44,6 +46,7 @@ class ProblemSet:
     fetch: Fetch  # Workers get a pickled copy.
     blind: Callable[[str], float]
     is_upstream: bool = False  # Made by Scene Bench's own generator, and so has published scores.
+    columns: Sequence[str] = ()  # The names in its problems' own `columns`.
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -126,7 +129,8 @@ def select_problems(
             break
     is_upstream = isinstance(source, SceneBenchDataset) and source.is_upstream
     blind = cache(partial(_blind_score, source))
-    return ProblemSet(keys, partial(_fetch, source), blind, is_upstream)
+    columns = source.columns if isinstance(source, PhotoDataset) else ()
+    return ProblemSet(keys, partial(_fetch, source), blind, is_upstream, columns)
 
 
 def _fetch(source: Source, keys: Sequence[int]) -> list[Problem]:
@@ -144,5 +148,9 @@ def _blind_score(source: Source, task: str) -> float:
         return 1 / len(balanced)
     else:
         questions = select_problems(source, types=[task], limit=_BLIND_SAMPLE)
-    answers, kinds = zip(*((q.answer, q.answer_type) for q in questions), strict=True)
-    return best_constant(answers, kinds[0])[1]
+    # A task may offer A or B in one question, and C or D in the next. Each has its own constant.
+    forms: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for question in questions:
+        forms[question.answer_type, len(question.options)].append(question.answer)
+    scores = [best_constant(answers, kind)[1] for (kind, _), answers in forms.items()]
+    return fmean(scores, [len(answers) for answers in forms.values()])

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from groundgym._checks import check_choice
 from groundgym._files import read_object, read_records, write_json, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs import Problem
@@ -16,6 +18,9 @@ from groundgym.training.policies import RequestError
 from groundgym.training.policies.settings import IMPLIED_IN_V1
 
 FORMAT_VERSION = 2
+NO_VALUE = "(none)"
+_COLUMNS = ("task", "difficulty", "scene", "answer")  # That any result can be sliced by.
+_GENERATED_ID = re.compile(r"\w+-(?P<difficulty>easy|medium|hard)-[a-z]+-\d+")
 _ADVICE = "choose another --out, or pass --overwrite"
 
 
@@ -38,10 +43,25 @@ class Result:
     scene_id: str | None = None
     model: str | None = None  # As its server named it.
     seen_size: list[int] | None = None  # Of the picture, where the reply points in pixels.
+    answer_type: str | None = None
+    options: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)  # Of a photograph's row.
 
     @property
     def key(self) -> tuple[str, int]:
         return self.id, self.sample
+
+    def column(self, name: str) -> str:
+        """Its value in a column of its own, or its `task`, `difficulty`, `scene` or `answer`."""
+        generated = _GENERATED_ID.fullmatch(self.id)
+        difficulty = generated["difficulty"] if generated else None
+        shared = {
+            "task": self.type.removesuffix(f"/{difficulty}"),  # A training run's test adds it.
+            "difficulty": difficulty,
+            "scene": self.scene_id,
+            "answer": self.answer.partition(" <mask ")[0],
+        }
+        return self.columns.get(name) or shared.get(name) or NO_VALUE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +81,9 @@ class Marking:
             revision=problem.revision,
             scene_id=problem.scene_id,
             seen_size=size,
+            answer_type=problem.answer_type,
+            options=list(problem.options),
+            columns=dict(problem.columns),
         )
         if isinstance(reply, RequestError):
             return replace(unscored, error=str(reply))
@@ -91,6 +114,13 @@ class Marking:
             model=result.model,
         )
         return self.result(problem, reply, result.sample, result.seen_size)
+
+
+def check_columns(names: Iterable[str], own: Iterable[str]) -> None:
+    """Refuse to slice by a column that is neither among `own` nor one that all results have."""
+    known = list(dict.fromkeys([*_COLUMNS, *own]))
+    for name in names:
+        check_choice("--by", name, known)
 
 
 def digest(problem: Problem) -> str:

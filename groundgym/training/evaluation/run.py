@@ -1,5 +1,6 @@
 """One evaluation, from its settings to its table and its files."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
@@ -7,9 +8,9 @@ from groundgym._executor import IN_PROCESS, Executor
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.training.evaluation.examination import examine
 from groundgym.training.evaluation.report import check_report_path, write_report
-from groundgym.training.evaluation.results import Result, ResultsFile
+from groundgym.training.evaluation.results import Result, ResultsFile, check_columns
 from groundgym.training.evaluation.selection import Selection
-from groundgym.training.evaluation.summary import Table, summarize
+from groundgym.training.evaluation.summary import Table, sliced, summarize
 from groundgym.training.policies import ModelSettings
 
 _OPENAI_BATCHES_AT_ONCE = 8  # So that one slow reply seldom leaves the server idle.
@@ -26,6 +27,7 @@ class EvalSettings:
         prompt_suffix: replaces the answer-format instruction.
         strict: ask for an `<answer>` block, and read only that.
         blank: show plain grey pictures.
+        by: columns to slice the scores by.
         out: a results file, which is resumed if it exists.
         report: an HTML page with every reply.
         overwrite: start `out` afresh.
@@ -38,6 +40,7 @@ class EvalSettings:
     prompt_suffix: str | None = None
     strict: bool = False
     blank: bool = False
+    by: Sequence[str] = ()
     out: str | Path | None = None
     report: str | Path | None = None
     overwrite: bool = False
@@ -55,10 +58,14 @@ class EvalSettings:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A result for each reply, and the table. A row with a failed request has no `acc`."""
+    """A result for each reply, the table, and a table for each column of `by`.
+
+    A row with a failed request has no `acc`.
+    """
 
     results: list[Result]
     table: Table
+    slices: dict[str, Table]
 
 
 def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Evaluation:
@@ -66,6 +73,7 @@ def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Eval
     model, out = settings.model, Path(settings.out) if settings.out else None
     problems = settings.problems.problems("test", VIDEO_FRAMES)
     problems = problems.with_suffix(settings.prompt_suffix, in_block=settings.strict)
+    check_columns(settings.by, problems.columns)
     if settings.blank:
         problems = problems.blanked()
     if settings.report:
@@ -85,4 +93,5 @@ def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Eval
     )
     if settings.report:
         write_report(Path(settings.report), settings.title, problems, results)
-    return Evaluation(results, summarize(results, problems.blind))
+    slices = {column: sliced(results, column) for column in settings.by}
+    return Evaluation(results, summarize(results, problems.blind), slices)

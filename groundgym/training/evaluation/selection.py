@@ -8,11 +8,13 @@ from typing import Any
 from groundgym._checks import check_int, refuse
 from groundgym.envs import (
     QUESTION_TYPES,
+    PhotoDataset,
     ProblemGenerator,
     Question,
     RoboSpatialDataset,
     SceneBenchDataset,
 )
+from groundgym.envs.frozen.photos import holds_photos
 from groundgym.envs.frozen.scene_bench import HUB_ID
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.envs.registration import SPATIAL_ENV, registered
@@ -30,7 +32,8 @@ class Selection:
 
     Attributes:
         env: an environment id or a task name.
-        data: in place of an id, a Scene Bench folder, a parquet file or a Hub id.
+        data: in place of an id, questions about your own photographs, a Scene Bench folder, a
+            parquet file or a Hub id.
         config: the part of a Hub set or of an export, by default `full`.
         types: the tasks to keep, by default all.
         per_type: how many of each type. With no `limit` either, an id gives 100.
@@ -77,6 +80,10 @@ class Selection:
             own = {key: others.pop(key) for key in ("category", "convention") if key in others}
             refuse(others | config, f"with {name}")
             return RoboSpatialDataset(data, **own) if data else RoboSpatialDataset(**own)
+        if name is None and data is not None and holds_photos(data):
+            size = {key: others.pop(key) for key in ("width", "height") if key in others}
+            refuse(others | config, "with photographs")
+            return PhotoDataset(data, **size)
         if name is None and data is not None:
             refuse(others, "with a frozen set")
             return SceneBenchDataset(data, max_frames=max_frames, config=self.config or "full")

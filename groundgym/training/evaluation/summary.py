@@ -3,11 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
+from groundgym._checks import check_number
 from groundgym._terminal import aligned
-from groundgym.training.evaluation.results import Result
+from groundgym.envs import DIFFICULTIES
+from groundgym.training.evaluation.results import NO_VALUE, Result
 from groundgym.training.evaluation.statistics import estimate
 
 Table = dict[str, dict[str, Any]]
@@ -19,12 +22,34 @@ def summarize(results: Iterable[Result], blind: Callable[[str], float]) -> Table
 
     A row with a failed request has only its counts, since the rest may be the easy problems.
     """
-    by_type: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
-    for result in results:
-        by_type[result.type][result.id].append(result)
-    groups = {task: list(by_type[task].values()) for task in sorted(by_type)}
+    groups = _by_type(results)
     table = {task: _row([group], blind) | _revision(group) for task, group in groups.items()}
     return {**table, "overall": _row(list(groups.values()), blind)}
+
+
+def sliced(results: Iterable[Result], column: str) -> Table:
+    """For each value in a column, the mean over the types that have it, and then each of those."""
+    by_value: dict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        by_value[result.column(column)].append(result)
+    table = {}
+    for value in in_order(by_value):
+        groups = _by_type(by_value[value])
+        table[value] = _row(list(groups.values()))
+        if len(groups) > 1:
+            table |= {f"{value}: {task}": _row([group]) for task, group in groups.items()}
+    return table
+
+
+def in_order(values: Iterable[str]) -> list[str]:
+    """Each value once: numbers by size, then difficulties as they rise, then other text."""
+
+    def place(value: str) -> tuple[int, float, str]:
+        with suppress(ValueError):
+            return 0, check_number("value", value), value
+        return (1, [*DIFFICULTIES].index(value), "") if value in DIFFICULTIES else (2, 0, value)
+
+    return sorted(set(values), key=lambda value: (value == NO_VALUE, place(value)))
 
 
 def table_cells(table: Table, heading: str = "type") -> list[list[str]]:
@@ -36,7 +61,6 @@ def table_cells(table: Table, heading: str = "type") -> list[list[str]]:
         return [_percent(row.get(key)) for row in rows]
 
     columns = {
-        heading: list(table),
         "n": [str(row["n"]) for row in rows],
         "score": percent("acc"),
         "95% interval": [" to ".join(map(_percent, row.get("ci95", [None]))) for row in rows],
@@ -48,12 +72,19 @@ def table_cells(table: Table, heading: str = "type") -> list[list[str]]:
         columns["published rule"] = percent("published")
     columns |= {key: percent(key) for key in ("blind", "mra", "unreadable", "truncated")}
     columns["errors"] = [str(row["errors"]) for row in rows]
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+    return [[heading, *columns], *map(list, zip(table, *columns.values(), strict=True))]
 
 
 def format_table(table: Table, heading: str = "type") -> str:
     """The table in aligned columns."""
     return aligned(table_cells(table, heading))
+
+
+def _by_type(results: Iterable[Result]) -> dict[str, list[_Samples]]:
+    by_type: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        by_type[result.type][result.id].append(result)
+    return {task: list(by_type[task].values()) for task in sorted(by_type)}
 
 
 def _revision(problems: Sequence[_Samples]) -> dict[str, int]:
@@ -66,7 +97,9 @@ def _revision(problems: Sequence[_Samples]) -> dict[str, int]:
     return {"revision": revisions[0]}
 
 
-def _row(groups: Sequence[Sequence[_Samples]], blind: Callable[[str], float]) -> dict[str, Any]:
+def _row(
+    groups: Sequence[Sequence[_Samples]], blind: Callable[[str], float] | None = None
+) -> dict[str, Any]:
     problems = [samples for group in groups for samples in group]
     pooled = [result for samples in problems for result in samples]
     row: dict[str, Any] = {
@@ -82,7 +115,8 @@ def _row(groups: Sequence[Sequence[_Samples]], blind: Callable[[str], float]) ->
     scenes = [[samples[0].scene_id or samples[0].id for samples in group] for group in groups]
     accuracy = estimate(by_problem("acc"), scenes)
     row["acc"], row["ci95"] = accuracy.mean, [accuracy.low, accuracy.high]
-    row["blind"] = fmean(blind(group[0][0].type) for group in groups)
+    if blind:
+        row["blind"] = fmean(blind(group[0][0].type) for group in groups)
     row["unreadable"] = fmean(result.prediction is None for result in pooled)
     row["truncated"] = fmean(result.truncated for result in pooled)
     for key in ("published", "mra") if len(groups) == 1 else ("published",):

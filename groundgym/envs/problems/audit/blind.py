@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -56,9 +58,9 @@ def payoffs_of(answers: Sequence[str], answer_type: str) -> tuple[list[str], NDA
         guesses = [format_points([(x, y)]) for x in steps for y in steps]
     else:
         guesses = sorted(answer for answer, _ in Counter(answers).most_common(_MAX_GUESSES))
+    judge = partial(score, answer_type=answer_type, options=list(ascii_uppercase))
     rows = {
-        answer: [score(guess, answer=answer, answer_type=answer_type).accuracy for guess in guesses]
-        for answer in distinct
+        answer: [judge(guess, answer=answer).accuracy for guess in guesses] for answer in distinct
     }
     return guesses, np.array([rows[answer] for answer in answers])
 
