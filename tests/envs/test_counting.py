@@ -1,0 +1,70 @@
+"""Why the tabletop counts and relations need every part of their question."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.questions.tabletop import count
+from groundgym.envs.questions.tabletop.balance import balance
+from groundgym.envs.questions.tabletop.words import fits
+
+
+def plans(name, difficulty, number):
+    dice = Random(0)
+    return [QUESTION_TYPES[name].plan(dice, DIFFICULTIES[difficulty]) for _ in range(number)]
+
+
+def best_guess(labels, answers, chances):
+    """The score of the likeliest answer for each label."""
+    table = np.zeros((labels.max() + 1, answers.max() + 1))
+    np.add.at(table, (labels, answers), chances)
+    return table.max(axis=1).sum()
+
+
+def test_balancing_drops_a_scene_that_gives_its_answer_away():
+    scenes, answers = np.array([0, 0, 1, 1, 1, 2]), np.array([0, 1, 0, 0, 1, 1])
+    assert best_guess(scenes, answers, np.full(6, 1 / 6)) == pytest.approx(2 / 3)
+    chances = balance(np.ones(6), answers, np.zeros(6, int), [scenes])
+    assert np.bincount(answers, chances) == pytest.approx([0.5, 0.5])
+    assert best_guess(scenes, answers, chances) < 0.55
+    assert chances[-1] < 0.001
+
+
+@pytest.mark.parametrize(("difficulty", "total"), [("medium", 8), ("medium", 12), ("hard", 23)])
+def test_neither_a_crowd_nor_the_words_give_a_count_away(difficulty, total):
+    pool, chance = count._pool(difficulty, total), 1 / (DIFFICULTIES[difficulty].max_count + 1)
+    chances, forms = np.diff(pool.bounds, prepend=0), pool.census.form_of[pool.columns]
+    assert best_guess(forms, pool.counts, chances) == pytest.approx(chance)
+    assert best_guess(pool.rows, pool.counts, chances) < chance + 0.1
+
+
+def test_hard_counts_run_to_twenty_and_need_each_attribute():
+    drawn = plans("count", "hard", 400)
+    assert {int(plan.answer) for plan in drawn} == set(range(21))
+    idle = 0
+    for plan in drawn:
+        group = plan.query.group
+        shorter = [{name: group[name] for name in group if name != dropped} for dropped in group]
+        whole, *rest = (sum(fits(o, each) for o in plan.extras) for each in [group, *shorter])
+        assert whole == int(plan.answer)
+        idle += whole in rest
+    assert idle < 0.2 * len(drawn)
+
+
+def test_area_says_little_about_an_easy_count():
+    areas = {}
+
+    def study(problem, views):
+        pixels = views.visible_pixels()[0]
+        if members := problem.metadata["objects"]:
+            areas[problem.id] = sum(pixels[n] for n in members), len(members)
+
+    ProblemGenerator("count", difficulty="easy", width=64, height=48).generate(range(500), study)
+    quarters = np.array_split(
+        [number for _, number in sorted(areas.values(), key=lambda a: a[0])], 4
+    )
+    right = sum(max(Counter(quarter).values()) for quarter in quarters)
+    assert right < 0.47 * len(areas)
