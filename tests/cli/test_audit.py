@@ -22,13 +22,23 @@ def test_reports_the_best_constant_of_the_generated_problems(capsys):
     assert 0 <= result["learner_score"] < 0.5
 
 
+def test_the_table_gives_each_part_and_the_worst_of_them(capsys):
+    assert main(["audit", "relation", "-n", "30", *SMALL]) == 0
+    _, row, *details = capsys.readouterr().out.splitlines()
+    (without,) = (line.removeprefix("  without: ") for line in details if "without" in line)
+    scores = dict(each.split() for each in without.split(", "))
+    assert list(scores) == ["subject", "anchor", "relation"]
+    assert row.split()[4] == max(scores.values(), key=float)
+
+
 def test_audits_a_dataset_as_a_table(tmp_path, capsys):
     flags = ["--staged", "--types", "relation", "video_count", "--num-scenes", "8", *SMALL]
     assert main(["generate", "--out", str(tmp_path), *flags]) == 0
     capsys.readouterr()
     assert main(["audit", "--data", str(tmp_path)]) == 0
-    header, relation, video = (line.split() for line in capsys.readouterr().out.splitlines())
-    assert (header[0], relation[:3]) == ("task", ["relation", "yesno", "4"])
+    lines = capsys.readouterr().out.splitlines()
+    header, relation, video = (line.split() for line in lines if not line.startswith(" "))
+    assert (header[0], relation[:2], relation[4:]) == ("task", ["relation", "4"], ["-"] * 4)
     assert (video[0], video[-1]) == ("video_count", "0.0")
 
 
@@ -37,9 +47,9 @@ def test_a_datasets_text_does_not_act_on_the_terminal(tmp_path, capsys, flags):
     write_set(tmp_path, 2, type="a\x1b]0;title\x07\x9b2J\nb")
     assert main(["audit", "--data", str(tmp_path), *flags]) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == 2 - len(flags)
-    assert "title" in lines[-1]
-    assert lines[-1].isprintable()
+    assert len(lines) == (1 if flags else 3)
+    assert "title" in lines[0 if flags else 1]
+    assert all(line.isprintable() for line in lines)
 
 
 def test_a_datasets_text_is_inert_in_the_errors_of_show(tmp_path, capsys):
