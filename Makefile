@@ -1,16 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test lint bench release-check
+# A few seconds each, from every layer. None needs a download, a trainer or a worker process.
+QUICK := tests/files tests/rewards tests/robot tests/scenes tests/household/test_robot.py \
+	$(patsubst %,tests/envs/test_%.py,asking generator robospatial scene_bench spatial wrappers) \
+	$(patsubst %,tests/sim_bridge/test_%.py,actions server) \
+	$(patsubst %,tests/training/test_%.py,curriculum policies statistics) \
+	tests/cli/test_list_and_show.py
+
+.PHONY: demo quick test lint bench release-check
 
 demo: .venv/.core
 	rm -rf out/demo
 	$(BIN)/python examples/rl_loop.py out/demo/problems.png
 	$(BIN)/groundgym rollout Household-coffee01-v0 --policy expert --video --out out/demo/coffee
 
+quick: .venv/.dev
+	$(PYTEST) $(QUICK)
+
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --durations 10
+	$(PYTEST) --durations 10
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

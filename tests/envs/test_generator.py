@@ -78,7 +78,7 @@ class Fussy(Count):
 
 def test_only_rejects_are_restaged_and_they_keep_their_words_and_answer(monkeypatch):
     plain = ProblemGenerator("count", **SIZE).generate(range(4))
-    monkeypatch.setitem(QUESTION_TYPES, "count", Fussy())
+    monkeypatch.setitem(QUESTION_TYPES._loaded, "count", Fussy())
     fussy = ProblemGenerator("count", **SIZE).generate(range(4))
     assert [(p.question, p.answer) for p in fussy] == [(p.question, p.answer) for p in plain]
     assert [a.scene == b.scene for a, b in zip(plain, fussy, strict=True)] == [True, False] * 2
