@@ -1,28 +1,52 @@
-"""Which of four objects stands between two others."""
+"""Which of four objects stands between two others.
 
-import cmath
+Above easy, the scene is a lattice with twelve such lines, of which one is asked. Most objects are
+on stands, so that the line has to be drawn between their feet.
+"""
+
 import math
-from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
+from typing import NamedTuple
 
 from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Options, Solution
+from groundgym.envs.questions.tabletop import lattice
 from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
 from groundgym.envs.questions.tabletop.sight import Sight
-from groundgym.envs.questions.tabletop.staging import Asked, Plan, TabletopQuestion
+from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
+from groundgym.envs.questions.tabletop.stands import height_level_with_m, put_on_stand, tall_stands
 from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
 from groundgym.envs.questions.wordings.directions import BETWEEN
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
-from groundgym.scenes.rig import Rig
 
 _NUM_OPTIONS = 4
-K = dict(p0=24, p1=34, f0=22, f1=34, zoom=1.12, a=1.5, t=3.7, s0=0.8, s1=1.1, d0=0.8, tilt=18, H=2.8, band=0.5, beta=0.3, hn=1.6, y=0.0, large=0.3, bo=1.0, mode=0, Y=3.2)
+_SEATED = len(lattice.OPTION_ROWS) + len(lattice.END_ROWS)
+_ZOOM = 1.1
+_PITCH_DEG = (21.0, 28.0)
+_FOV_Y_DEG = (14.0, 22.0)
+_ASPECTS = (4 / 3, 3 / 2)
+_HALF_SIZE_PX = (7.0, 8.5)
+_DARTS = 8
 _ON_THE_LINE_M = 0.3
 _OFF_THE_LINE_M = 0.9
+
+
+class _Heights(NamedTuple):
+    """Of a group's stands."""
+
+    levelling: float  # The share of the height that would bring each level with the last.
+    lift_m: tuple[float, float]  # For all of them alike.
+    scatter_m: float  # For each, to either side.
+
+
+# Level options do not show which end of their file is the near one.
+_OPTION_HEIGHTS = _Heights(1.0, (0.1, 1.1), 0.5)
+# These blur the row at which a line crosses it. Level ends would take stands of 5 m.
+_END_HEIGHTS = _Heights(0.35, (-0.5, 1.0), 0.6)
 
 
 def is_between(point_m: Vec3, first_m: Vec3, second_m: Vec3, margin: float = 1.0) -> bool | None:
@@ -71,59 +95,23 @@ class Between(TabletopQuestion):
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         if not level.max_height_m:
             return self._plan_one_line(dice, level)
-        winner = dice.randrange(_NUM_OPTIONS)
-        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=12))
-        for n, look in enumerate(looks[:12]):
-            look["size"] = "large" if n > 3 and dice.random() < K["large"] else "small"
-        options, ends, spares = looks[:4], looks[4:6], looks[6:12]
-        i, j = dice.choice([(i, j) for i in range(4) for j in range(4) if 1 <= i + j <= 4])
-        row, slope = i + j - 1, (j - i) * K["a"] / K["t"]
-        if K["mode"]:
-            while True:
-                row, d = dice.randrange(4), dice.uniform(-3, 3)
-                if abs(row - 1.5) + abs(d) < K["Y"]:
-                    break
-            slope = d * K["a"] / K["t"]
-        if dice.random() < 0.5:
-            row, slope = 3 - row, -slope
-        others = [look for n, look in enumerate(options) if n != row]
-        dice.shuffle(others)
-        others.insert(winner, options[row])
-        names = [name_among(look, looks) for look in (*dice.sample(ends, 2), *others)]
-
-        def arrange(layout: Layout) -> None:
-            rig = layout.rig
-            layout.max_height_m, most = K["H"], layout.max_height_m
-            across = cmath.rect(1, math.radians(dice.choice((-1, 1)) * K["tilt"]))
-            places = [complex(0, K["y"]) + across * 1j * (n - 1.5) * K["a"] for n in range(4)]
-
-            def level_m(y, far):
-                return rig.height_m * (1 - (y + rig.range_m) / (far + rig.range_m))
-
-            for look, place in zip(options, places):
-                base = K["bo"] * level_m(place.imag, places[-1].imag)
-                half = layout.draw_half_size_m(look, rig.distance_m + 2)
-                layout.place(look, lambda: (place.real, place.imag, half + base + K["band"] * dice.random()), half_size_m=half, darts=6)
-
-            def beyond(look, place, heading, low):
-                half = layout.draw_half_size_m(look, rig.distance_m + 3)
-                step = heading * K["t"] / abs((heading / across).real)
-                def aim():
-                    point = place + step * dice.uniform(low, K["s1"])
-                    return point.real, point.imag, half + max(0, K["beta"] * level_m(point.imag, 3) + K["hn"] * dice.uniform(-0.3, 1))
-                return layout.place(look, aim, half_size_m=half, darts=6)
-
-            heading = across * complex(1, slope)
-            spots = [beyond(look, places[row], side * heading, K["s0"]) for look, side in zip(ends, (-1, 1))]
-            left = iter(spares)
-            for spot in spots:
-                for n, place in enumerate(places):
-                    if n != row:
-                        with suppress(NoRoomError):
-                            beyond(next(left), place, place - complex(*spot.position_m[:2]), K["d0"])
-            layout.max_height_m = most
-
-        return Plan(BetweenQuery(names[0], names[1], names[2:]), LETTERS[winner], arrange, looks[12:], zoom=K["zoom"], pitch_deg=(K["p0"], K["p1"]), fov_y_deg=(K["f0"], K["f1"]), aspects=(4/3, 3/2))
+        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=_SEATED))
+        for look in looks[:_SEATED]:
+            look["size"] = "small"
+        options, ends = looks[:_NUM_OPTIONS], looks[_NUM_OPTIONS:_SEATED]
+        *asked, middle = dice.choice(lattice.CROSSINGS)
+        first, second = (name_among(ends[n], looks) for n in dice.sample(asked, 2))
+        order = dice.sample(range(_NUM_OPTIONS), _NUM_OPTIONS)
+        return Plan(
+            BetweenQuery(first, second, [name_among(options[n], looks) for n in order]),
+            LETTERS[order.index(middle)],
+            lambda layout: _seat(layout, options, ends),
+            looks[_SEATED:],
+            zoom=_ZOOM,
+            pitch_deg=_PITCH_DEG,
+            fov_y_deg=_FOV_Y_DEG,
+            aspects=_ASPECTS,
+        )
 
     def _plan_one_line(self, dice: Random, level: Difficulty) -> Plan:
         winner, named = dice.randrange(_NUM_OPTIONS), 2 + _NUM_OPTIONS
@@ -148,3 +136,27 @@ class Between(TabletopQuestion):
     def propose(self, dice: Random, sight: Sight) -> BetweenQuery | None:
         names = sight.draw_names(dice, 2 + _NUM_OPTIONS)
         return BetweenQuery(names[0], names[1], names[2:]) if names else None
+
+
+def _seat(layout: Layout, options: list[Look], ends: list[Look]) -> None:
+    options_m, ends_m = lattice.draw_lattice(layout.dice, layout.rig)
+    # Every line must be fit to ask about, or those that are would give the question away.
+    for first, second, middle in lattice.CROSSINGS:
+        for n, point_m in enumerate(options_m):
+            if is_between(point_m, ends_m[first], ends_m[second]) is not (n == middle):
+                raise NoRoomError
+    with tall_stands(layout):
+        _put_group(layout, ends, ends_m, _END_HEIGHTS)
+        _put_group(layout, options, options_m, _OPTION_HEIGHTS)
+
+
+def _put_group(layout: Layout, looks: list[Look], floor_m: list[Vec3], heights: _Heights) -> None:
+    """From the back, so that each can find a height at which it hides none before it."""
+    dice, back_y_m = layout.dice, max(y for _, y, _ in floor_m)
+    lift_m = dice.uniform(*heights.lift_m)
+    for look, (x, y, _) in sorted(zip(looks, floor_m, strict=True), key=lambda each: -each[1][1]):
+        mean_m = lift_m + heights.levelling * height_level_with_m(layout.rig, y, back_y_m)
+        tries_m = (mean_m + heights.scatter_m * dice.uniform(-1, 1) for _ in range(_DARTS))
+        half_px = dice.uniform(*_HALF_SIZE_PX)
+        if not any(put_on_stand(layout, look, x, y, height_m, half_px) for height_m in tries_m):
+            raise NoRoomError

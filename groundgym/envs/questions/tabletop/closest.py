@@ -1,14 +1,15 @@
 """Which of four objects is nearest to a fifth.
 
-Above easy, the four stand in rows at different depths, and each has an anchor of its own, of which
-one is asked. Heights bring the rows together in the picture, so that what shows nearest to an
-anchor is its own about as often as it is any other.
+Above easy, each option has an anchor of its own, and one of the anchors is asked. The four pairs
+stand at four depths, on stands that bring them about level in the picture. There each object has
+a column to itself, and an anchor's own option is no more often its neighbour than another is.
 """
 
 import math
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
+from typing import NamedTuple
 
 from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
@@ -16,17 +17,33 @@ from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
+from groundgym.envs.questions.tabletop.stands import height_level_with_m, put_on_stand, tall_stands
 from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
 from groundgym.envs.questions.wordings.distances import CLOSEST
 from groundgym.scenes.layout import Layout, NoRoomError
-from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import CLOSEST_MARGIN_M
-from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 _NUM_OPTIONS = 4
-import os, json
-K = dict(lead=1.5, p0=17, p1=25, f0=22, f1=34, zoom=0.85, slot=0.46, H=3.6, zig=0.3, far=4.0, reach=5, large=0.25, beta=1.0, nz=0.2, base=0.0, minrow=1.4)
-K.update(json.loads(os.environ.get("K13", "{}")))
+# Of eight. An inner anchor may have any option, and an outer one only the two beside it.
+_ANCHOR_COLUMNS = (0, 3, 4, 7)
+_ANCHOR_WEIGHTS = (2, 3, 3, 2)
+_COLUMN_M = 0.52  # Its width in the middle of the stage.
+_MIDDLE_COLUMN = (2.0, 5.0)
+_HALF_SIZE_COLUMNS = (0.36, 0.44)
+_LEAD = 1.6  # The gap in depth between two pairs, as a multiple of the longer one's length.
+_APART_M = 0.9  # On the floor, for a pair in neighbouring columns.
+_BACK_Y_M = (4.0, 5.0)
+_LIFT_M = 0.7  # The most that an object stands above the common level.
+_ZOOM = 0.8
+_PITCH_DEG = (16.0, 25.0)
+_FOV_Y_DEG = (18.0, 28.0)
+
+
+class _Pair(NamedTuple):
+    """An anchor and its option."""
+
+    looks: tuple[Look, Look]
+    columns: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -61,25 +78,27 @@ class Closest(TabletopQuestion):
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         if not level.max_height_m:
             return self._plan_one_anchor(dice, level)
-        winner, staged = dice.randrange(_NUM_OPTIONS), 2 * _NUM_OPTIONS
+        staged = 2 * _NUM_OPTIONS
         looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=staged))
-        options, anchors = looks[:_NUM_OPTIONS], looks[_NUM_OPTIONS:staged]
         for look in looks[:staged]:
             look["size"] = "small"
-
-        def arrange(layout: Layout) -> None:
-            layout.max_height_m = K["H"]
-            _line_up(layout, anchors, options)
-
-        names = [name_among(look, looks) for look in (anchors[winner], *options)]
+        left, right = dice.sample((1, 2), 2), dice.sample((5, 6), 2)
+        option_columns = left[0], *dice.sample((left[1], right[1]), 2), right[0]
+        pairs = [
+            _Pair((looks[2 * n], looks[2 * n + 1]), columns)
+            for n, columns in enumerate(zip(_ANCHOR_COLUMNS, option_columns, strict=True))
+        ]
+        (asked,) = dice.choices(pairs, _ANCHOR_WEIGHTS)
+        dice.shuffle(pairs)
+        options = [name_among(pair.looks[1], looks) for pair in pairs]
         return Plan(
-            ClosestQuery(names[0], names[1:]),
-            LETTERS[winner],
-            arrange,
+            ClosestQuery(name_among(asked.looks[0], looks), options),
+            LETTERS[pairs.index(asked)],
+            lambda layout: _line_up(layout, pairs),
             looks[staged:],
-            zoom=K["zoom"],
-            pitch_deg=(K["p0"], K["p1"]),
-            fov_y_deg=(K["f0"], K["f1"]),
+            zoom=_ZOOM,
+            pitch_deg=_PITCH_DEG,
+            fov_y_deg=_FOV_Y_DEG,
         )
 
     def _plan_one_anchor(self, dice: Random, level: Difficulty) -> Plan:
@@ -102,52 +121,33 @@ class Closest(TabletopQuestion):
         return ClosestQuery(names[0], names[1:]) if names else None
 
 
-def _line_up(layout: Layout, anchors: list[Look], options: list[Look]) -> None:
-    """Give each object a pixel, and then each pair a depth, from the back row to the front."""
+def _line_up(layout: Layout, pairs: list[_Pair]) -> None:
+    """Add the pairs in a random order, from the back of the stage to its front."""
     dice, rig = layout.dice, layout.rig
-    px_per_m = rig.focal_px / rig.distance_m
-    depth_m = rig.distance_m + K["far"]
-    floor_v = (rig.height_m - 0.31 - K['base'] - depth_m * rig.sin) / rig.cos * rig.focal_px / depth_m
-    left, high = dice.uniform(-0.8, 0.8) - 3.5 * K["slot"], dice.randrange(2)
-    pixels = [
-        rig.rolled(
-            (left + n * K["slot"]) * px_per_m,
-            floor_v - ((n + high) % 2 * K["zig"] + K['nz'] * dice.random()) * px_per_m,
-        )
-        for n in range(8)
-    ]
-    while True:
-        slots = dice.sample((0, 1, 6, 7), 4), dice.sample((2, 3, 4, 5), 4)
-        if all(abs(a - b) <= K["reach"] for a, b in zip(*slots)):
-            break
-    rows: list[tuple[Vec3, Vec3]] = []
-    for n in dice.sample(range(4), 4):
-        first, second = pixels[slots[0][n]], pixels[slots[1][n]]
-        aside_m = abs(slots[0][n] - slots[1][n]) * K["slot"] * (depth_m - 2 * bool(rows)) / rig.distance_m
-        nearer_m = math.sqrt(max(0.0, 1.05**2 - aside_m**2)) + 0.15 * dice.random()
-        offsets_m = (0.0, nearer_m) if dice.random() < 0.5 else (nearer_m, 0.0)
-        depth_m -= K['minrow'] * bool(rows)
-        while True:
-            pair = rig.on_ray(*first, depth_m - offsets_m[0]), rig.on_ray(*second, depth_m - offsets_m[1])
-            if K["beta"] < 1:
-                drop = (1 - K["beta"]) * (rig.height_m - .3) * (1 - depth_m / (rig.distance_m + K["far"]))
-                pair = tuple((x, y, z - drop) for x, y, z in pair)
-            if all(_leads(*pair, row[1]) and _leads(*row, pair[1]) for row in reversed(rows)):
-                break
-            depth_m -= 0.25
-            if pair[0][2] > layout.max_height_m:
-                raise NoRoomError
-        for look, point in zip((anchors[n], options[n]), pair):
-            low, high_m = HALF_SIZE_RANGES_M["small"]
-            half_m = min(high_m, max(low, dice.uniform(0.2, 0.28) * depth_m / rig.distance_m))
-            if not layout.put(look, point, half_m):
-                raise NoRoomError
-        rows.append(pair)
+    column_px = _COLUMN_M * rig.focal_px / rig.distance_m
+    middle_column = dice.uniform(*_MIDDLE_COLUMN)
+    row_y_m = back_y_m = dice.uniform(*_BACK_Y_M)
 
+    def put(look: Look, column: int, y_m: float, lift_m: float) -> None:
+        # A lift shrinks toward the camera, so that it looks the same in every row.
+        lift_m *= (y_m + rig.range_m) / (back_y_m + rig.range_m)
+        height_m = height_level_with_m(rig, y_m, back_y_m) + lift_m
+        depth_m = rig.to_camera(0.0, y_m, height_m)[2]
+        x_m = (column - middle_column) * column_px * depth_m / rig.focal_px
+        half_px = dice.uniform(*_HALF_SIZE_COLUMNS) * column_px
+        if not put_on_stand(layout, look, x_m, y_m, height_m, half_px):
+            raise NoRoomError
 
-def _leads(anchor_m: Vec3, own_m: Vec3, other_m: Vec3) -> bool:
-    """Whether one object is plainly the nearer to an anchor, in space and on the floor plan."""
-    return all(
-        math.dist(anchor_m[:n], other_m[:n]) > K["lead"] * math.dist(anchor_m[:n], own_m[:n])
-        for n in (2, 3)
-    )
+    last_length_m = 0.0
+    with tall_stands(layout):
+        for looks, columns in dice.sample(pairs, len(pairs)):
+            aside_m = abs(columns[0] - columns[1]) * _COLUMN_M * (1 + row_y_m / rig.range_m)
+            nearer_m = math.sqrt(max(0.0, _APART_M**2 - aside_m**2))
+            lifts_m = dice.uniform(0, _LIFT_M), dice.uniform(0, _LIFT_M)
+            length_m = math.hypot(aside_m, nearer_m, lifts_m[0] - lifts_m[1])
+            if last_length_m:
+                row_y_m -= _LEAD * max(length_m, last_length_m) * rig.cos
+            ys_m = dice.sample((row_y_m, row_y_m - nearer_m), 2)
+            for each in zip(looks, columns, ys_m, lifts_m, strict=True):
+                put(*each)
+            row_y_m, last_length_m = row_y_m - nearer_m, length_m
