@@ -12,10 +12,11 @@ _A_LENGTH = Cue(after=rf"[- ]?{UNIT}")
 
 
 class Ratios(Vocabulary[Fraction]):
-    """A bare number, "1.5 times", "1.5x" and "twice". A length is only working."""
+    """A bare number, "1.5 times", "1.5x", "twice" and "half as". A length is only working."""
 
     pattern = re.compile(
-        rf"\btwice\b|{numbers.NUMBER_START}(?P<sign>{numbers.SIGN})?(?P<number>{numbers.NUMBER})"
+        rf"\btwice\b|(?<!a )\bhalf(?= as\b)|"
+        rf"{numbers.NUMBER_START}(?P<sign>{numbers.SIGN})?(?P<number>{numbers.NUMBER})"
         r"(?P<times>(?: times| ?[x\N{MULTIPLICATION SIGN}])(?![a-z]| ?\d))?(?![a-z0-9]|\.\d)",
         re.IGNORECASE | re.ASCII,
     )
@@ -27,7 +28,7 @@ class Ratios(Vocabulary[Fraction]):
 
     def interpret(self, found: re.Match[str]) -> Mention[Fraction] | None:
         if not found["number"]:
-            return Mention(*found.span(), Fraction(2))
+            return Mention(*found.span(), Fraction(2 if found[0].lower() == "twice" else "0.5"))
         if not found["times"] and (
             numbers.is_aside(found) or _A_LENGTH.holds(*surroundings(found))
         ):
