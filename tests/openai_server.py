@@ -47,6 +47,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.released.wait()
         elif word.isdigit() and int(word) >= 400:
             self.answer(int(word), {"error": {"message": f"status {word}"}})
+        elif word == "quote":
+            self.answer(401, {"error": {"message": f"bad key: {self.headers['Authorization']}"}})
         elif field in request:
             self.answer(status, {"error": error})
         else:

@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
+from typing import Any
 
+from groundgym import __version__
 from groundgym._executor import IN_PROCESS, Executor
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.training.evaluation.examination import examine
-from groundgym.training.evaluation.report import check_report_path, write_report
-from groundgym.training.evaluation.results import Result, ResultsFile, check_columns
+from groundgym.training.evaluation.report import REPORT, write_report
+from groundgym.training.evaluation.results import NO_VALUE, Result, ResultsFile, check_columns
 from groundgym.training.evaluation.selection import Selection
-from groundgym.training.evaluation.summary import Table, sliced, summarize
+from groundgym.training.evaluation.shown_settings import model_as_shown
+from groundgym.training.evaluation.summary import Table, in_order, sliced, summarize
 from groundgym.training.policies import ModelSettings
 
 _OPENAI_BATCHES_AT_ONCE = 8  # So that one slow reply seldom leaves the server idle.
+_WAYS_OF_ASKING = ("samples", "prompt_suffix", "strict", "blank")
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,8 @@ def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Eval
     if settings.blank:
         problems = problems.blanked()
     if settings.report:
-        check_report_path(Path(settings.report), results=out, overwrite=settings.overwrite)
+        taken = [out] if out else []
+        REPORT.check_path(Path(settings.report), results=taken, overwrite=settings.overwrite)
     file = None
     if out:
         whose = {**model.identity(), "samples": settings.samples}
@@ -92,6 +97,25 @@ def evaluate(settings: EvalSettings, *, executor: Executor = IN_PROCESS) -> Eval
         executor=executor,
     )
     if settings.report:
-        write_report(Path(settings.report), settings.title, problems, results)
+        path, shown = Path(settings.report), _as_shown(settings, results)
+        write_report(path, settings.title, problems, results, settings=shown, by=settings.by)
     slices = {column: sliced(results, column) for column in settings.by}
     return Evaluation(results, summarize(results, problems.blind), slices)
+
+
+def _as_shown(settings: EvalSettings, results: Sequence[Result]) -> dict[str, Any]:
+    """What a report says of the run. Settings that were not used are left out."""
+    chosen = vars(settings.problems) | dict(settings.problems.options)
+    chosen |= {"types": " ".join(settings.problems.types), "options": None}
+    levels = {result.column("difficulty") for result in results}
+    revisions = sorted({(result.type, result.revision) for result in results})
+    shown = {
+        **model_as_shown(settings.model),
+        "served_as": next((result.model for result in results if result.model), None),
+        **{name: value and str(value) for name, value in chosen.items()},
+        "difficulty": ", ".join(in_order(levels - {NO_VALUE})),
+        **{name: getattr(settings, name) for name in _WAYS_OF_ASKING},
+        "revisions": ", ".join(f"{task} {revision}" for task, revision in revisions),
+        "groundgym": __version__,
+    }
+    return {name: value for name, value in shown.items() if value not in (None, "", {})}

@@ -98,6 +98,9 @@ def _in_order(replies: Iterator[tuple[int, Reply | RequestError]]) -> list[str |
     return [reply for _, reply in sorted(replies, key=lambda pair: pair[0])]
 
 
-def describe(error: BaseException) -> str:
-    """An exception on one line."""
-    return " ".join(f"{type(error).__name__}: {error}".split())[:500]
+def describe(error: BaseException, *, hiding: Sequence[str] = ()) -> str:
+    """An exception on one line, without the secrets that a server may have quoted in it."""
+    text = f"{type(error).__name__}: {error}"
+    for secret in hiding:
+        text = text.replace(secret, "(hidden)")
+    return " ".join(text.split())[:500]

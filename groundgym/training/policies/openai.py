@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _LIMIT_TOO_HIGH = re.compile(r"too large|context (length|window)|max_total_tokens|must be <=", re.I)
+_MIN_KEY_LENGTH = 8  # A shorter one is a placeholder, such as "x", and part of many words.
 _OUR_FIELDS = ("model", "messages", "stream", "n")
 
 
@@ -51,6 +52,7 @@ class OpenAIPolicy(StreamingPolicy):
             max_retries=settings.retries,
             http_client=self._openai.DefaultHttpxClient(trust_env=not is_local),  # No proxy.
         )
+        self._secrets = [key] if key and len(key) >= _MIN_KEY_LENGTH else []
         self._refused: frozenset[str] = frozenset()  # Fields that this server does not take.
 
     def identity(self) -> dict[str, Any]:
@@ -86,7 +88,7 @@ class OpenAIPolicy(StreamingPolicy):
                     f"{self._url.hostname} wants a key, which is never sent in clear beyond this "
                     "machine: use https://, or an SSH tunnel to localhost"
                 )
-            return RequestError(describe(error))
+            return RequestError(describe(error, hiding=self._secrets))
 
     def _complete(self, messages: list[dict[str, Any]], deterministic: bool) -> str:
         refused = self._refused
