@@ -20,6 +20,7 @@ _COMMANDS = {
     "show": "save a contact sheet of problems with their answers",
     "generate": "write a dataset in Spatial Scene Bench's format",
     "eval": "score a model on a dataset or an environment id",
+    "compare": "give the paired differences between results",
     "audit": "measure what a blind policy scores on each task",
     "robospatial": "evaluate on RoboSpatial-Home",
     "train": "train with GRPO or PPO from a config",

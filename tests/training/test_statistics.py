@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from groundgym.training.evaluation.statistics import estimate, paired_test
+from groundgym.training.evaluation.statistics import estimate, estimate_change, paired_test
 
 
 @pytest.mark.parametrize(("right", "total"), [(0, 10), (1, 1), (7, 25), (25, 25), (131, 300)])
@@ -52,3 +52,21 @@ def test_questions_that_share_a_scene_count_for_less():
     ]
     covered = np.mean([low <= 0.5 <= high for _, low, high in samples])
     assert covered == pytest.approx(0.95, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("scenes", "each", "sharing"), [(20, 1, 0), (100, 1, 0), (60, 2, 0.7), (30, 4, 1), (6, 10, 0.7)]
+)
+def test_the_interval_of_a_change_covers_the_truth_95_times_in_100(scenes, each, sharing):
+    rng, names = np.random.default_rng(0), np.repeat(np.arange(scenes), each).tolist()
+    covered = []
+    for _ in range(400):
+        drawn = rng.choice([1.0, -1.0, 0.0], (scenes, 1 + each), p=[0.3, 0.1, 0.6])
+        changes = np.where(rng.random((scenes, each)) < sharing, drawn[:, :1], drawn[:, 1:])
+        _, low, high = estimate_change([changes.ravel().tolist()], [names])
+        covered.append(low <= 0.2 <= high)
+    assert np.mean(covered) == pytest.approx(0.955, abs=0.03)
+
+
+def test_a_change_in_two_scenes_has_no_interval():
+    assert estimate_change([[1.0] * 50], [["a", "b"] * 25]) == (1, -1, 1)

@@ -21,6 +21,7 @@ FORMAT_VERSION = 2
 NO_VALUE = "(none)"
 _COLUMNS = ("task", "difficulty", "scene", "answer")  # That any result can be sliced by.
 _GENERATED_ID = re.compile(r"\w+-(?P<difficulty>easy|medium|hard)-[a-z]+-\d+")
+_SHARED_SCENE_ID = re.compile(r"(?P<scene>scene\d+)_q\d+")
 _ADVICE = "choose another --out, or pass --overwrite"
 
 
@@ -51,6 +52,12 @@ class Result:
     def key(self) -> tuple[str, int]:
         return self.id, self.sample
 
+    @property
+    def scene(self) -> str:
+        """What it shares with the problems that it is not independent of."""
+        shared = _SHARED_SCENE_ID.fullmatch(self.id)  # Version 1 kept no scene.
+        return self.scene_id or (shared["scene"] if shared else self.id)
+
     def column(self, name: str) -> str:
         """Its value in a column of its own, or its `task`, `difficulty`, `scene` or `answer`."""
         generated = _GENERATED_ID.fullmatch(self.id)
@@ -58,7 +65,7 @@ class Result:
         shared = {
             "task": self.type.removesuffix(f"/{difficulty}"),  # A training run's test adds it.
             "difficulty": difficulty,
-            "scene": self.scene_id,
+            "scene": self.scene,
             "answer": self.answer.partition(" <mask ")[0],
         }
         return self.columns.get(name) or shared.get(name) or NO_VALUE

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
 _DOUBT = 2
+_MIN_SCENES = 2.5
 
 
 class Estimate(NamedTuple):
@@ -48,6 +49,33 @@ def estimate(
     centre = (mean + pull / 2) / (1 + pull)
     half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
     return Estimate(mean, max(0.0, centre - half), min(1.0, centre + half))
+
+
+def estimate_change(groups: Sequence[Sequence[float]], scenes: Sequence[Sequence[str]]) -> Estimate:
+    """As `estimate`, for each problem's change in score, which is from -1 to 1.
+
+    The doubt that `estimate` adds is then close to Bonett and Price's for paired proportions.
+    """
+    mean = fmean(map(fmean, groups))
+    halved = estimate([[(1 + change) / 2 for change in group] for group in groups], scenes)
+    weights: dict[str, float] = defaultdict(float)
+    for names in scenes:
+        for name in names:
+            weights[name] += 1 / len(names) / len(scenes)
+    stretch = 2.0
+    if len(weights) < sum(map(len, scenes)):
+        # The spread between a few scenes is itself in doubt. A large one counts as several.
+        count = 1 / sum(weight**2 for weight in weights.values())
+        if count < _MIN_SCENES:
+            return Estimate(mean, -1.0, 1.0)
+        stretch *= _student_t(count - 1) / _Z * math.sqrt(count / (count - 1))
+    low, high = (mean + stretch * (end - halved.mean) for end in (halved.low, halved.high))
+    return Estimate(mean, max(-1.0, low), min(1.0, high))
+
+
+def _student_t(freedom: float) -> float:
+    """The 97.5th percentile by Fisher's expansion, within 1% from 2 degrees of freedom."""
+    return _Z + sum(term / freedom**n for n, term in enumerate((2.372, 2.822, 2.556, 1.590), 1))
 
 
 def _design_effect(groups: Sequence[Sequence[float]], scenes: Sequence[Sequence[str]]) -> float:

@@ -112,7 +112,7 @@ def _row(
     def by_problem(key: str) -> list[list[float]]:
         return [[fmean(r.scores[key] for r in samples) for samples in group] for group in groups]
 
-    scenes = [[samples[0].scene_id or samples[0].id for samples in group] for group in groups]
+    scenes = [[samples[0].scene for samples in group] for group in groups]
     accuracy = estimate(by_problem("acc"), scenes)
     row["acc"], row["ci95"] = accuracy.mean, [accuracy.low, accuracy.high]
     if blind:
