@@ -44,6 +44,11 @@ def dining_table(color: Vec3) -> list[Part]:
     return _table(0.95, 1.6, 0.75, color)
 
 
+@entry(WOODS, Support((0, 0, 0.74), (0.7, 1.1)))
+def work_table(color: Vec3) -> list[Part]:
+    return _table(1.4, 2.2, 0.74, color)
+
+
 @entry(WOODS, Support((0, 0, 0.42), (0.4, 0.65)))
 def coffee_table(color: Vec3) -> list[Part]:
     return _table(0.8, 1.3, 0.42, color)

@@ -154,16 +154,20 @@ def furnish(
     sides_m: tuple[float, float] = (4.5, 5.4),
 ) -> Furnishing:
     """A room's furniture, with no clutter yet. `open_floor` leaves out the table in the middle."""
-    plan = ROOM_KINDS[kind]
     size_m = (dice.uniform(*sides_m), dice.uniform(*sides_m), dice.uniform(2.5, 2.8))
     layout = Furnishing(dice, kind, size_m, without)
-    wall = dice.choice(_ALL_WALLS)
+    add_furniture(layout, open_floor=open_floor)
+    return layout
+
+
+def add_furniture(layout: Furnishing, *, open_floor: bool) -> None:
+    """Furnish around whatever the room already holds. A piece that finds no room is left out."""
+    plan, wall = ROOM_KINDS[layout.kind], layout.dice.choice(_ALL_WALLS)
     plan.fit_out(layout, wall)
     if not open_floor:
         _set_table(layout, plan, wall)
     for name in plan.by_the_walls:
         layout.along_walls(name, _ALL_WALLS, _HANGING_M.get(name, 0))
-    return layout
 
 
 def _set_table(layout: Furnishing, plan: RoomKind, wall: int) -> None:

@@ -77,3 +77,8 @@ class Side:
         for blocker in blockers:
             free &= blocker.distance_m(x_m, y_m) + _OUTLINE_ERROR_M > disc_m
         return not free.any()
+
+
+def widest_too_tight_m(width_m: float) -> float:
+    """The widest gap between two things that is clearly too tight for something this wide."""
+    return _TOO_TIGHT * width_m - _OUTLINE_ERROR_M

@@ -50,6 +50,7 @@ _NOUNS = {
 }
 _PLAIN_NOUNS = (
     "cylinder|alarm clock|apple|armchair|banana|basket|bottle|bowl|can|cooking pot|cushion|"
+    "chocolate bar|filing cabinet|television|"
     "keyboard|plate|radio|row of books|stool|toaster|tray|vase"
 )
 NOUNS = {noun: frozenset({noun}) for noun in _PLAIN_NOUNS.split("|")} | {

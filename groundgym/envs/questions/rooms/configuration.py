@@ -1,32 +1,62 @@
 """Whether one object is left of, right of, in front of, behind, above or below another."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from random import Random
 from types import MappingProxyType
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import Name, OneOf, Solution
+from groundgym.envs.questions.rooms import ladders
+from groundgym.envs.questions.rooms.ladders import MIN_GAP_M
 from groundgym.envs.questions.rooms.query import OPPOSITES, SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import Stage, stand_named, vivid_item, work_surface
-from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
-from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.rooms.stage import Shot, Stage, first_of, needed, outline, point_at
+from groundgym.envs.questions.rooms.still import RoomQuestion
+from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View, picture_agrees
+from groundgym.envs.questions.rooms.wording import (
+    THINGS,
+    Words,
+    draw_words,
+    fronted,
+    span_m,
+    spanning,
+)
 from groundgym.envs.questions.wordings.rooms import CONFIGURATION
-from groundgym.scenes.camera import Camera
-from groundgym.scenes.layout import NoRoomError
-from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
 from groundgym.scenes.rooms import RoomObject
-from groundgym.scenes.rooms.layout import Furnishing, Platform
+from groundgym.scenes.rooms.footprint import Footprint
 
 # fmt: off
-_FIT_ON_A_SHELF = (
-    "mug", "bottle", "can", "kettle", "teapot", "cooking pot", "bowl", "small plant",
-    "vase", "radio", "alarm clock", "teddy bear", "gift box", "row of books", "toaster",
+_ON_SHELVES = (
+    "bottle", "kettle", "teapot", "cooking pot", "small plant", "vase", "radio", "teddy bear",
+    "row of books", "toaster",
+)
+_ON_STANDS = (
+    "kettle", "teapot", "cooking pot", "small plant", "vase", "radio", "toaster", "laptop",
+    "coffee machine", "table lamp", "row of books", "ball", "trash bin",
 )
 # fmt: on
-_MIN_GAP_M = {False: 0.03, True: 0.1}  # On furniture, and on the floor.
-_MAX_OFF_AXIS_RAD = math.radians(55)
+# Things of a size can be shown together. On furniture, and on the floor.
+_SPANS_M = {False: ((0.115, 0.21), (0.155, 0.28), (0.2, 0.37)), True: ((0.25, 0.5), (0.29, 0.9))}
+# For an object's frame: things that leave room for two anchors between two subjects.
+_FACING_OFF = {
+    False: spanning(THINGS[False], 0.155, 0.37),
+    True: [
+        "chair",
+        "office chair",
+        "teddy bear",
+        "laptop",
+        "ball",
+        "basket",
+        "trash bin",
+        "cushion",
+    ],
+}
+_FLOOR_SHARE = {"camera": 0.3, "world": 0.35, "object": 0.35}
+_SMALLEST_PX = {False: (31, 37), True: (42, 54)}  # A pair's smaller one, by whether it is easy.
+_LARGE_M = 0.38  # For anything larger, the camera would have to leave the room.
+_TABLES = ("work table", "dining table", "desk", "counter", "coffee table")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +76,12 @@ class ConfigurationQuery(RoomQuery):
                 anchor.footprint.gap_m(subject.footprint, heading_rad + turn_rad)
                 for turn_rad in (0, math.pi)
             ]
-        if max(gaps_m) < _MIN_GAP_M[False]:
+        if max(gaps_m) < MIN_GAP_M[False]:
             return None
         holds = gaps_m[0] > 0
         truth = self.relation if holds else OPPOSITES[self.relation]
-        if self.frame == "camera" and not _picture_agrees(sight.camera, truth, subject, anchor):
+        centers_m = subject.center_m, anchor.center_m
+        if self.frame == "camera" and not picture_agrees(sight.camera, truth, *centers_m):
             return None
         return self._solution("yes" if holds else "no", anchor, subject)
 
@@ -73,77 +104,111 @@ class Configuration(RoomQuestion):
 
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(list(OPPOSITES) if frame == "world" else SIDES)
-        names = None if relation in SIDES else _FIT_ON_A_SHELF
-        return draw_words(dice, frame, relation, anchors=names, subjects=names)
+        on_floor = dice.random() < _FLOOR_SHARE[frame]
+        if relation not in SIDES:
+            on_floor, names = False, list(_ON_SHELVES)
+        elif _is_about_depth(frame, relation):
+            on_floor, names = False, list(_ON_STANDS)
+        elif frame == "object":
+            names = _FACING_OFF[on_floor]
+        else:
+            names = spanning(THINGS[on_floor], *dice.choice(_SPANS_M[on_floor]))
+        return draw_words(dice, frame, relation, on_floor=on_floor, anchors=names, subjects=names)
 
-    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
-        truth = words.relation if holds else OPPOSITES[words.relation]
-        place = _side_by_side if truth in SIDES else _one_over_the_other
-        stage, anchor, subject = place(layout, words, settings, truth)
-        camera = stage.shoot([anchor, subject])
-        if words.frame == "camera" and not _picture_agrees(camera, truth, subject, anchor):
-            raise NoRoomError
-        return Shot(stage, camera, anchor)
+    def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
+        is_easy, way = not settings.difficulty.max_height_m, 1 if holds else -1
+        smallest_m = min(span_m(words.anchor), span_m(str(words.subject)))
+        px_per_m = dice.uniform(*_SMALLEST_PX[is_easy]) / min(smallest_m, _LARGE_M)
+        if words.relation not in SIDES:
+            stage = Stage(dice, words, settings, _of_shelves(dice, px_per_m, is_easy))
+            ladders.climb(stage, partial(ladders.up_the_wall, stage), way, _ON_SHELVES, 6)
+        elif _is_about_depth(words.frame, words.relation) and not is_easy:
+            stage = Stage(dice, words, settings, _of_stands(dice))
+            ladders.climb(stage, partial(ladders.on_stands, stage), way, _ON_STANDS, 5)
+        elif words.frame == "object":
+            stage = Stage(dice, words, settings, _of_a_surface(dice, words, px_per_m))
+            _face_off(stage, way)
+        else:
+            stage = Stage(dice, words, settings, _of_a_surface(dice, words, px_per_m))
+            extras = spanning(THINGS[words.on_floor], 0.8 * smallest_m, 2.4 * smallest_m)
+            min_rungs = 4 if words.names_a_wall else 6 - words.on_floor
+            ladders.climb(stage, partial(ladders.along_the_surface, stage), way, extras, min_rungs)
+        return stage
 
 
-def _side_by_side(
-    layout: Furnishing, words: Words, settings: Settings, truth: str
-) -> tuple[Stage, RoomObject, RoomObject]:
-    dice, platform = layout.dice, work_surface(layout, words.on_floor)
-    stage = Stage(layout, words, settings, platform, tilt_deg=(22, 40))
-    item = vivid_item(layout, str(words.subject))
-    anchor = stage.stand_anchor(truth, clear_m=max(item.size_m[:2]))
-    heading = stage.heading_rad(anchor.yaw_rad, truth)
-    min_gap_m = _MIN_GAP_M[words.on_floor] * stage.margin
-    distance_m = anchor.footprint.reach_m(heading) + max(item.size_m[:2]) / 2
-    distance_m += min_gap_m + dice.uniform(0, 0.8 if words.on_floor else 0.3)
-    bearing = heading + dice.uniform(-1, 1) * _MAX_OFF_AXIS_RAD
-    place_m = anchor.footprint._replace(yaw_rad=bearing).to_world(distance_m, 0)
-    subject = stand_named(layout, item, platform, place_m, stage.natural_yaw_rad(item.name))
-    if anchor.footprint.gap_m(subject.footprint, heading) < min_gap_m:
-        raise NoRoomError
-    return stage, anchor, subject
+def _is_about_depth(frame: str, relation: str) -> bool:
+    return frame == "camera" and relation in ("front", "behind")
 
 
-def _one_over_the_other(
-    layout: Furnishing, words: Words, settings: Settings, truth: str
-) -> tuple[Stage, RoomObject, RoomObject]:
-    dice = layout.dice
-    pairs = [
-        (lower, upper)
-        for upper in layout.platforms
-        if upper.name in ("bookshelf", "wall shelf")
-        for lower in layout.platforms
-        if 0.3 < upper.z_m - lower.z_m < 0.85 and lower.z_m > 0.3
-        if lower.name != "sofa" and lower.area.overlaps(upper.area)
+def _of_shelves(dice: Random, px_per_m: float, is_easy: bool) -> Shot:
+    return Shot(
+        px_per_m=px_per_m if is_easy else dice.uniform(112, 126),
+        tilt_deg=(0, 14),
+        fov_y_deg=(34, 52),
+        off_deg=(0, 25),
+        aim_m=dice.uniform(1.0, 1.25),
+        wall_m=(0.2, 0.2),
+    )
+
+
+def _of_stands(dice: Random) -> Shot:
+    return Shot(
+        px_per_m=dice.uniform(120, 132),
+        tilt_deg=(8, 16),
+        fov_y_deg=(24, 29),
+        aim_m=dice.uniform(0.5, 0.6),
+        wall_m=(1.3, 2.1),
+    )
+
+
+def _of_a_surface(dice: Random, words: Words, px_per_m: float) -> Shot:
+    runs_in_depth = words.frame != "camera" and words.relation in ("left", "right")
+    tables = _TABLES if words.frame == "camera" else _TABLES[:1]
+    return Shot(
+        px_per_m=px_per_m,
+        tilt_deg=(40, 56) if runs_in_depth else (24, 56),
+        fov_y_deg=(50, 68) if words.on_floor else (40, 62),
+        off_deg=(50, 90) if runs_in_depth else (0, 35),
+        table=None if words.on_floor else dice.choice(tables),
+    )
+
+
+def _face_off(stage: Stage, way: int) -> None:
+    """Two anchors that face a quarter turn apart, between two subjects.
+
+    Each subject is on the asked side of one anchor, and on the opposite side of the other.
+    """
+    dice, words = stage.dice, stage.words
+    names = _FACING_OFF[words.on_floor]
+    rival = stage.extras(fronted(names))[0]
+    front_rad = stage.draw_front_rad(words.anchor, rival)
+    fronts_rad = [front_rad, front_rad + stage.rival_rad]
+    headings_rad = [front_rad + words.turn_rad + turn for turn in (0, -stage.rival_rad)]
+    for n, name in enumerate((words.anchor, rival)):
+        # A chair may face away instead, which puts the same side where the other frame has it.
+        if FRONT_SHOWS_DEG[name] == 180 and dice.random() < 0.5:
+            fronts_rad[n] = front_rad + (1 - n) * stage.rival_rad + math.pi
+    anchors = stage.retry(6, partial(_put_together, stage, (words.anchor, rival), fronts_rad))
+    for name, side in ((str(words.subject), way), (stage.extras(names)[0], -way)):
+        turned_rad = [heading_rad + (side < 0) * math.pi for heading_rad in headings_rad]
+        needed(first_of(3, partial(_put_beyond, stage, name, anchors, turned_rad)))
+
+
+def _put_together(stage: Stage, names: Sequence[str], yaws_rad: list[float]) -> list[RoomObject]:
+    dice, items = stage.dice, [stage.item(name) for name in names]
+    out_m = dice.uniform(0.5, 0.75) * sum(max(item.size_m[:2]) / 2 for item in items)
+    x_m, y_m = (middle_m + dice.uniform(-1, 1) * out_m for middle_m in stage.aim_m)
+    middle = Footprint(x_m, y_m, 0, 0, dice.uniform(0, math.tau))
+    return [
+        needed(stage.put(item, outline(item, yaw_rad, middle.to_world(side * out_m, 0))))
+        for item, yaw_rad, side in zip(items, yaws_rad, (1, -1), strict=True)
     ]
-    if not pairs:
-        raise NoRoomError
-    lower, upper = dice.choice(pairs)
-    stage = Stage(layout, words, settings, upper, tilt_deg=(5, 20))
-    across_m = dice.uniform(-0.25, 0.25)
-
-    def stand(name: str, platform: Platform) -> RoomObject:
-        level = replace(platform, headroom_m=min(platform.headroom_m, upper.z_m - lower.z_m - 0.03))
-        out_m = dice.uniform(0, platform.area.half_x_m - 0.12)
-        place_m = platform.area.to_world(out_m, across_m + dice.uniform(-0.1, 0.1))
-        yaw_rad = stage.natural_yaw_rad(name)
-        return stand_named(layout, vivid_item(layout, name), level, place_m, yaw_rad)
-
-    subject_on, anchor_on = (upper, lower) if truth == "above" else (lower, upper)
-    return stage, stand(words.anchor, anchor_on), stand(str(words.subject), subject_on)
 
 
-def _picture_agrees(camera: Camera, truth: str, subject: RoomObject, anchor: RoomObject) -> bool:
-    """Whether the picture's own left, or distance from the lens, reads as the floor plan does."""
-    pose = camera.cam_to_world
-    subject_m, anchor_m = (
-        tuple(((thing.center_m - pose[:3, 3]) @ pose[:3, :3]).tolist())
-        for thing in (subject, anchor)
-    )
-    margin_px = SIDEWAYS_MARGIN_PX * resolution_scale(camera.width, camera.height)
-    return bool(
-        relation_holds(
-            truth, subject_m, anchor_m, focal_px=camera.focal_px, margin_px=margin_px, margin_m=0.05
-        )
-    )
+def _put_beyond(
+    stage: Stage, name: str, anchors: list[RoomObject], headings_rad: list[float]
+) -> RoomObject | None:
+    item = stage.item(name)
+    shape = outline(item, stage.natural_yaw_rad(name, headings_rad[0]))
+    place_m = [ladders.beyond(stage, anchors, shape, rad, 0.06) for rad in headings_rad]
+    return stage.put(item, outline(item, shape.yaw_rad, point_at(headings_rad, place_m)))

@@ -1,6 +1,5 @@
 """Pointing at the vacant space on one side of an object."""
 
-import math
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
@@ -10,23 +9,26 @@ import numpy as np
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import Stage, work_surface
-from groundgym.envs.questions.rooms.still import RoomQuestion, Shot
-from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.rooms.stage import Shot, Stage, first_of, needed, outline
+from groundgym.envs.questions.rooms.still import RoomQuestion
+from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View
+from groundgym.envs.questions.rooms.wording import THINGS, Words, draw_words, spanning
 from groundgym.envs.questions.wordings.rooms import CONTEXT
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
-from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
-from groundgym.scenes.rooms.layout import Furnishing, Platform, platform_under
+from groundgym.scenes.rooms import RoomObject
+from groundgym.scenes.rooms.layout import Platform, platform_under
 from groundgym.scenes.rooms.space import Side
 
 _REACH_M = {False: 0.25, True: 0.5}  # On furniture, and on the floor.
-# From farther off the mask is smaller and may lie anywhere, so no fixed point often hits it.
-_BACK_OFF_M = {False: (0.45, 1.3), True: (1.0, 2.4)}
-_MIN_DISTANCE = 3.7  # In sides of a square as large as the space.
+_SPANS_M = {False: (0.155, 0.4), True: (0.29, 1.05)}
+_PX_PER_M = {False: (165, 195), True: (85, 105)}
+_FLOOR_SHARE = 0.3
+_CROWD = 11
+_TRIES = 8
+_SAMPLES = 14
 _MIN_MASK_SHARE = 0.008
 _LEVEL_M = 0.005  # A rug counts as floor, and a table's edge does not count as its top.
 _HEADROOM_M = 0.3
@@ -70,34 +72,62 @@ class Context(RoomQuestion):
     )
 
     def words(self, dice: Random, frame: str) -> Words:
-        relation = dice.choice(SIDES)
-        while True:
-            words = draw_words(dice, frame, relation, with_subject=False)
-            _, width_m, height_m = make_item(words.anchor).size_m
-            reach_m = _REACH_M[words.on_floor]
-            hides_its_back = width_m > 0.4 * reach_m and height_m > 0.65 * reach_m
-            # A microwave is known by its front, and is too deep to be seen past from there.
-            seen_head_on = frame == "camera" or words.anchor == "microwave"
-            if not (relation == "behind" and hides_its_back and seen_head_on):
-                return words
+        relation, on_floor = dice.choice(SIDES), dice.random() < _FLOOR_SHARE
+        names = spanning(THINGS[on_floor], *_SPANS_M[on_floor])
+        return draw_words(dice, frame, relation, on_floor=on_floor, anchors=names)
 
-    def arrange(self, layout: Furnishing, words: Words, settings: Settings, holds: bool) -> Shot:
-        platform = work_surface(layout, words.on_floor)
-        stage = Stage(layout, words, settings, platform, tilt_deg=(30, 56))
-        anchor = stage.stand_anchor(words.relation, 0.6 * _REACH_M[words.on_floor], askew_deg=15)
-        heading_rad = stage.heading_rad(anchor.yaw_rad, words.relation)
-        side = Side(anchor.footprint, heading_rad, _REACH_M[words.on_floor])
-        core = side.strip(0.6 * side.reach_m)
-        heights_m = (platform.z_m, platform.z_m + _HEADROOM_M)
-        if not (platform.area.holds(core) and layout.is_free(core, *heights_m, platform.id)):
-            raise NoRoomError
-        layout.reserve(side.strip(0.3 * side.reach_m), *heights_m)
-        framed_m = side.strip(0.8 * side.reach_m).grid(2, platform.z_m)
-        camera = stage.shoot([anchor], [framed_m], back_off_m=_BACK_OFF_M[words.on_floor])
-        middle_m = (core.x_m, core.y_m, platform.z_m)
-        if math.dist(camera.position_m, middle_m) < _MIN_DISTANCE * math.sqrt(side.area_m2):
-            raise NoRoomError
-        return Shot(stage, camera, anchor)
+    def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
+        is_easy = not settings.difficulty.max_height_m
+        shot = Shot(
+            px_per_m=dice.uniform(*_PX_PER_M[words.on_floor]) * (1.3 if is_easy else 1),
+            tilt_deg=(38, 56) if words.names_a_wall else (38, 66),
+            fov_y_deg=(52, 70) if words.on_floor else (40, 62),
+            table=None
+            if words.on_floor
+            else dice.choice(("work table", "work table", "dining table")),
+        )
+        stage = Stage(dice, words, settings, shot)
+        anchor = needed(_scatter(stage, words.anchor))
+        own_rad = anchor.yaw_rad if words.frame == "object" else stage.viewer_rad
+        side = Side(anchor.footprint, own_rad + words.turn_rad, _REACH_M[words.on_floor])
+        _require_space(stage, side)
+        if not is_easy:
+            names = spanning(THINGS[words.on_floor], *_SPANS_M[words.on_floor])
+            names = stage.extras(names)
+            if words.frame == "object":
+                names.sort(key=lambda name: name not in FRONT_SHOWS_DEG)
+            for name in names[:_CROWD]:
+                _scatter(stage, name)
+            _require_space(stage, side)
+        stage.keep_in_sight(side.strip(0.5 * side.reach_m), stage.platform.z_m)
+        return stage
+
+
+def _scatter(stage: Stage, name: str) -> RoomObject | None:
+    item = stage.item(name)
+    return first_of(
+        _TRIES,
+        lambda: stage.put(item, outline(item, stage.natural_yaw_rad(name), stage.anywhere_m())),
+    )
+
+
+def _require_space(stage: Stage, side: Side) -> None:
+    """Give up unless enough of a side looks set to show. Only the render can tell for sure."""
+    z_m, bounds = stage.platform.z_m, side.strip(side.reach_m, widen_m=0.7 * side.reach_m)
+    points_m = bounds.grid(_SAMPLES, z_m)
+    x_m, y_m, _ = points_m.T
+    u, v, depth_m = stage.rig.project(*stage.to_rig(x_m, y_m), z_m)
+    vacant = (side.inset_m(x_m, y_m) > 0) & (stage.platform.area.distance_m(x_m, y_m) < 0)
+    vacant &= stage.rig.shows(u, v)
+    for box in stage.boxes:
+        across, down = (
+            (2 * w - box[n] - box[n + 2]) / (box[n + 2] - box[n]) for n, w in enumerate((u, v))
+        )
+        vacant &= np.hypot(across, down) > 1
+    cell_m2 = 4 * bounds.half_x_m * bounds.half_y_m / (_SAMPLES - 1) ** 2
+    px_per_m2 = stage.rig.focal_px**2 * (stage.eye_m[2] - z_m) / depth_m[vacant] ** 3
+    if cell_m2 * px_per_m2.sum() < 1.15 * _MIN_MASK_SHARE * 320 * 240:
+        raise NoRoomError
 
 
 def _fill(view: View) -> float:

@@ -1,9 +1,14 @@
-"""One attempt at setting a question's objects in a furnished room, and at framing them."""
+"""One attempt at setting a question's objects before a camera, in a room that is still empty.
+
+The camera comes first, so that where a thing shows says nothing of its part in the question. The
+furniture comes last, and goes wherever it leaves the view open.
+"""
 
 import math
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple, TypeVar
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
@@ -11,22 +16,27 @@ from groundgym.envs.questions.rooms.wording import Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.layout import NoRoomError
-from groundgym.scenes.primitives import Floats
-from groundgym.scenes.relations import resolution_scale
+from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.rig import Rig, turned
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Furnishing, Platform
-from groundgym.scenes.rooms.views import Gaze
-from groundgym.scenes.samplers import fitted_fov_y_deg
+from groundgym.scenes.rooms.layout import Furnishing, Platform, any_item, lookalikes
 
-_TABLES = ("dining table", "coffee table")
-_AGAINST_A_WALL = ("counter", "desk", "sideboard")
+QUARTER_RAD = math.pi / 2
+MIN_SPAN_PX = 27  # Of a named object's longest side, at 320x240.
+_MIN_ROOM_SIDE_M = 4.6
+_MAX_EYE_M = 2.8
 _DULL = ("white", "beige", "brown", "gray")  # Floors and furniture come in these.
 _FACE_SHOWS_DEG = {**FRONT_SHOWS_DEG, "mug": 55}  # A mug is known by its handle.
-_MIN_SPAN_PX = 27  # Of a named object's longest side, at 320x240.
-_CAMERA_CLEARANCE_M = 0.2
-_WALL_SHOWS_M = 0.6
-_WALLSIDE_M = 0.7  # The floor this near a wall is mostly under furniture.
+_FREESTANDING = ("work table", "dining table", "coffee table")
+_CAMERA_CLEARANCE_M = 0.15
+_BORDER_PX = 2
+_CORNER_SHARE = 0.1  # Of a box's width, by which a corner may stick out.
+_MAX_COVER = 0.2  # Of the smaller of two boxes in the picture, whose corners are mostly empty.
+_CORNER_OFF_DEG = 14  # How far from the corner between two named walls the camera may look.
+_FACING_SLACK_DEG = 5
+
+_Found = TypeVar("_Found")
 
 
 def vivid_item(layout: Furnishing, name: str) -> Item:
@@ -35,149 +45,272 @@ def vivid_item(layout: Furnishing, name: str) -> Item:
     return make_item(name, layout.dice.choice(colors or ITEM_COLORS[name]))
 
 
-def stand_named(
-    layout: Furnishing, item: Item, platform: Platform, place_m: tuple[float, float], yaw_rad: float
-) -> RoomObject:
-    """Stand an object that the question needs, or give up the attempt."""
-    thing = layout.stand(item, platform, *place_m, yaw_rad)
-    if thing is None:
+def needed(found: _Found | None) -> _Found:
+    """Give up the attempt without it."""
+    if found is None:
         raise NoRoomError
-    return thing
+    return found
 
 
-def work_surface(layout: Furnishing, on_floor: bool) -> Platform:
-    """The floor, or the top of a piece of furniture with room for a question."""
-    if on_floor:
-        return layout.floor
-    tops = [top for top in layout.platforms if top.name in _TABLES + _AGAINST_A_WALL]
-    return layout.dice.choices(tops, [top.area.half_x_m**2 for top in tops])[0]
+def first_of(tries: int, attempt: Callable[[], _Found | None]) -> _Found | None:
+    return next((found for _ in range(tries) if (found := attempt())), None)
+
+
+def outline(item: Item, yaw_rad: float, place_m: Sequence[float] = (0, 0)) -> Footprint:
+    return Footprint(place_m[0], place_m[1], item.size_m[0] / 2, item.size_m[1] / 2, yaw_rad)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Shot:
+    """How a question wants to be seen. Pairs are ranges."""
+
+    px_per_m: float  # Where the camera aims, in a 320x240 picture.
+    tilt_deg: tuple[float, float]
+    fov_y_deg: tuple[float, float] = (40, 64)
+    off_deg: tuple[float, float] = (
+        0,
+        45,
+    )  # From the wall ahead, which a table's length lies along.
+    table: str | None = None  # What the things stand on, or else the floor.
+    aim_m: float = 0.08  # Above that.
+    wall_m: tuple[float, float] = (0.9, 2.6)  # From the aim to the wall ahead, for what is free.
+
+
+class Box(NamedTuple):
+    """A rectangle in the picture, in a rig's pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def covers(self, other: "Box") -> bool:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        down = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return min(across, down) > 0 and across * down > _MAX_COVER * min(self.area, other.area)
 
 
 class Stage:
-    """A platform and the way that a camera looks at it. Methods raise NoRoomError on failure.
+    """A camera, and the surface that it looks at. Methods may raise NoRoomError.
 
-    `wall` is the one that the world frame is named after. The camera never faces it squarely, so
-    that the world's directions differ from the camera's.
+    The world's and an object's frame each have a rival, `rival_rad` from the one that is asked and
+    just as likely: the other wall of the corner in view, or the anchor turned by a quarter.
     """
 
-    def __init__(
-        self,
-        layout: Furnishing,
-        words: Words,
-        settings: Settings,
-        platform: Platform,
-        tilt_deg: tuple[float, float],
-    ) -> None:
-        dice = self.dice = layout.dice
-        self.layout, self.words, self.platform = layout, words, platform
-        self.margin = settings.difficulty.margin
-        if words.on_floor or platform.name in _TABLES:
-            self.wall, widest_deg = dice.randrange(4), 78
+    def __init__(self, dice: Random, words: Words, settings: Settings, shot: Shot) -> None:
+        self.dice, self.words, self.level = dice, words, settings.difficulty
+        self.wall, self.rival_rad = dice.randrange(4), dice.choice((-1, 1)) * QUARTER_RAD
+        off_deg = (
+            (45 - _CORNER_OFF_DEG, 45 + _CORNER_OFF_DEG) if words.names_a_wall else shot.off_deg
+        )
+        off_rad = math.copysign(math.radians(dice.uniform(*off_deg)), self.rival_rad)
+        self.gaze_rad = self.wall * QUARTER_RAD + off_rad
+        table = any_item(dice, shot.table) if shot.table else None
+        self.rig = Rig(
+            px_per_m=shot.px_per_m,
+            pitch_deg=dice.uniform(*shot.tilt_deg),
+            fov_y_deg=dice.uniform(*shot.fov_y_deg),
+            roll_deg=dice.triangular(-1, 1) * self.level.max_roll_deg,
+            aim_height_m=shot.aim_m + (table.size_m[2] if table else 0),
+        )
+        self.layout = Furnishing(dice, words.kind, self._draw_room_m(shot), words.reserved)
+        table_rad = self.wall * QUARTER_RAD + math.pi
+        table_rad += self.rival_rad if words.names_a_wall and dice.random() < 0.5 else 0
+        shape = outline(table, table_rad) if table else None
+        self.aim_m = needed(first_of(8, lambda: self._draw_aim_m(shot, shape)))
+        # The rig's frame, whose x is to the right.
+        self._axes = Footprint(*self.aim_m, 0, 0, self.gaze_rad - QUARTER_RAD)
+        self.eye_m = (*self._axes.to_world(0, -self.rig.range_m), self.rig.height_m)
+        self.platform = self.layout.floor
+        if table:
+            needed(self.layout.stand(table, self.platform, *self.aim_m, table_rad))
+            self.platform = self.layout.platforms[-1]
+        self.camera = self._camera(settings.width, settings.height)
+        self.boxes: list[Box] = []
+        self._in_sight: list[tuple[Footprint, float]] = []
+
+    def _draw_room_m(self, shot: Shot) -> Vec3:
+        """A size that has room for the camera to stand back."""
+        if self.rig.height_m > _MAX_EYE_M:
+            raise NoRoomError
+        least_m = max(_MIN_ROOM_SIDE_M, self.rig.range_m + shot.wall_m[0] + 0.5)
+        x_m, y_m = (least_m + self.dice.random() for _ in "xy")
+        return x_m, y_m, max(self.dice.uniform(2.5, 2.8), self.rig.height_m + _CAMERA_CLEARANCE_M)
+
+    def _draw_aim_m(self, shot: Shot, table: Footprint | None) -> tuple[float, float] | None:
+        """A place to aim at that leaves the camera inside the room."""
+        dice, room, ahead_rad = self.dice, self.layout.floor.area, self.wall * QUARTER_RAD
+        walls_rad = (ahead_rad, ahead_rad + self.rival_rad)
+        if not self.words.names_a_wall:
+            by_a_wall = table and shot.table not in _FREESTANDING
+            ahead_m = table.half_x_m + 0.02 if table and by_a_wall else dice.uniform(*shot.wall_m)
+            to_walls_m = [ahead_m, dice.uniform(1.2, 2 * room.reach_m(walls_rad[1]) - 1.2)]
+        elif table:
+            to_walls_m = [table.reach_m(rad) + dice.uniform(0.02, 0.15) for rad in walls_rad]
         else:
-            self.wall, widest_deg = round(platform.area.yaw_rad / (math.pi / 2) + 2) % 4, 50
-        off_deg = dice.choice((-1, 1)) * dice.uniform(12 if words.names_a_wall else 0, widest_deg)
-        fov_y_deg = dice.uniform(54, 62) if words.names_a_wall else dice.uniform(46, 56)
-        self.gaze = Gaze(
-            heading_rad=self.wall * math.pi / 2 + math.radians(off_deg),
-            tilt_rad=math.radians(dice.uniform(*tilt_deg)),
-            fov_y_deg=fitted_fov_y_deg(fov_y_deg, settings.width, settings.height),
-            width=settings.width,
-            height=settings.height,
+            to_walls_m = [dice.uniform(110, 145) / shot.px_per_m for _ in walls_rad]
+        out_m = [room.reach_m(rad) - to_m for rad, to_m in zip(walls_rad, to_walls_m, strict=True)]
+        aim_m = point_at(walls_rad, out_m)
+        back_m = turned((-self.rig.range_m, 0, 0), self.gaze_rad)
+        head = Footprint(aim_m[0] + back_m[0], aim_m[1] + back_m[1], 0, 0).grown(
+            _CAMERA_CLEARANCE_M
+        )
+        return aim_m if room.holds(head) else None
+
+    def _camera(self, width: int, height: int) -> Camera:
+        camera = self.rig.camera(self._axes.yaw_rad, width, height)
+        return replace(
+            camera, position_m=self.eye_m, look_at_m=(*self.aim_m, self.rig.aim_height_m)
         )
 
-    def heading_rad(self, anchor_yaw_rad: float, relation: str) -> float:
-        """The direction that a relation means in the question's frame."""
-        own = self.words.frame == "object"
-        return (anchor_yaw_rad if own else self._viewer_rad()) + self.words.turn_rad(relation)
+    @property
+    def is_easy(self) -> bool:
+        return not self.level.max_height_m
 
-    def _viewer_rad(self) -> float:
-        return self.gaze.heading_rad if self.words.frame == "camera" else self.wall * math.pi / 2
+    @property
+    def viewer_rad(self) -> float:
+        """The heading of the camera's or the world's frame."""
+        return self.wall * QUARTER_RAD if self.words.frame == "world" else self.gaze_rad
 
-    def natural_yaw_rad(self, name: str) -> float:
-        """A random turn that leaves the item recognisable."""
+    def draw_front_rad(self, *names: str) -> float:
+        """A way to face in which all these show their fronts, as they would in its rival."""
+        limit_deg = min(FRONT_SHOWS_DEG[name] for name in names) - 45 - _FACING_SLACK_DEG
+        middle_rad = math.radians(self.dice.uniform(-limit_deg, limit_deg))
+        return self.gaze_rad + math.pi + middle_rad - self.rival_rad / 2
+
+    def natural_yaw_rad(self, name: str, square_to_rad: float | None = None) -> float:
+        """A random turn that leaves the item recognisable, about square to a heading if given."""
         limit_rad = math.radians(_FACE_SHOWS_DEG.get(name, 180))
-        return self.gaze.heading_rad + math.pi + self.dice.uniform(-limit_rad, limit_rad)
+        yaw_rad = self.gaze_rad + math.pi + self.dice.uniform(-limit_rad, limit_rad)
+        if square_to_rad is None:
+            return yaw_rad
+        return yaw_rad - math.remainder(yaw_rad - square_to_rad, QUARTER_RAD)
 
-    def stand_anchor(self, side: str, clear_m: float, askew_deg: float | None = None) -> RoomObject:
-        """Stand the anchor anywhere that leaves `clear_m` of the platform on one side of it.
+    def item(self, name: str) -> Item:
+        return vivid_item(self.layout, name)
 
-        With `askew_deg` it stands that nearly square to the frame's axes.
+    def extras(self, names: Sequence[str]) -> list[str]:
+        """Those of the names, shuffled, that no two things would then answer to."""
+        found, taken = [], {*self.layout.without}
+        for name in self.dice.sample(names, len(names)):
+            if name not in taken:
+                found.append(name)
+                taken.update(lookalikes(name))
+        return found
+
+    def anywhere_m(self) -> tuple[float, float]:
+        """A place on the surface, which may be out of the picture."""
+        dice, area, rig = self.dice, self.platform.area, self.rig
+        if self.platform.owner:
+            return area.to_world(*(dice.uniform(-half_m, half_m) for half_m in area[2:4]))
+        half_m = rig.half_width_m(rig.far_y_m)
+        return self._axes.to_world(
+            dice.uniform(-half_m, half_m), dice.uniform(rig.near_y_m, rig.far_y_m)
+        )
+
+    def box(self, area: Footprint, low_m: float, high_m: float) -> Box | None:
+        """About what the space over an area takes up of the picture, if it is wholly inside.
+
+        Its corners are rounded off, as those of most things are.
         """
-        item, area = vivid_item(self.layout, self.words.anchor), self.platform.area
-        yaw_rad = self.natural_yaw_rad(item.name)
-        if askew_deg is not None and self.words.frame != "object":
-            yaw_rad -= math.remainder(yaw_rad - self._viewer_rad(), math.pi / 2)
-            yaw_rad += math.radians(self.dice.uniform(-askew_deg, askew_deg))
-        shape = Footprint(0, 0, item.size_m[0] / 2, item.size_m[1] / 2, yaw_rad)
-        heading_rad, offsets_m = self.heading_rad(yaw_rad, side), []
-        for axis_rad in (area.yaw_rad, area.yaw_rad + math.pi / 2):
-            free_m = area.reach_m(axis_rad) - shape.reach_m(axis_rad)
-            free_m -= _WALLSIDE_M if self.words.on_floor else 0
-            needed_m = clear_m * math.cos(heading_rad - axis_rad)
-            if abs(needed_m) > 2 * free_m:
-                raise NoRoomError
-            offsets_m.append(
-                self.dice.uniform(-free_m - min(needed_m, 0), free_m - max(needed_m, 0))
-            )
-        return stand_named(self.layout, item, self.platform, area.to_world(*offsets_m), yaw_rad)
+        (x_m, y_m), turn_rad = self.to_rig(*area[:2]), area.yaw_rad - self._axes.yaw_rad
+        cos, sin = math.cos(turn_rad), math.sin(turn_rad)
+        half_x_m = math.hypot(area.half_x_m * cos, area.half_y_m * sin)
+        half_y_m = math.hypot(area.half_x_m * sin, area.half_y_m * cos)
+        us, vs, depths_m = zip(
+            *(
+                self.rig.project(x_m + side * half_x_m, y_m + out_m, z_m)
+                for side in (-1, 1)
+                for out_m, z_m in ((-half_y_m, low_m), (half_y_m, high_m))
+            ),
+            strict=True,
+        )
+        box = Box(min(us), min(vs), max(us), max(vs))
+        border_px = _BORDER_PX + _CORNER_SHARE * (box.right - box.left)
+        is_inside = self.rig.shows(*box[:2], border_px) and self.rig.shows(*box[2:], border_px)
+        return box if is_inside and min(depths_m) > 0 else None
 
-    def shoot(
-        self,
-        named: Sequence[RoomObject],
-        points_m: Sequence[Floats] = (),
-        *,
-        back_off_m: tuple[float, float] | None = None,
-    ) -> Camera:
-        """A camera that sees the objects and points, with a range of distance to spare."""
-        framed_m = np.concatenate([*(thing.corners_m() for thing in named), *points_m])
-        spare_m = self.dice.uniform(*back_off_m or (0.1, 1.3 if self.words.on_floor else 0.8))
-        camera = self.gaze.framing(self.dice, framed_m, spare_m)
-        x_m, y_m, z_m = camera.position_m
-        head = Footprint(x_m, y_m, _CAMERA_CLEARANCE_M, _CAMERA_CLEARANCE_M)
-        heights_m = (z_m - _CAMERA_CLEARANCE_M, z_m + _CAMERA_CLEARANCE_M)
-        if not (
-            self.layout.floor.area.holds(head)
-            and heights_m[1] < self.layout.size_m[2]
-            and self.layout.is_free(head, *heights_m)
-            and all(_looks_large(thing, camera) for thing in named)
-            and (not self.words.names_a_wall or self._wall_is_ahead(camera))
-            and all(_shows_its_face(thing, camera) for thing in named)
-        ):
-            raise NoRoomError
-        self.layout.reserve(head.grown(0.15), z_m - 0.7, z_m)
-        for thing in named:
-            self.keep_in_sight(thing.footprint, thing.position_m[2], camera)
-        return camera
+    def to_rig(self, x_m: float, y_m: float) -> tuple[float, float]:
+        return turned((x_m - self.aim_m[0], y_m - self.aim_m[1], 0), -self._axes.yaw_rad)[:2]
 
-    def _wall_is_ahead(self, camera: Camera) -> bool:
-        """Whether the picture's top edge meets the wall well above the furniture's feet."""
-        heading = self.wall * math.pi / 2
-        outward = np.array([math.cos(heading), math.sin(heading), 0])
-        top_px = [(0.2 * camera.width, 0), (0.8 * camera.width, 0)]
-        rays = camera.unproject(top_px, (1, 1)) - camera.position_m
-        ray = rays[(rays @ outward).argmax()]
-        to_wall_m = self.layout.size_m[self.wall % 2] / 2 - outward @ camera.position_m
-        return bool(camera.position_m[2] + ray[2] * to_wall_m / (ray @ outward) > _WALL_SHOWS_M)
+    def open_box(self, area: Footprint, low_m: float, high_m: float) -> Box | None:
+        """The same, if it neither hides a named thing nor is hidden by one."""
+        box = self.box(area, low_m, high_m)
+        return box if box and not any(box.covers(other) for other in self.boxes) else None
 
-    def keep_in_sight(self, area: Footprint, z_m: float, camera: Camera) -> None:
-        """Keep clutter off an area, and off the ground between it and the camera."""
-        toward = math.atan2(camera.position_m[1] - area.y_m, camera.position_m[0] - area.x_m)
-        length_m = 0.6 if self.words.on_floor else 0.2
-        center_m = area._replace(yaw_rad=toward).to_world(length_m / 2, 0)
-        halves_m = (area.reach_m(toward) + length_m / 2, area.reach_m(toward + math.pi / 2))
-        self.layout.reserve(Footprint(*center_m, *halves_m, toward), z_m, z_m + 0.1)
+    def can_be_known(self, item: Item, area: Footprint, z_m: float) -> bool:
+        """Whether an item there is large enough to name, and turned so that it can be."""
+        distance_m = math.dist((area.x_m, area.y_m, z_m + item.size_m[2] / 2), self.eye_m)
+        turn_rad = math.remainder(self.toward_eye_rad(area) - area.yaw_rad, math.tau)
+        is_large = max(item.size_m) * self.rig.focal_px >= MIN_SPAN_PX * distance_m
+        return is_large and abs(math.degrees(turn_rad)) <= _FACE_SHOWS_DEG.get(item.name, 180)
+
+    def toward_eye_rad(self, area: Footprint) -> float:
+        return math.atan2(self.eye_m[1] - area.y_m, self.eye_m[0] - area.x_m)
+
+    def put(self, item: Item, area: Footprint) -> RoomObject | None:
+        """Stand an item on the surface, if a question could then name it."""
+        z_m = self.platform.z_m
+        if not (self.platform.area.holds(area) and self.can_be_known(item, area, z_m)):
+            return None
+        box = self.open_box(area, z_m, z_m + item.size_m[2])
+        return box and self.stand(item, area, self.platform, box)
+
+    def stand(self, item: Item, area: Footprint, platform: Platform, box: Box) -> RoomObject | None:
+        """Stand a named item whose box is known to be open."""
+        if thing := self.layout.stand(item, platform, area.x_m, area.y_m, area.yaw_rad):
+            self.layout.without = {*self.layout.without, *lookalikes(item.name)}
+            self.boxes.append(box)
+            self.keep_in_sight(area, platform.z_m)
+        return thing
+
+    def retry(self, tries: int, attempt: Callable[[], _Found]) -> _Found:
+        """The first attempt that does not give up. The others leave nothing behind."""
+        for _ in range(tries):
+            before = self.layout.copy(), [*self.boxes], [*self._in_sight]
+            try:
+                return attempt()
+            except NoRoomError as e:
+                err = e
+                self.layout, self.boxes, self._in_sight = before
+        raise err
+
+    def keep_in_sight(self, area: Footprint, z_m: float) -> None:
+        """Have the furniture and the clutter leave an area open to the camera."""
+        self._in_sight.append((area, z_m))
+
+    def clear_the_view(self) -> None:
+        """Reserve the camera's place, and its lines of sight."""
+        eye_m, eye_z_m = self.eye_m[:2], self.eye_m[2]
+        self.layout.reserve(Footprint(*eye_m, 0.3, 0.3), eye_z_m - 0.7, eye_z_m + 0.3)
+        for area, z_m in self._in_sight:
+            toward_rad, length_m = self.toward_eye_rad(area), math.dist(area[:2], eye_m)
+            half_m = area.reach_m(toward_rad + QUARTER_RAD)
+            axes = area._replace(yaw_rad=toward_rad)
+            for start, end in ((-area.reach_m(toward_rad) / length_m, 0.25), (0.25, 0.9)):
+                middle_m = axes.to_world((start + end) / 2 * length_m, 0)
+                stretch = Footprint(*middle_m, (end - start) / 2 * length_m, half_m, toward_rad)
+                low_m = z_m + max(start, 0) * min(eye_z_m - z_m, length_m)
+                self.layout.reserve(stretch, low_m, max(eye_z_m, z_m + 0.4))
+        if self.words.names_a_wall:
+            self._bare_the_corner()
+
+    def _bare_the_corner(self) -> None:
+        room, walls_rad = (
+            self.layout.floor.area,
+            (self.viewer_rad, self.viewer_rad + self.rival_rad),
+        )
+        corner_m = point_at(walls_rad, [room.reach_m(rad) for rad in walls_rad])
+        half_m = math.dist(corner_m, self.aim_m)
+        top_m = self.platform.z_m + 0.6
+        self.layout.reserve(Footprint(*corner_m, half_m, half_m), top_m - 0.1, top_m)
 
 
-def _looks_large(thing: RoomObject, camera: Camera) -> bool:
-    span_px = (
-        max(thing.item.size_m) * camera.focal_px / math.dist(thing.center_m, camera.position_m)
-    )
-    return span_px >= _MIN_SPAN_PX * resolution_scale(camera.width, camera.height)
-
-
-def _shows_its_face(thing: RoomObject, camera: Camera) -> bool:
-    (x_m, y_m, _), (camera_x_m, camera_y_m, _) = thing.center_m, camera.position_m
-    turn_rad = math.remainder(
-        math.atan2(camera_y_m - y_m, camera_x_m - x_m) - thing.yaw_rad, math.tau
-    )
-    return abs(math.degrees(turn_rad)) <= _FACE_SHOWS_DEG.get(thing.name, 180)
+def point_at(headings_rad: Sequence[float], distances_m: Sequence[float]) -> tuple[float, float]:
+    """The point with these coordinates along two headings at right angles."""
+    pairs = list(zip(headings_rad, distances_m, strict=True))
+    return sum(m * math.cos(rad) for rad, m in pairs), sum(m * math.sin(rad) for rad, m in pairs)

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.primitives import GROUND_ID, Floats
-from groundgym.scenes.relations import resolution_scale
+from groundgym.scenes.primitives import GROUND_ID, Floats, Vec3
+from groundgym.scenes.relations import SIDEWAYS_MARGIN_PX, relation_holds, resolution_scale
 from groundgym.scenes.rooms import Room, RoomObject
 from groundgym.scenes.rooms.layout import lookalikes
 from groundgym.scenes.rooms.room import ACCENT_WALLS
@@ -24,19 +24,21 @@ MIN_NAMED_PX = 220
 _MIN_OPEN_SHARE = 0.85
 _DEPTH_SLACK_M = 0.02
 _WALL_SAMPLES = 24
-_MIN_WALL_SHARE = 0.06
+_MIN_WALL_SHARE = 0.04
 FACINGS = ("toward", "rightward", "away", "leftward")  # As the camera sees a front, anticlockwise.
 # How far each front may be turned from the camera and still be plain to see.
 FRONT_SHOWS_DEG = {
     "chair": 180,
     "office chair": 180,
     "armchair": 180,
-    "laptop": 125,
-    "teddy bear": 100,
+    "laptop": 140,
+    "teddy bear": 115,
     "coffee machine": 70,
+    "filing cabinet": 70,
+    "television": 70,
     "microwave": 65,
-    "radio": 60,
-    "alarm clock": 55,
+    "radio": 65,
+    "alarm clock": 60,
 }
 
 
@@ -140,3 +142,15 @@ def turn_from_camera_rad(thing: RoomObject, camera: Camera) -> float:
 def in_picture(camera: Camera, pixels: Floats, depth_m: Floats) -> NDArray[np.bool_]:
     """Which projected points fall inside the picture."""
     return (depth_m > 0) & (pixels >= 0).all(-1) & (pixels < (camera.width, camera.height)).all(-1)
+
+
+def picture_agrees(camera: Camera, relation: str, subject_m: Vec3, anchor_m: Vec3) -> bool:
+    """Whether a relation holds by the picture's own left, or by distance from the lens."""
+    pose = camera.cam_to_world
+    subject, anchor = (((subject_m, anchor_m) - pose[:3, 3]) @ pose[:3, :3]).tolist()
+    margin_px = SIDEWAYS_MARGIN_PX * resolution_scale(camera.width, camera.height)
+    return bool(
+        relation_holds(
+            relation, subject, anchor, focal_px=camera.focal_px, margin_px=margin_px, margin_m=0.05
+        )
+    )

@@ -1,6 +1,6 @@
 """The words of a room question. They are drawn first, and the room is then staged to suit them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -23,11 +23,21 @@ FLOOR_THINGS = (
     "cardboard box",
     "ball",
 )
-_FLOOR_SHARE = 0.35
-# A picture that holds both named objects must leave the smaller one recognisable.
-_MIN_SPAN_M = 0.12
-_MIN_SPAN_WITH_WALL_M = 0.15
-_MAX_SIZE_RATIO = 3.0
+# What a question may name: on furniture, and on the floor.
+THINGS = {
+    False: tuple(dict.fromkeys(name for kind in ROOM_KINDS.values() for name in kind.on_surfaces)),
+    True: (
+        *FLOOR_THINGS,
+        "filing cabinet",
+        "television",
+        "cushion",
+        "table lamp",
+        "microwave",
+        "teddy bear",
+        "radio",
+        "vase",
+    ),
+}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,9 +61,10 @@ class Words:
         """The items that the room must not hold, or a name would be ambiguous."""
         return {other for name in (self.anchor, self.subject) if name for other in lookalikes(name)}
 
-    def turn_rad(self, relation: str) -> float:
-        """A side's heading, from the frame's own: the viewer's gaze or the anchor's front."""
-        return turn_rad(self.frame, relation)
+    @property
+    def turn_rad(self) -> float:
+        """Its side's heading, from the frame's own: the viewer's gaze or the anchor's front."""
+        return turn_rad(self.frame, self.relation)
 
 
 def draw_words(
@@ -61,46 +72,38 @@ def draw_words(
     frame: str,
     relation: str,
     *,
-    anchors: Collection[str] | None = None,
-    subjects: Collection[str] | None = None,
-    with_subject: bool = True,
+    on_floor: bool,
+    anchors: Sequence[str],
+    subjects: Sequence[str] = (),
 ) -> Words:
-    """Names that suit one room and one level of it, from `anchors` and `subjects` if given."""
-    min_span_m = _MIN_SPAN_WITH_WALL_M if frame == "world" and relation in SIDES else _MIN_SPAN_M
-    while True:
-        kind, on_floor = dice.choice(list(ROOM_KINDS)), dice.random() < _FLOOR_SHARE
-        names = FLOOR_THINGS if on_floor else ROOM_KINDS[kind].on_surfaces
-        names = tuple(name for name in names if _span_m(name) >= min_span_m)
-        fronted = [name for name in names if frame != "object" or name in FRONT_SHOWS_DEG]
-        if not (candidates := _among(fronted, anchors)):
-            continue
-        anchor = dice.choice(candidates)
-        others = [
-            name
-            for name in _among(names, subjects)
-            if name not in lookalikes(anchor)
-            and 1 / _MAX_SIZE_RATIO < _span_m(name) / _span_m(anchor) < _MAX_SIZE_RATIO
-        ]
-        if others:
-            return Words(
-                kind=kind,
-                on_floor=on_floor,
-                frame=frame,
-                relation=relation,
-                anchor=anchor,
-                subject=dice.choice(others) if with_subject else None,
-                wall=dice.choice(list(ACCENT_WALLS)),
-            )
+    """An anchor that suits the frame, any subject, and a room in which the anchor is at home."""
+    anchor = dice.choice(fronted(anchors) if frame == "object" else anchors)
+    others = [name for name in subjects if name not in lookalikes(anchor)]
+    kinds = [name for name, kind in ROOM_KINDS.items() if anchor in kind.on_surfaces]
+    return Words(
+        kind=dice.choice(kinds or list(ROOM_KINDS)),
+        on_floor=on_floor,
+        frame=frame,
+        relation=relation,
+        anchor=anchor,
+        subject=dice.choice(others) if subjects else None,
+        wall=dice.choice(list(ACCENT_WALLS)),
+    )
+
+
+def fronted(names: Sequence[str]) -> list[str]:
+    return [name for name in names if name in FRONT_SHOWS_DEG]
+
+
+def spanning(names: Sequence[str], low_m: float, high_m: float) -> list[str]:
+    """Those whose longest side is in a range."""
+    return [name for name in names if low_m <= span_m(name) <= high_m]
+
+
+def span_m(name: str) -> float:
+    return max(make_item(name).size_m)
 
 
 def width_m(name: str) -> float:
     """The shorter side of an item's footprint."""
     return min(make_item(name).size_m[:2])
-
-
-def _span_m(name: str) -> float:
-    return max(make_item(name).size_m)
-
-
-def _among(names: Sequence[str], allowed: Collection[str] | None) -> list[str]:
-    return [name for name in names if allowed is None or name in allowed]

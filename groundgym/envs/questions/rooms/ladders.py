@@ -1,0 +1,156 @@
+"""Rows of things in which each is just beyond the last, so that any two neighbours could be asked.
+
+The pair that is asked falls anywhere along its ladder. One of the two then tells on which side the
+other is only where it is at an end.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from groundgym.envs.questions.rooms.stage import (
+    QUARTER_RAD,
+    Stage,
+    first_of,
+    needed,
+    outline,
+    point_at,
+)
+from groundgym.envs.questions.rooms.view import picture_agrees
+from groundgym.scenes.catalogue import Item, make_item
+from groundgym.scenes.layout import NoRoomError
+from groundgym.scenes.rooms import RoomObject
+from groundgym.scenes.rooms.footprint import Footprint
+from groundgym.scenes.rooms.layout import Platform, any_item
+
+# Stands an item one rung up (1) or down (-1) from a thing, or on any rung if given none.
+Step = Callable[[RoomObject | None, int, Item], RoomObject | None]
+
+MIN_GAP_M = {False: 0.03, True: 0.07}  # On furniture, and on the floor.
+_TRIES = 5  # For each item on each rung.
+_ITEMS_PER_RUNG = 3
+_ASKEW_RAD = 0.15
+_STANDS = (None, "stool", "side table", "filing cabinet")
+_MIN_RISE_M = 0.3  # Between the tops of neighbouring stands.
+# Wide, as things at different heights are placed in depth by the feet of their stands.
+_DEPTH_STEP_M = (0.46, 0.54)
+_SHELF_HEIGHTS_M = (0.15, 1.95)
+
+
+def climb(stage: Stage, step: Step, way: int, extras: Sequence[str], min_rungs: int) -> None:
+    """Stand the anchor, the subject one rung that way from it, and extras beyond both of them."""
+
+    def rung(last: RoomObject | None, way: int, name: str) -> RoomObject | None:
+        return first_of(_TRIES, partial(step, last, way, stage.item(name)))
+
+    anchor = needed(rung(None, 0, stage.words.anchor))
+    subject = needed(rung(anchor, way, str(stage.words.subject)))
+    if stage.is_easy:
+        return
+    ends, rungs = {way: subject, -way: anchor}, 2
+    while ends:
+        way = stage.dice.choice(list(ends))
+        last, names = ends.pop(way), stage.extras(extras)[:_ITEMS_PER_RUNG]
+        if thing := next(filter(None, (rung(last, way, name) for name in names)), None):
+            ends[way], rungs = thing, rungs + 1
+    if rungs < min_rungs:
+        raise NoRoomError
+
+
+def beyond(
+    stage: Stage, things: Sequence[RoomObject], shape: Footprint, heading_rad: float, slack_m: float
+) -> float:
+    """The coordinate along a heading at which a shape is clear of some things, with a margin."""
+    origin = Footprint(0, 0, 0, 0)
+    end_m = max(
+        origin.offset_m(t.footprint, heading_rad) + t.footprint.reach_m(heading_rad) for t in things
+    )
+    gap_m = MIN_GAP_M[stage.words.on_floor] * stage.level.margin + stage.dice.uniform(0, slack_m)
+    return end_m + gap_m + shape.reach_m(heading_rad)
+
+
+def along_the_surface(
+    stage: Stage, last: RoomObject | None, way: int, item: Item
+) -> RoomObject | None:
+    """A step toward the side that is asked. For a wall, also away from that side of its rival."""
+    dice, words = stage.dice, stage.words
+    yaw_rad = stage.natural_yaw_rad(item.name, stage.viewer_rad)
+    shape = outline(item, yaw_rad + dice.uniform(-_ASKEW_RAD, _ASKEW_RAD))
+    if last is None:
+        return stage.put(item, outline(item, shape.yaw_rad, stage.anywhere_m()))
+    heading_rad = stage.viewer_rad + words.turn_rad + (way < 0) * math.pi
+    headings_rad = (heading_rad, heading_rad - stage.rival_rad)
+    size_m = max(item.size_m[:2])
+    slack_m = size_m * (0.8 if stage.is_easy else 0.1)
+    place_m = [beyond(stage, [last], shape, rad, slack_m) for rad in headings_rad]
+    if not words.names_a_wall:
+        across_m = Footprint(0, 0, 0, 0).offset_m(last.footprint, headings_rad[1])
+        place_m[1] = across_m + dice.uniform(-1.5, 1.5) * size_m
+    area = outline(item, shape.yaw_rad, point_at(headings_rad, place_m))
+    if words.frame == "camera" and not _agrees(stage, last, way, item, area, stage.platform.z_m):
+        return None
+    return stage.put(item, area)
+
+
+def on_stands(stage: Stage, last: RoomObject | None, way: int, item: Item) -> RoomObject | None:
+    """A step in depth, up or down to a stand of another height. So lower is not always nearer."""
+    dice, last_m = stage.dice, last.position_m[2] if last else math.inf
+    name = dice.choice([n for n in _STANDS if abs(_height_m(n) - last_m) > _MIN_RISE_M])
+    stand = any_item(dice, name) if name else None
+    z_m, place_m = _height_m(name), stage.anywhere_m()
+    if last:
+        heading_rad = stage.gaze_rad + stage.words.turn_rad + (way < 0) * math.pi
+        axes = last.footprint._replace(yaw_rad=heading_rad)
+        across_m = axes.offset_m(Footprint(*place_m, 0, 0), heading_rad + QUARTER_RAD)
+        place_m = axes.to_world(dice.uniform(*_DEPTH_STEP_M), across_m)
+    area = outline(item, stage.natural_yaw_rad(item.name), place_m)
+    base = outline(stand, area.yaw_rad, place_m) if stand else area
+    box = stage.can_be_known(item, area, z_m) and stage.open_box(base, 0, z_m + item.size_m[2])
+    if not box or (last and not _agrees(stage, last, way, item, area, z_m)):
+        return None
+    platform = stage.layout.floor
+    if stand:
+        if not (owner := stage.layout.stand(stand, platform, *place_m, area.yaw_rad)):
+            return None
+        stage.keep_in_sight(base, 0)
+        platform = Platform(owner, base.grown(0.02), z_m, math.inf)
+    return stage.stand(item, area, platform, box)
+
+
+def up_the_wall(stage: Stage, last: RoomObject | None, way: int, item: Item) -> RoomObject | None:
+    """A step to a shelf of its own, wholly above or below the last thing."""
+    dice, shelf = stage.dice, any_item(stage.dice, "wall shelf")
+    board_m, outward_rad = shelf.supports[0].center_m[2], stage.wall * QUARTER_RAD
+    gap_m = board_m + MIN_GAP_M[False] * stage.level.margin + dice.uniform(0, 0.03)
+    if last is None:
+        z_m = dice.uniform(*_SHELF_HEIGHTS_M)
+    elif (way > 0) == (stage.words.relation == "above"):
+        z_m = last.top_m + gap_m
+    else:
+        z_m = last.position_m[2] - gap_m - item.size_m[2]
+    walls_rad = (outward_rad, outward_rad + QUARTER_RAD)
+    along_m = Footprint(0, 0, 0, 0).offset_m(Footprint(*stage.aim_m, 0, 0), walls_rad[1])
+    along_m += dice.uniform(-0.7, 0.7)
+    shape = outline(item, stage.natural_yaw_rad(item.name, outward_rad))
+    # At the shelf's edge, or the shelf would hide its foot from below.
+    out_m = stage.layout.floor.area.reach_m(outward_rad) - shelf.size_m[0] + 0.005
+    place_m = (out_m + shape.reach_m(outward_rad), along_m + dice.uniform(-0.35, 0.35))
+    area = outline(item, shape.yaw_rad, point_at(walls_rad, place_m))
+    fits = 2 * shape.reach_m(outward_rad) < shelf.size_m[0] - 0.01
+    if not (fits and _SHELF_HEIGHTS_M[0] <= z_m <= _SHELF_HEIGHTS_M[1]):
+        return None
+    box = stage.can_be_known(item, area, z_m) and stage.open_box(area, z_m, z_m + item.size_m[2])
+    if not (box and stage.layout.against(shelf, stage.wall, along_m, z_m - board_m)):
+        return None
+    return stage.stand(item, area, stage.layout.platforms[-1], box)
+
+
+def _height_m(stand: str | None) -> float:
+    return make_item(stand).size_m[2] if stand else 0.0
+
+
+def _agrees(
+    stage: Stage, last: RoomObject, way: int, item: Item, area: Footprint, z_m: float
+) -> bool:
+    pair_m = [(area.x_m, area.y_m, z_m + item.size_m[2] / 2), last.center_m]
+    return picture_agrees(stage.camera, stage.words.relation, *pair_m[::way])
