@@ -4,8 +4,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from groundgym.envs import DIFFICULTIES, QUESTION_TYPES
-from groundgym.envs.problems.audit import audit_questions, best_constant
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.problems.audit import audit, audit_questions, best_constant
 from groundgym.envs.questions.parts import Solution
 from groundgym.envs.questions.wordings.voice import with_options
 from groundgym.rewards.points import encode_truth
@@ -92,3 +92,13 @@ def test_counts_that_one_frame_gives_are_reported():
     questions = [replace(question, answer=a, metadata={"frame_counts": c}) for a, c in cases]
     (result,) = audit_questions(questions)
     assert (result.single_frame, result.learner_score) == (0.25, None)
+
+
+def test_a_part_is_left_out_only_of_the_questions_that_have_it():
+    def left_out(frame, count):
+        (result,) = audit(ProblemGenerator("context", frame=frame, width=64, height=48), count)
+        return result.left_out
+
+    assert set(left_out("camera", 20)) == {"anchor", "relation"}
+    # The two thirds that name no wall would each score 1 without it.
+    assert 0 < left_out("any", 80)["wall"] < 0.9

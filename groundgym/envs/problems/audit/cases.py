@@ -47,6 +47,10 @@ class Case:
     cameras: tuple[Camera, ...]
     is_about_depth: bool
 
+    def has(self, name: str) -> bool:
+        """Whether the question has a part at all. Only some name a wall, for one."""
+        return self.values[name] is not None or len(self.variants[name]) > 1
+
     def of_kind(self, kind: type[Part]) -> list[tuple[int, ...]]:
         """The things of each part that is a `Name`, a `Group` or the `Options`."""
         return [self.things[name] for name, part in self.parts.items() if _kind(part) is kind]

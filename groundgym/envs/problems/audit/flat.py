@@ -92,7 +92,8 @@ def _earned(cases: Sequence[Case], glimpse: Glimpse) -> Floats:
 def _features(case: Case, table: Floats, extra: list[float], *option: int) -> list[float]:
     points = table[[*(own[0] for own in case.of_kind(Name)), *option]]
     words = [value for name, value in case.values.items() if case.parts[name].choices]
-    features = [0.0, *extra, *(as_number(w) for w in words if isinstance(w, str)), *points.ravel()]
+    said = (as_number(word) for word in words if isinstance(word, str | None))
+    features = [0.0, *extra, *said, *points.ravel()]
     for first, second in combinations(points, 2):
         offset, scale = first - second, (first[-1] + second[-1]) if len(first) > 2 else 1
         length = math.hypot(*offset[:2])

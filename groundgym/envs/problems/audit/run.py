@@ -32,7 +32,8 @@ class Audit:
         constant: the best reply to give every time, which earns `constant_score`.
         learner_score: the best of three learners on the text alone.
         fixed_points: for pointing, the best fixed point for each direction word.
-        left_out: for each part of the question, a solver that knows all else.
+        left_out: for each part of the question, a solver that knows all else, on the questions
+            that have the part.
         floors: for a part that is one of k words, 1/k, which guessing the word earns.
         plane: a learner on the named things' positions in the picture.
         plane_with_sizes: the same with their apparent sizes, or a group's total area.
@@ -122,9 +123,12 @@ def _seeing(result: Audit, task: QuestionType, cases: Sequence[Case], difficulty
         result = replace(result, chance=1 / len(answers))
     if len(cases) < MIN_QUESTIONS:
         return result
+    having = {name: [case for case in cases if case.has(name)] for name in cases[0].variants}
     result = replace(
         result,
-        left_out={name: score_without(name, cases) for name in cases[0].variants},
+        left_out={
+            n: score_without(n, own) for n, own in having.items() if len(own) >= MIN_QUESTIONS
+        },
         floors={name: 1 / part.choices for name, part in task.parts.items() if part.choices},
     )
     if task.modality == "video":
