@@ -7,6 +7,7 @@ on stands, so that the line has to be drawn between their feet.
 import math
 from dataclasses import dataclass
 from random import Random
+from statistics import fmean
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -22,13 +23,13 @@ from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
 from groundgym.envs.questions.wordings.directions import BETWEEN
 from groundgym.scenes.layout import Layout, NoRoomError
 from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.rig import ASPECT
 
 _NUM_OPTIONS = 4
 _SEATED = len(lattice.OPTION_ROWS) + len(lattice.END_ROWS)
-_ZOOM = 1.1
-_PITCH_DEG = (21.0, 28.0)
+_PX_PER_M = 31.0  # At any level, as the lattice has one size.
+_PITCH_DEG = (19.0, 26.0)
 _FOV_Y_DEG = (14.0, 22.0)
-_ASPECTS = (4 / 3, 3 / 2)
 _HALF_SIZE_PX = (7.0, 8.5)
 _DARTS = 8
 _ON_THE_LINE_M = 0.3
@@ -107,10 +108,10 @@ class Between(TabletopQuestion):
             LETTERS[order.index(middle)],
             lambda layout: _seat(layout, options, ends),
             looks[_SEATED:],
-            zoom=_ZOOM,
+            zoom=fmean(level.px_per_m) / _PX_PER_M,
             pitch_deg=_PITCH_DEG,
             fov_y_deg=_FOV_Y_DEG,
-            aspects=_ASPECTS,
+            aspects=(ASPECT,),
         )
 
     def _plan_one_line(self, dice: Random, level: Difficulty) -> Plan:

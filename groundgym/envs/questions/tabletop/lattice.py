@@ -20,10 +20,12 @@ CROSSINGS = [
     for (first, a), (second, b) in combinations(enumerate(END_ROWS), 2)
     if (a + b) / 2 in OPTION_ROWS
 ]
+_OPTIONS_OF_END = [[n for *ends, n in CROSSINGS if end in ends] for end in range(len(END_ROWS))]
 
 _ROW_PX = (18.0, 21.0)  # From one option's foot to the next, up the picture.
 _LEAN_PX = (11.0, 13.0)  # And across it, so that no stand hides the next.
-_SLANT = (0.18, 0.3)  # The same for a file of ends, in pixels across for each one up.
+# The ends step aside in a random order instead. In a leaning file, a column would tell the row.
+_ASIDE_PX = (-15.0, -5.0, 5.0, 15.0)
 _OFF_CENTER_PX = 20.0
 _SIDE_PX = 20.0
 _BELOW_PX = (12.0, 40.0)
@@ -48,10 +50,7 @@ def _draw_pixels(dice: Random, half_px: float) -> list[complex]:
     middle = dice.uniform(-_OFF_CENTER_PX, _OFF_CENTER_PX)
     # The options lean across the steepest line, which would otherwise pass near several.
     step = complex(-dice.uniform(*_LEAN_PX), dice.uniform(*_ROW_PX))
-    files = [
-        (complex(u, 0), complex(u + dice.choice((-1, 1)) * dice.uniform(*_SLANT), 1))
-        for u in (_SIDE_PX - half_px, half_px - _SIDE_PX)
-    ]
+    files = [(complex(u, 0), complex(u, 1)) for u in (_SIDE_PX - half_px, half_px - _SIDE_PX)]
     # Zigzag out from row 0, through the two inner options in turn.
     ends = {0: files[0][0]}
     for row in sorted(END_ROWS, key=abs)[1:]:
@@ -61,7 +60,17 @@ def _draw_pixels(dice: Random, half_px: float) -> list[complex]:
         _meet((ends[int(row - 0.5)], ends[int(row + 0.5)]), (middle, middle + step))
         for row in OPTION_ROWS
     ]
-    return [*options, *(ends[row] for row in END_ROWS)]
+    return [*options, *_stepped_aside(dice, [ends[row] for row in END_ROWS], options)]
+
+
+def _stepped_aside(dice: Random, ends: list[complex], options: list[complex]) -> list[complex]:
+    """Each end moved toward its options or away from them, which hardly moves its lines."""
+    by_file = [dice.sample(_ASIDE_PX, len(_ASIDE_PX)) for _ in range(2)]
+    moved = []
+    for n, (end, own) in enumerate(zip(ends, _OPTIONS_OF_END, strict=True)):
+        inward = sum(options[k] - end for k in own)
+        moved.append(end + by_file[n % 2].pop() * inward / abs(inward.real))
+    return moved
 
 
 def _meet(first: _Line, second: _Line) -> complex:
