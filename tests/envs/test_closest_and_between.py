@@ -80,11 +80,15 @@ def test_one_end_of_a_line_leaves_three_answers_on_average():
     assert sum(map(len, answers)) == 2 * len(CROSSINGS) >= 3 * len(END_ROWS)
 
 
-def test_every_line_of_a_lattice_meets_its_option_exactly():
+def test_every_line_of_a_lattice_passes_within_a_few_pixels_of_its_option():
     dice, rig = Random(0), Rig(px_per_m=30, pitch_deg=25, fov_y_deg=18, roll_deg=6)
     for _ in range(50):
-        options, ends = ([complex(x, y) for x, y, _ in own] for own in draw_lattice(dice, rig))
+        options, ends = (
+            [complex(*rig.project(*point_m)[:2]) for point_m in own]
+            for own in draw_lattice(dice, rig)
+        )
         for first, second, middle in CROSSINGS:
-            along = (options[middle] - ends[first]) / (ends[second] - ends[first])
+            line = ends[second] - ends[first]
+            along = (options[middle] - ends[first]) / line
             assert 0 < along.real < 1
-            assert along.imag == pytest.approx(0, abs=1e-9)
+            assert abs(along.imag * line) < 6  # A third of the least step between options.

@@ -2,7 +2,7 @@
 
 Above easy, each option has an anchor of its own, and one of the anchors is asked. The four pairs
 stand at four depths, on stands that bring them about level in the picture. There each object has
-a column to itself, and an anchor's own option is no more often its neighbour than another is.
+a column to itself, and the option that shows nearest to an anchor is usually another's.
 """
 
 import math
@@ -27,16 +27,16 @@ _NUM_OPTIONS = 4
 # Of eight. An inner anchor may have any option, and an outer one only the two beside it.
 _ANCHOR_COLUMNS = (0, 3, 4, 7)
 _ANCHOR_WEIGHTS = (2, 3, 3, 2)
-_COLUMN_M = 0.52  # Its width in the middle of the stage.
+_COLUMN_M = 0.55  # Its width in the middle of the stage.
 _MIDDLE_COLUMN = (2.0, 5.0)
-_HALF_SIZE_COLUMNS = (0.36, 0.44)
+_HALF_SIZE_COLUMNS = (0.37, 0.46)
 _LEAD = 1.6  # The gap in depth between two pairs, as a multiple of the longer one's length.
 _APART_M = 0.9  # On the floor, for a pair in neighbouring columns.
 _BACK_Y_M = (4.0, 5.0)
 _LIFT_M = 0.7  # The most that an object stands above the common level.
-_ZOOM = 0.8
+_ZOOM = 0.83
 _PITCH_DEG = (16.0, 25.0)
-_FOV_Y_DEG = (18.0, 28.0)
+_FOV_Y_DEG = (14.0, 24.0)  # In a wider view, apparent sizes would pair the objects off.
 
 
 class _Pair(NamedTuple):
