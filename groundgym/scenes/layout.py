@@ -145,7 +145,6 @@ class Layout:
         """Add an object with its centre at a point, and what holds it there, if there is room."""
         if not -_ON_THE_FLOOR_M < position_m[2] - half_size_m <= self.max_height_m:
             return None
-        self._face(position_m[0])
         spot = Spot(look, position_m, half_size_m, _footprint_m(look, half_size_m), base)
         self._project(spot)
         if not (self._shows(spot) and self._is_clear(spot)):
@@ -194,9 +193,6 @@ class Layout:
             mask &= (x - other_x) ** 2 + (y - other_y) ** 2 >= (reach_m + other.footprint_m) ** 2
             mask &= (u - other.u) ** 2 + (v - other.v) ** 2 >= apart_px**2
         return mask
-
-    def _face(self, x_m: float) -> None:
-        """Move a camera that can move to where it sees this part of the stage."""
 
     def _project(self, spot: Spot) -> None:
         rig, (x, y, z) = self.rig, spot.position_m
@@ -258,7 +254,6 @@ class Layout:
         kind = "stand"
         if dice.random() < _FURNITURE_SHARE:
             wider = dice.choice([name for name, most in _HIGHEST_M.items() if height_m < most])
-            self._face(x)
             before = spot.footprint_m, spot.post_px
             spot.footprint_m = half_m * math.hypot(*SUPPORT_SPANS[wider])
             spot.post_px = 0.85 * spot.footprint_m * self.rig.focal_px / spot.depth_m
@@ -269,13 +264,17 @@ class Layout:
         top_m = turned((x, y, height_m), heading_rad)
         return Support(kind=kind, top_m=top_m, half_size_m=half_m, yaw_rad=yaw_rad)
 
+    def draw_heading_rad(self) -> float:
+        """How far the stage is turned against the floor's tiles."""
+        return self.dice.uniform(0, math.tau)
+
     def cameras(self, heading_rad: float, width: int, height: int) -> tuple[Camera, ...]:
         return (self.rig.camera(heading_rad, width, height),)
 
     def build(self, scene_id: str, width: int, height: int) -> tuple[Scene, tuple[Camera, ...]]:
         """The scene and its cameras, turned to a random heading and with ids in random order."""
         dice, objects, supports = self.dice, [], []
-        heading_rad = dice.uniform(0, math.tau)
+        heading_rad = self.draw_heading_rad()
         for number, spot in enumerate(sorted(self.spots, key=lambda _: dice.random())):
             yaw_rad = dice.random() * math.pi
             objects.append(

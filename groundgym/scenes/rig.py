@@ -41,7 +41,6 @@ class Rig:
         pitch_rad, roll_rad = math.radians(pitch_deg), math.radians(roll_deg)
         self.cos, self.sin = math.cos(pitch_rad), math.sin(pitch_rad)
         self._roll = math.cos(roll_rad), math.sin(roll_rad)
-        self.x_m = 0.0  # A tracking shot moves it.
         self.range_m = self.distance_m * self.cos
         self.height_m = self.distance_m * self.sin + aim_height_m
         # The least and greatest y of the floor that is in view and at a good depth.
@@ -56,7 +55,7 @@ class Rig:
     def to_camera(self, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
         """A stage point in the camera's frame: metres right, down and ahead."""
         out, drop, (cos, sin) = y + self.range_m, self.height_m - z, self._roll
-        right, down = x - self.x_m, drop * self.cos - out * self.sin
+        right, down = x, drop * self.cos - out * self.sin
         return right * cos + down * sin, down * cos - right * sin, out * self.cos + drop * self.sin
 
     def project(self, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
@@ -69,7 +68,7 @@ class Rig:
         (cos, sin), scale = self._roll, depth_m / self.focal_px
         right, down = (u * cos - v * sin) * scale, (v * cos + u * sin) * scale
         return (
-            right + self.x_m,
+            right,
             depth_m * self.cos - down * self.sin - self.range_m,
             self.height_m - depth_m * self.sin - down * self.cos,
         )
@@ -102,8 +101,8 @@ class Rig:
         narrow = self.half_width_px < REFERENCE_WIDTH_PX / 2
         low = self.half_height_px < REFERENCE_HEIGHT_PX / 2
         return Camera(
-            position_m=turned((self.x_m, -self.range_m, self.height_m), heading_rad),
-            look_at_m=turned((self.x_m, 0.0, self.aim_height_m), heading_rad),
+            position_m=turned((0.0, -self.range_m, self.height_m), heading_rad),
+            look_at_m=turned((0.0, 0.0, self.aim_height_m), heading_rad),
             up=turned(up, heading_rad),
             fov_y_deg=fitted_fov_y_deg(self.fov_y_deg, width, height),
             width=width,

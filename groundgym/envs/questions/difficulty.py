@@ -17,7 +17,7 @@ class Difficulty:
     video_objects: tuple[int, int]
     max_objects: int  # For a type that needs more than `objects`.
     max_count: int  # The largest answer to a plain count.
-    max_subcount: int  # Of a count on one side of something, or across frames.
+    max_subcount: int  # Of a count on one side of something.
     max_attributes: int  # In the description of a group.
     palette: Mapping[str, tuple[str, ...]]  # The values that each attribute takes.
     overlap: float  # The share of an outline's width that a nearer one may cover.
@@ -58,7 +58,7 @@ DIFFICULTIES = {
         Difficulty(
             name="medium",
             objects=(6, 12),
-            video_objects=(9, 12),
+            video_objects=(14, 16),
             max_objects=16,
             max_count=6,
             max_subcount=6,
@@ -73,12 +73,12 @@ DIFFICULTIES = {
             fov_y_deg=(35.0, 65.0),
             max_roll_deg=10.0,
             aspects=_ASPECTS,
-            video_view_m=4.8,
+            video_view_m=5.6,
         ),
         Difficulty(
             name="hard",
             objects=(13, 20),
-            video_objects=(15, 20),
+            video_objects=(17, 18),
             max_objects=30,
             max_count=20,
             max_subcount=9,
@@ -93,7 +93,7 @@ DIFFICULTIES = {
             fov_y_deg=(35.0, 65.0),
             max_roll_deg=15.0,
             aspects=_ASPECTS,
-            video_view_m=5.6,
+            video_view_m=6.4,
         ),
     )
 }

@@ -1,5 +1,4 @@
 import math
-import re
 
 import gymnasium as gym
 import numpy as np
@@ -28,7 +27,7 @@ class Walk:
         return things
 
     def named(self, *names):
-        found = [self.all_named(name) for name in names]
+        found = [self.all_named(name["shape"]) for name in names]
         assert all(len(things) == 1 for things in found)
         return [things[0] for things in found]
 
@@ -42,24 +41,23 @@ def walks(task, count=10):
 
 def test_counts_are_of_the_whole_room_and_no_frame_gives_them():
     for problem, walk in walks("video_count"):
-        things = walk.all_named(re.match(r"How many (.*?)e?s are", problem.question)[1])
+        things = walk.all_named(problem.query.group["shape"])
         assert problem.answer == str(len(things))
         assert len(things) < 2 or not walk.one_frame_shows(things)
 
 
 def test_distances_are_between_centres_and_the_tiles_give_the_scale():
     for problem, walk in walks("video_distance"):
-        first, second = walk.named(*re.findall(r"center of the (.*?)(?: and|,)", problem.question))
+        first, second = walk.named(problem.query.first, problem.query.second)
         assert math.dist(first.center_m, second.center_m) == pytest.approx(float(problem.answer))
         primitives = walk.room.drawing().primitives
         (floor,) = np.flatnonzero(primitives.center_m[:, 2] <= 0)
-        assert f"tile is {primitives.pattern_size_m[floor]} meters" in problem.question
+        assert f"tile is {primitives.pattern_size_m[floor]:g} m wide" in problem.question
 
 
 def test_the_closest_object_leads_by_a_margin():
     for problem, walk in walks("video_closest"):
-        name = re.search(r"closest to the (.*) in 3D", problem.question)[1]
-        anchor, *others = walk.named(name, *problem.options)
+        anchor, *others = walk.named(problem.query.anchor, *problem.query.candidates)
         distances_m = [math.dist(anchor.center_m, thing.center_m) for thing in others]
         assert problem.answer == "ABCD"[np.argmin(distances_m)]
         assert np.diff(sorted(distances_m))[0] > 0.6
@@ -67,9 +65,8 @@ def test_the_closest_object_leads_by_a_margin():
 
 
 def test_ego_directions_are_clear_of_the_axes():
-    pattern = r"standing at the (.*) and facing the (.*)\. Where is the (.*) relative"
     for problem, walk in walks("video_ego_direction"):
-        things = walk.named(*re.search(pattern, problem.question).groups())
+        things = walk.named(*vars(problem.query).values())
         standing, facing, target = (complex(*thing.center_m[:2]) for thing in things)
         turn = (target - standing) / (facing - standing)
         side = f"{'front' if turn.real > 0 else 'back'}-{'left' if turn.imag > 0 else 'right'}"

@@ -21,7 +21,7 @@ from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.view import View, in_picture
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
-from groundgym.envs.questions.tabletop.videos import TrackingQuestion
+from groundgym.envs.questions.tabletop.videos.filmed import FilmedQuestion
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import Room, RoomObject
@@ -98,7 +98,7 @@ def draw_names(dice: Random, count: int) -> list[str]:
     ]
 
 
-class WalkQuestion(TrackingQuestion):
+class WalkQuestion(FilmedQuestion):
     """A video question that can also be asked of a walk through a furnished room."""
 
     options = MappingProxyType({"scene": ("tabletop", "room"), "antialias": (False, True)})

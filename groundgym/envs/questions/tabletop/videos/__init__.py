@@ -1,0 +1,1 @@
+"""Tabletop questions across frames, which no single frame answers."""
