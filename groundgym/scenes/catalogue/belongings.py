@@ -174,3 +174,30 @@ def cushion(color: Vec3) -> list[Part]:
         blob((0, 0, 0.06), (0.19, 0.19, 0.06), fabric(color)),
         blob((0, 0, 0.112), 0.014, WHITE),
     ]
+
+
+@entry(("red", "blue", "green", "orange"), mass_kg=3.0)
+def toolbox(color: Vec3) -> list[Part]:
+    handle: list[Vec3] = [(0, -0.06, 0.1), (0, -0.05, 0.12), (0, 0.05, 0.12), (0, 0.06, 0.1)]
+    return [
+        box(0.15, 0.39, (0, 0.07), Surface(color)),
+        box(0.156, 0.396, (0.07, 0.1), Surface(shade(color, 0.8))),
+        *(box(0.16, around(y, 0.025), (0.05, 0.102), SILVER) for y in (-0.12, 0.12)),
+        *rods(handle, 0.007, BLACK),
+    ]
+
+
+@entry(("gray", "green", "blue"), mass_kg=0.7)
+def egg_carton(color: Vec3) -> list[Part]:
+    """Open, and with most of its eggs gone."""
+    shell, cups = Surface((0.93, 0.78, 0.6)), ((-1, -2), (1, -2), (-1, -1), (1, 0), (-1, 2), (1, 1))
+    return [
+        box(0.15, 0.32, (0, 0.03), Surface(color)),
+        *(blob((0.036 * i, 0.06 * j, 0.03), (0.024, 0.024, 0.03), shell) for i, j in cups),
+    ]
+
+
+@entry(("brown", "black"), mass_kg=1.0)
+def chessboard(color: Vec3) -> list[Part]:
+    squares = Surface((0.95, 0.9, 0.78), pattern=Pattern.CHECKER, pattern_size_m=0.04)
+    return [box(0.36, 0.36, (0, 0.03), Surface(color)), box(0.32, 0.32, (0.03, 0.031), squares)]

@@ -44,9 +44,9 @@ def dining_table(color: Vec3) -> list[Part]:
     return _table(0.95, 1.6, 0.75, color)
 
 
-@entry(WOODS, Support((0, 0, 0.74), (0.7, 1.1)))
+@entry(WOODS, Support((0, 0, 0.74), (0.85, 1.2)))
 def work_table(color: Vec3) -> list[Part]:
-    return _table(1.4, 2.2, 0.74, color)
+    return _table(1.7, 2.4, 0.74, color)
 
 
 @entry(WOODS, Support((0, 0, 0.42), (0.4, 0.65)))

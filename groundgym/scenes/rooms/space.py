@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -14,6 +15,7 @@ ROOM_TO_SPARE = 1.3  # A thing clearly fits if it would at this size,
 _TOO_TIGHT = 0.75  # and clearly does not if it would not at this one.
 _OUTLINE_ERROR_M = 0.015  # How far a blocker's rectangle may overstate it.
 _SEARCH_STEP_M = 0.01
+_STAND_OFFS_M = (0.002, 0.02)  # The second clears a neighbour that juts past the anchor.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +53,16 @@ class Side:
         return np.minimum(np.minimum(beyond_m, in_fan_m), in_reach_m)
 
     def roomy_places(self, item: Item) -> Iterator[Footprint]:
-        """Places for `item` right beside the anchor, enlarged so that a free one is a clear fit."""
+        """Places for `item` right beside the anchor, enlarged so that a free one is a clear fit.
+
+        The first takes the least room along the side's heading.
+        """
         spare_m = (ROOM_TO_SPARE - 1) * min(item.size_m[:2])
         half_x_m, half_y_m = ((side + spare_m) / 2 for side in item.size_m[:2])
-        for turn in (0, math.pi / 2):
+        turns = (0, math.pi / 2) if half_x_m <= half_y_m else (math.pi / 2, 0)
+        for turn, out_m in product(turns, _STAND_OFFS_M):
             shape = Footprint(0, 0, half_x_m, half_y_m, self.heading_rad + turn)
-            x_m, y_m = self.point(shape.reach_m(self.heading_rad) + 0.002)
+            x_m, y_m = self.point(shape.reach_m(self.heading_rad) + out_m)
             yield shape._replace(x_m=x_m, y_m=y_m)
 
     def is_too_tight(self, item: Item, surface: Footprint, blockers: Sequence[Footprint]) -> bool:

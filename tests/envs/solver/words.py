@@ -34,7 +34,7 @@ _NOUNS = {
     "office chair|desk chair|swivel chair": {"office chair"},
     "trash bin|garbage bin|rubbish bin": {"trash bin"},
     "potted plant|houseplant|pot plant|small plant": _PLANTS,
-    "cardboard box|carton|packing box": {"cardboard box"},
+    "cardboard box|shipping box|packing box": {"cardboard box"},
     "gift box|present|wrapped gift": {"gift box"},
     "suitcase|travel case": {"suitcase"},
     "mug|coffee mug|cup": {"mug"},
@@ -50,7 +50,7 @@ _NOUNS = {
 }
 _PLAIN_NOUNS = (
     "cylinder|alarm clock|apple|armchair|banana|basket|bottle|bowl|can|cooking pot|cushion|"
-    "chocolate bar|filing cabinet|television|"
+    "egg carton|chocolate bar|filing cabinet|television|"
     "keyboard|plate|radio|row of books|stool|toaster|tray|vase"
 )
 NOUNS = {noun: frozenset({noun}) for noun in _PLAIN_NOUNS.split("|")} | {

@@ -4,30 +4,24 @@ The answer would be the other one for another subject that stands by, for the ne
 anchor, and for the same side of a second anchor.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from types import MappingProxyType
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import Name, OneOf, Solution
-from groundgym.envs.questions.rooms.gaps import BLOCKERS, GRADES, REACH_M, Gaps, beside_edges
+from groundgym.envs.questions.rooms.gaps import BLOCKERS, REACH_M, Gaps, beside_edges
+from groundgym.envs.questions.rooms.packing import Cluster, pack
 from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import (
-    QUARTER_RAD,
-    Shot,
-    Stage,
-    first_of,
-    needed,
-    outline,
-)
+from groundgym.envs.questions.rooms.stage import Shot, Stage, needed, outline
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import Words, draw_words, fronted
+from groundgym.envs.questions.rooms.wording import Words, draw_words
 from groundgym.envs.questions.wordings.rooms import COMPATIBILITY
 from groundgym.scenes.catalogue import Item
-from groundgym.scenes.rooms import RoomObject
+from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import lookalikes, platform_under
 from groundgym.scenes.rooms.space import Side
 
@@ -37,17 +31,9 @@ _SUBJECTS = (
     ("book", "toaster", "kettle", "gift box", "row of books"),
     ("microwave", "cardboard box", "cushion"),
 )
-_FLAT = ("book", "plate", "tray", "laptop", "bowl")  # The camera sees past these.
-_ANCHORS = (*_FLAT, "cooking pot", "toaster", "gift box", "coffee machine", "radio", "teddy bear")
-_SOLID = {
-    *_ANCHORS,
-    *BLOCKERS[False],
-    *BLOCKERS[True],
-    *(name for s in _SUBJECTS for name in s),
-} - {
-    "bowl",
-    "teddy bear",
-}
+_FLAT = ("book", "plate", "bowl", "egg carton")  # The camera sees past these.
+_FRONTED = ("laptop", "teddy bear")  # Even from above, these show which way they face.
+_SOLID = {*BLOCKERS, *(name for group in _SUBJECTS for name in group)}
 _FLOOR_SHARE = 0.25
 _MIN_OPEN_SHARE = 0.7
 
@@ -104,52 +90,51 @@ class Compatibility(RoomQuestion):
     )
 
     def words(self, dice: Random, frame: str) -> Words:
-        relation, on_floor = dice.choice(SIDES), dice.random() < _FLOOR_SHARE
-        anchors, subjects = _anchors(frame, relation), dice.choice(_SUBJECTS)
+        relation = dice.choice(SIDES)
+        on_floor = frame != "object" and dice.random() < _FLOOR_SHARE
+        anchors, subjects = _anchors(frame), dice.choice(_SUBJECTS)
         return draw_words(
             dice, frame, relation, on_floor=on_floor, anchors=anchors, subjects=subjects
         )
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
         is_easy = not settings.difficulty.max_height_m
+        px_per_m = (145, 160) if words.names_a_wall else (155, 180)
         shot = Shot(
-            px_per_m=dice.uniform(*(200, 240) if is_easy else (165, 195)),
-            tilt_deg=(46, 60) if words.names_a_wall else (48, 70),
-            fov_y_deg=(40, 60),
-            off_deg=(0, 30),
+            px_per_m=dice.uniform(*px_per_m) * (1.35 if is_easy else 1),
+            tilt_deg=(52, 64) if words.names_a_wall else (56, 74),
+            fov_y_deg=(40, 58),
+            off_deg=(0, 20),
             table=None if words.on_floor else "work table",
         )
         stage, subject = Stage(dice, words, settings, shot), str(words.subject)
-        if is_easy:
-            gaps = Gaps(stage, [stage.item(subject)])
-            anchor, _ = _hem_in(gaps, words.anchor, [int(holds)])
-            needed(_stand_by(stage, gaps.subjects[0], anchor))
-            return stage
-        names = [subject if subject in group else _cast(stage, group) for group in _SUBJECTS]
+        groups = [group for group in _SUBJECTS if subject in group or not is_easy]
+        names = [subject if subject in group else _cast(stage, group) for group in groups]
         gaps, rank = Gaps(stage, [stage.item(name) for name in names]), names.index(subject)
-        grades = [rank + holds, rank + (not holds)]
-        other = _cast(stage, _anchors(words.frame, words.relation))
-        rings = [
-            stage.retry(6, partial(_hem_in, gaps, *ring))
-            for ring in ((words.anchor, grades), (other, grades[1:]))
-        ]
+        own_rad = _draw_own_rad(stage)
+        if is_easy:
+            anchor, area = _anchor(stage, words.anchor, own_rad)
+            clusters = [gaps.single(anchor, area, own_rad + words.turn_rad, holds)]
+        else:
+            other = _cast(stage, _anchors(words.frame))
+            # The second may face as the first would in the rival frame.
+            is_turned = _has_rival_facing(words) and dice.random() < 0.5
+            turns_rad = stage.rival_rad, -stage.rival_rad if is_turned else stage.rival_rad
+            other_rad = own_rad + is_turned * stage.rival_rad
+            clusters = [
+                _ring(gaps, words.anchor, own_rad, turns_rad[0], rank, holds),
+                _ring(gaps, other, other_rad, turns_rad[1], rank, not holds),
+            ]
+        # Square to the gaps, so that their widths can be compared.
         for item in gaps.subjects[::-1]:
-            needed(_stand_by(stage, item, rings[0][0]))
-        for (anchor, heading_rad), done in zip(rings, (grades, grades[1:]), strict=True):
-            rest = [grade for grade in dice.sample(GRADES, len(GRADES)) if grade not in done]
-            for turns, grade in enumerate(rest, len(done)):
-                gaps.close(
-                    gaps.side(anchor.footprint, heading_rad + turns * stage.rival_rad), grade, 0
-                )
+            yaw_rad = stage.natural_yaw_rad(item.name, own_rad)
+            clusters.append(Cluster.of(item, outline(item, yaw_rad)))
+        pack(stage, clusters)
         return stage
 
 
-def _anchors(frame: str, relation: str) -> list[str]:
-    """Those that leave this side open to the camera, and its rival too."""
-    if frame == "object":
-        return fronted(_ANCHORS) if relation == "front" else ["laptop", "teddy bear"]
-    is_open = relation == "front" or (frame == "camera" and relation != "behind")
-    return list(_ANCHORS if is_open else _FLAT)
+def _anchors(frame: str) -> Sequence[str]:
+    return _FRONTED if frame == "object" else _FLAT
 
 
 def _cast(stage: Stage, names: Sequence[str]) -> str:
@@ -158,38 +143,33 @@ def _cast(stage: Stage, names: Sequence[str]) -> str:
     return name
 
 
-def _hem_in(gaps: Gaps, name: str, grades: list[int]) -> tuple[RoomObject, float]:
-    """Stand an anchor with gaps on the asked side and on its rival. Also that side's heading."""
-    stage, item = gaps.stage, gaps.stage.item(name)
-    anchor, sides = needed(first_of(20, partial(_stand_anchor, gaps, item, grades)))
-    for side, grade in zip(sides, grades, strict=True):
-        gaps.keep_open(side, grade)
-    for side, grade, away in zip(sides, grades, (-1, 1), strict=False):
-        gaps.shut(side, grade, away * round(stage.rival_rad / QUARTER_RAD))
-    return anchor, sides[0].heading_rad
+def _has_rival_facing(words: Words) -> bool:
+    """An anchor shows its front and the space behind it only from the side."""
+    return words.frame == "object" and words.relation != "behind"
 
 
-def _stand_anchor(
-    gaps: Gaps, item: Item, grades: list[int]
-) -> tuple[RoomObject, list[Side]] | None:
-    stage = gaps.stage
-    if stage.words.frame == "object":
-        own_rad = yaw_rad = stage.draw_front_rad(item.name)
-    else:
-        own_rad, yaw_rad = stage.viewer_rad, stage.natural_yaw_rad(item.name, stage.viewer_rad)
-    area, heading_rad = outline(item, yaw_rad, stage.anywhere_m()), own_rad + stage.words.turn_rad
-    sides = [gaps.side(area, heading_rad + n * stage.rival_rad) for n in range(len(grades))]
-    if not all(gaps.can_be_seen(item, *pair) for pair in zip(sides, grades, strict=True)):
-        return None
-    anchor = stage.put(item, area)
-    return (anchor, sides) if anchor else None
+def _draw_own_rad(stage: Stage) -> float:
+    """The frame's heading. An anchor turns neither the asked side nor its rival far away."""
+    words, way = stage.words, math.copysign(1, stage.rival_rad)
+    if words.frame != "object":
+        return stage.viewer_rad
+    if not _has_rival_facing(words):
+        turn_deg = way * stage.dice.uniform(85, 105)
+    else:  # Between its front and the rival's.
+        middle_deg = {"front": (-30, 30), "left": (-60, -35), "right": (35, 60)}[words.relation]
+        turn_deg = stage.dice.uniform(*middle_deg) - way * 45
+    return stage.gaze_rad + math.pi + math.radians(turn_deg)
 
 
-def _stand_by(stage: Stage, item: Item, anchor: RoomObject) -> RoomObject | None:
-    """Stand a subject square to the gaps, so that its width can be compared with them."""
+def _anchor(stage: Stage, name: str, own_rad: float) -> tuple[Item, Footprint]:
+    item, is_own = stage.item(name), stage.words.frame == "object"
+    return item, outline(item, own_rad if is_own else stage.natural_yaw_rad(name, own_rad))
 
-    def attempt() -> RoomObject | None:
-        yaw_rad = stage.natural_yaw_rad(item.name, anchor.yaw_rad)
-        return stage.put(item, outline(item, yaw_rad, stage.anywhere_m()))
 
-    return first_of(30, attempt)
+def _ring(
+    gaps: Gaps, name: str, own_rad: float, rival_rad: float, rank: int, fits: bool
+) -> Cluster:
+    """A ring in which a subject fits either on the asked side, or else a turn from it."""
+    turn_rad = -rival_rad if fits else rival_rad
+    first_rad = own_rad + gaps.stage.words.turn_rad - (rank + fits) * turn_rad
+    return gaps.ring(*_anchor(gaps.stage, name, own_rad), first_rad, turn_rad, (rank, rank + 1))

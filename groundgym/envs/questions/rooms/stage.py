@@ -7,8 +7,12 @@ furniture comes last, and goes wherever it leaves the view open.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
@@ -16,7 +20,7 @@ from groundgym.envs.questions.rooms.wording import Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.layout import NoRoomError
-from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.primitives import Floats, Vec3
 from groundgym.scenes.rig import Rig, turned
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
@@ -126,11 +130,12 @@ class Stage:
         self._axes = Footprint(*self.aim_m, 0, 0, self.gaze_rad - QUARTER_RAD)
         self.eye_m = (*self._axes.to_world(0, -self.rig.range_m), self.rig.height_m)
         self.platform = self.layout.floor
-        if table:
-            needed(self.layout.stand(table, self.platform, *self.aim_m, table_rad))
+        if table and shape:
+            needed(self.layout.stand(table, self.platform, *self._table_m(shape), table_rad))
             self.platform = self.layout.platforms[-1]
         self.camera = self._camera(settings.width, settings.height)
         self.boxes: list[Box] = []
+        self.cast: list[str] = []  # The things that could have been asked about.
         self._in_sight: list[tuple[Footprint, float]] = []
 
     def _draw_room_m(self, shot: Shot) -> Vec3:
@@ -149,8 +154,6 @@ class Stage:
             by_a_wall = table and shot.table not in _FREESTANDING
             ahead_m = table.half_x_m + 0.02 if table and by_a_wall else dice.uniform(*shot.wall_m)
             to_walls_m = [ahead_m, dice.uniform(1.2, 2 * room.reach_m(walls_rad[1]) - 1.2)]
-        elif table:
-            to_walls_m = [table.reach_m(rad) + dice.uniform(0.02, 0.15) for rad in walls_rad]
         else:
             to_walls_m = [dice.uniform(110, 145) / shot.px_per_m for _ in walls_rad]
         out_m = [room.reach_m(rad) - to_m for rad, to_m in zip(walls_rad, to_walls_m, strict=True)]
@@ -160,6 +163,19 @@ class Stage:
             _CAMERA_CLEARANCE_M
         )
         return aim_m if room.holds(head) else None
+
+    def _table_m(self, table: Footprint) -> tuple[float, float]:
+        """Under the aim, or else in the corner between the two named walls."""
+        if not self.words.names_a_wall:
+            return self.aim_m
+        room, walls_rad = (
+            self.layout.floor.area,
+            (self.viewer_rad, self.viewer_rad + self.rival_rad),
+        )
+        out_m = [
+            room.reach_m(r) - table.reach_m(r) - self.dice.uniform(0.02, 0.06) for r in walls_rad
+        ]
+        return point_at(walls_rad, out_m)
 
     def _camera(self, width: int, height: int) -> Camera:
         camera = self.rig.camera(self._axes.yaw_rad, width, height)
@@ -185,6 +201,8 @@ class Stage:
     def natural_yaw_rad(self, name: str, square_to_rad: float | None = None) -> float:
         """A random turn that leaves the item recognisable, about square to a heading if given."""
         limit_rad = math.radians(_FACE_SHOWS_DEG.get(name, 180))
+        if square_to_rad is not None and limit_rad < math.pi:
+            limit_rad = max(0, limit_rad - QUARTER_RAD / 2)  # Squaring it may turn it by this much.
         yaw_rad = self.gaze_rad + math.pi + self.dice.uniform(-limit_rad, limit_rad)
         if square_to_rad is None:
             return yaw_rad
@@ -211,6 +229,30 @@ class Stage:
         return self._axes.to_world(
             dice.uniform(-half_m, half_m), dice.uniform(rig.near_y_m, rig.far_y_m)
         )
+
+    def places_m(self, rng: np.random.Generator, count: int) -> Floats:
+        """Many such places (count, 2)."""
+        area, rig = self.platform.area, self.rig
+        if not self.platform.owner:
+            middle_m = self._axes.to_world(0, (rig.near_y_m + rig.far_y_m) / 2)
+            halves_m = rig.half_width_m(rig.far_y_m), (rig.far_y_m - rig.near_y_m) / 2
+            area = Footprint(*middle_m, *halves_m, self._axes.yaw_rad)
+        along_m, across_m = (rng.uniform(-1, 1, (count, 2)) * area[2:4]).T
+        return np.column_stack(area.to_world(along_m, across_m))
+
+    @cached_property
+    def picture_edges(self) -> list[tuple[float, float, float]]:
+        """Each edge's outward heading, its coordinate on the floor, and the gain per m of height."""
+        rig, edges = self.rig, []
+        u, v = rig.half_width_px - _BORDER_PX, rig.half_height_px - _BORDER_PX
+        corners = [(-u, -v), (u, -v), (u, v), (-u, v), (-u, -v)]
+        rays = [np.subtract(rig.on_ray(*px, 1), rig.on_ray(0, 0, 0)).tolist() for px in corners]
+        for (ax, ay, az), (bx, by, bz) in pairwise(rays):
+            outward = (by * az - bz * ay, bz * ax - bx * az, bx * ay - by * ax)
+            x, y, z = turned(outward, self._axes.yaw_rad)
+            at_floor = x * self.eye_m[0] + y * self.eye_m[1] + z * self.eye_m[2]
+            edges.append((math.atan2(y, x), at_floor / math.hypot(x, y), -z / math.hypot(x, y)))
+        return edges
 
     def box(self, area: Footprint, low_m: float, high_m: float) -> Box | None:
         """About what the space over an area takes up of the picture, if it is wholly inside.
@@ -265,18 +307,19 @@ class Stage:
         if thing := self.layout.stand(item, platform, area.x_m, area.y_m, area.yaw_rad):
             self.layout.without = {*self.layout.without, *lookalikes(item.name)}
             self.boxes.append(box)
+            self.cast.append(item.name)
             self.keep_in_sight(area, platform.z_m)
         return thing
 
     def retry(self, tries: int, attempt: Callable[[], _Found]) -> _Found:
         """The first attempt that does not give up. The others leave nothing behind."""
         for _ in range(tries):
-            before = self.layout.copy(), [*self.boxes], [*self._in_sight]
+            before = self.layout.copy(), [*self.boxes], [*self.cast], [*self._in_sight]
             try:
                 return attempt()
             except NoRoomError as e:
                 err = e
-                self.layout, self.boxes, self._in_sight = before
+                self.layout, self.boxes, self.cast, self._in_sight = before
         raise err
 
     def keep_in_sight(self, area: Footprint, z_m: float) -> None:

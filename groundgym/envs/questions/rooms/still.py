@@ -90,6 +90,8 @@ class RoomQuestion(QuestionType):
         anchor = view.named(words.anchor)
         if not anchor or (words.names_a_wall and len(view.walls) < 2):
             return None
+        if not all(map(view.named, stage.cast)):  # Or whatever shows best would be the one asked.
+            return None
         query = self.query_type(
             frame=words.frame,
             relation=words.relation,
