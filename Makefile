@@ -31,6 +31,7 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/rendering.py
+	$(BIN)/python benchmarks/looks.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/household.py
 	$(BIN)/python benchmarks/scaling.py

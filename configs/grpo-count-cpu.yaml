@@ -9,6 +9,7 @@ processor_options:  # One 512 px tile a picture, where the default is seventeen.
 problems:
   tasks: count
   difficulty: easy
+  look: plain
 
 test_per_type: 300
 test_batch_size: 16

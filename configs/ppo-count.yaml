@@ -5,6 +5,7 @@ output_dir: runs/ppo-count
 problems:
   tasks: count
   difficulty: easy
+  look: plain
   width: 64
   height: 48
 test_per_type: 2000

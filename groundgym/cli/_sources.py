@@ -3,16 +3,16 @@
 import argparse
 from typing import Any
 
-from groundgym.envs.problems.generator import SPLITS
+from groundgym.envs.problems.generator import SHARED_OPTIONS, SPLITS
 from groundgym.envs.questions.difficulty import DIFFICULTIES
-
-_PROBLEM_OPTIONS = ("difficulty", "split", "width", "height")
+from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS
 
 
 def add_problem_options(parser: argparse.ArgumentParser, *, split: str = "train") -> None:
     add = parser.add_argument
     add("--difficulty", choices=DIFFICULTIES, help="default: medium")
     add("--split", choices=SPLITS, help=f"default: {split}")
+    add("--look", choices=LOOKS, help=f"default: {DEFAULT_LOOK}")
     add("--width", type=int, metavar="PX", help="default: 320")
     add("--height", type=int, metavar="PX", help="default: 240")
 
@@ -34,7 +34,7 @@ def given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 def problem_options(args: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_problem_options` and `add_task_options` that the user gave."""
-    options = given(args, *_PROBLEM_OPTIONS)
+    options = given(args, *SHARED_OPTIONS)
     for pair in getattr(args, "option", ()):
         name, equals, value = pair.partition("=")
         if not equals:

@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_int("--num-scenes", args.num_scenes, 1, MAX_SCENES)
-    options = given(args, "width", "height", "seed", "split")
+    options = given(args, "width", "height", "seed", "split", "look")
     if names := split_names(args.types or []):
         options["tasks"] = names
     shared, staged = given(args, *_SHARED_OPTIONS), given(args, "difficulty")

@@ -32,7 +32,7 @@ def write_hf(problems: ProblemSet, folder: Path, split: str, executor: Executor)
         "answer": text,
         "answer_type": text,
         "images": datasets.Sequence(datasets.Image()),
-        **dict.fromkeys(("prompt", "convention", "split"), text),
+        **dict.fromkeys(("prompt", "convention", "split", "look"), text),
         "image_size": datasets.Sequence(datasets.Value("int64")),
         "revision": datasets.Value("int64"),
     }
@@ -70,6 +70,7 @@ def _hf_row(problem: Problem) -> dict[str, Any]:
         "images": embedded_pictures(problem),
         "prompt": problem.prompt,
         "split": problem.split,
+        "look": problem.look,
         "revision": problem.revision,
         **problem.truth(),
     }

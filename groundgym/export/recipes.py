@@ -21,6 +21,7 @@ from groundgym.envs.questions.base import ExportableScene
 from groundgym.envs.questions.tabletop import TabletopQuestion
 from groundgym.envs.questions.tabletop.held_out import repaint
 from groundgym.scenes import Camera, sample_camera, sample_scene
+from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS, Look, look_of
 from groundgym.scenes.samplers import (
     LOOK_AT_HEIGHT_M,
     MAX_FRAMES,
@@ -43,6 +44,7 @@ class SceneRecord:
     views: tuple[Camera, ...]
     video: tuple[Camera, ...]
     problems: Sequence[Problem]
+    look: Look | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +58,7 @@ class SharedScenes:
     video_frames: int = 16
     per_type: int = 2
     split: str = "test"
+    look: str = DEFAULT_LOOK
     width: int = 320
     height: int = 240
     seed: int = 0
@@ -91,6 +94,7 @@ class SharedScenes:
         count = int(rng.integers(self.min_objects, self.max_objects + 1))
         scene = sample_scene(rng, f"scene{index:05}", num_objects=count)
         scene = repaint(Random(f"{self.seed} {key}"), scene, novel=self.split == "novel")
+        look = look_of(self.look, f"{self.seed} {key}", novel=self.split == "novel")
         size = {"width": self.width, "height": self.height}
         views = tuple(sample_camera(rng, **size) for _ in range(self.views))
         video = _sample_turn(rng, self.video_frames, **size) if self.video_frames else ()
@@ -105,12 +109,15 @@ class SharedScenes:
                 per_type=self.per_type,
                 seed=int(rng.integers(2**63)),
                 split=self.split,
+                look=look,
             )
         ]
         problems = [
             replace(p, id=f"{scene.id}_q{n:03}", split=self.split) for n, p in enumerate(asked, 1)
         ]
-        return SceneRecord(id=scene.id, scene=scene, views=views, video=video, problems=problems)
+        return SceneRecord(
+            id=scene.id, scene=scene, views=views, video=video, problems=problems, look=look
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +127,7 @@ class StagedScenes:
     tasks: Sequence[str] = SCENE_BENCH_TASKS
     difficulty: str = "medium"
     split: str = "test"
+    look: str = DEFAULT_LOOK
     width: int = 320
     height: int = 240
     seed: int = 0
@@ -135,7 +143,12 @@ class StagedScenes:
 
     def _generator(self, task: str) -> ProblemGenerator:
         return ProblemGenerator(
-            task, difficulty=self.difficulty, split=self.split, width=self.width, height=self.height
+            task,
+            difficulty=self.difficulty,
+            split=self.split,
+            look=self.look,
+            width=self.width,
+            height=self.height,
         )
 
     def record(self, index: int) -> SceneRecord:
@@ -150,6 +163,7 @@ class StagedScenes:
             views=() if is_video else problem.cameras,
             video=problem.cameras if is_video else (),
             problems=[problem],
+            look=look_of(self.look, problem.id, novel=self.split == "novel"),
         )
 
 
@@ -172,6 +186,7 @@ def _sample_turn(
 
 def _check_common(recipe: Recipe) -> None:
     check_choice("split", recipe.split, SPLITS)
+    check_choice("look", recipe.look, LOOKS)
     for task in recipe.tasks:
         check_choice("a type", task, QUESTION_TYPES)
     check_int("width", recipe.width, *SIDE_RANGE_PX)

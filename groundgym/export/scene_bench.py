@@ -87,7 +87,7 @@ def _scenes_done(output: Output, recipe: Recipe) -> int:
     first = next(_entries(log), None)
     output.require_same_run(
         first if isinstance(first, dict) else None,  # Where version 1 kept its settings.
-        implied={"split": "test", "revisions": dict.fromkeys(recipe.revisions, 1)},
+        implied={"split": "test", "look": "plain", "revisions": dict.fromkeys(recipe.revisions, 1)},
         advice=_ADVICE,
     )
     drop_torn_line(log)
@@ -123,11 +123,12 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     files: dict[str, bytes] = {}
     pictures: dict[tuple[Camera, ...], list[str]] = {}
     for number, camera in enumerate(record.views):
-        view, name = render(record.scene, camera), f"{record.id}_v{number}"
+        view, name = render(record.scene, camera, look=record.look), f"{record.id}_v{number}"
         pictures[camera,] = [f"images/{name}.png"]
         files |= {f"images/{name}.png": as_png(view.rgb), f"geometry/{name}.npz": _geometry(view)}
     if record.video:
-        frames = render_batch([record.scene] * len(record.video), record.video)
+        looks = None if record.look is None else [record.look] * len(record.video)
+        frames = render_batch([record.scene] * len(record.video), record.video, looks=looks)
         pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(frames.rgb)}
         pictures[record.video] = list(pngs)
         files |= pngs | {f"video_geometry/{record.id}.npz": _geometry(frames)}

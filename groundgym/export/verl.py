@@ -42,6 +42,7 @@ def _row(problem: Problem) -> dict[str, Any]:
         "extra_info": {
             "id": problem.id,
             "split": problem.split,
+            "look": problem.look,
             "revision": problem.revision,
             **truth,
         },
@@ -55,6 +56,7 @@ def _schema() -> Any:
         "index": arrow.int64(),
         "id": text,
         "split": text,
+        "look": text,
         "revision": arrow.int64(),
         "question": text,
         "answer_type": text,

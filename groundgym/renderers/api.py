@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from groundgym._checks import brief
 from groundgym._fork import check_jax_is_usable
 from groundgym.renderers.output import Render
 from groundgym.renderers.tables import without_capsules
 from groundgym.scenes.camera import MAX_SIDE_PX, Camera
+from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import SKY_ID, Drawable, Drawing
 
 
@@ -18,18 +20,23 @@ def render(
     scene: Drawable,
     camera: Camera,
     *,
+    look: Look | None = None,
     shadows: bool = True,
     antialias: bool = False,
     device: str | None = None,
 ) -> Render:
     """Ray trace one frame. See `render_batch` for the options."""
-    return render_batch([scene], [camera], shadows=shadows, antialias=antialias, device=device)[0]
+    looks = None if look is None else [look]
+    return render_batch(
+        [scene], [camera], looks=looks, shadows=shadows, antialias=antialias, device=device
+    )[0]
 
 
 def render_batch(
     scenes: Sequence[Drawable],
     cameras: Sequence[Camera],
     *,
+    looks: Sequence[Look] | None = None,
     shadows: bool = True,
     antialias: bool = False,
     device: str | None = None,
@@ -37,8 +44,10 @@ def render_batch(
     """Ray trace `scenes[i]` through `cameras[i]`. The cameras share one resolution.
 
     Args:
-        shadows: cast hard shadows.
+        looks: a varied look for each frame, in place of the plain one. It changes only colours.
+        shadows: cast shadows.
         antialias: average four colour samples a pixel. Depth and ids stay those of its centre.
+            A varied look smooths its edges anyway, and ignores this.
         device: a JAX platform with an optional index, such as "gpu" or "gpu:1". The default is
             the CPU, since JAX on a GPU reserves most of the memory that a trainer needs.
     """
@@ -47,6 +56,10 @@ def render_batch(
         raise ValueError(
             f"give one camera for each of one or more scenes, not {len(cameras)} for {len(scenes)}"
         )
+    if looks is not None:
+        if len(looks) != len(cameras) or not all(isinstance(look, Look) for look in looks):
+            raise ValueError(f"give one Look for each frame, from sample_look, not {brief(looks)}")
+        antialias = False
     sizes = {(camera.width, camera.height) for camera in cameras}
     if len(sizes) > 1:
         raise ValueError(f"the cameras of a batch must share one resolution, not {sorted(sizes)}")
@@ -58,7 +71,7 @@ def render_batch(
     distinct = {id(scene): scene for scene in scenes}
     drawn = {key: _drawing(scene) for key, scene in distinct.items()}
     drawings = [drawn[id(scene)] for scene in scenes]
-    out = Render(*draw(drawings, cameras, shadows and not antialias, device or "cpu"))
+    out = Render(*draw(drawings, cameras, shadows and not antialias, device or "cpu", looks=looks))
     if antialias:
         for index, (drawing, camera) in enumerate(zip(drawings, cameras, strict=True)):
             fine = replace(camera, width=2 * camera.width, height=2 * camera.height)

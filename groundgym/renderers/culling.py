@@ -77,8 +77,8 @@ def _slopes(axis: int, axes: Matrix, center: Vector, is_ellipsoid: Array) -> Vec
     ]
 
 
-def sides(frame: Frame) -> Sides:
-    """Every solid's sides, as `ordered` integers."""
+def sides(frame: Frame, light_radius_rad: Array | None = None) -> Sides:
+    """Every solid's sides, as `ordered` integers. A wide light widens their shadows."""
     view = Row(frame.view)
     count = view.scalar(View.SOLIDS).astype(jnp.int32)
 
@@ -90,7 +90,13 @@ def sides(frame: Frame) -> Sides:
         camera = jnp.stack([x[0], y[0], x[1], y[1], ordered(z[1])])
         x, y, z = (_extent(axis, *solids) for axis in view.matrix(View.TO_LIGHT))
         top_m = jnp.where(box.scalar(Box.CASTS_SHADOW) > 0, z[0], -jnp.inf)
-        light = ordered(jnp.stack([x[0], y[0], x[1], y[1], top_m]))
+        reaches_m = [x[0], y[0], x[1], y[1]]
+        if light_radius_rad is not None:  # By as much as it does on the floor.
+            up = view.matrix(View.TO_WORLD)[2]
+            height_m = larger(_extent(up, *solids)[0] + view.vector(View.EYE)[2], 0)
+            climb = larger(rays.dot(up, view.matrix(View.TO_LIGHT)[2]), 0.2)
+            reaches_m = [reach + light_radius_rad * height_m / climb for reach in reaches_m]
+        light = ordered(jnp.stack([*reaches_m, top_m]))
         return (
             lax.dynamic_update_slice_in_dim(tables[0], camera, block * _LANES, axis=1),
             lax.dynamic_update_slice_in_dim(tables[1], light, block * _LANES, axis=1),

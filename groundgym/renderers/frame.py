@@ -9,18 +9,23 @@ import numpy as np
 from jax import Array, lax
 
 from groundgym.renderers import culling, tile, xla
+from groundgym.renderers.shading import Row
 from groundgym.renderers.tables import Frame, Table
 from groundgym.renderers.tile import TILE_PX
+from groundgym.renderers.varied import film, lighting
+from groundgym.renderers.varied import tile as varied_tile
+from groundgym.renderers.varied.table import Style
 
 Images = tuple[Array, ...]  # Colour, then depth and instance ids if they are wanted.
 
 
 class Grid(NamedTuple):
-    """An image's size, and whether depth and ids are left out."""
+    """An image's size, whether depth and ids are left out, and whether its frames have a look."""
 
     width: int
     height: int
     rgb_only: bool = False
+    varied: bool = False
 
     def corners_px(self) -> Table:
         """Each tile's top left, as (x, y) from the image's centre."""
@@ -41,23 +46,35 @@ def draw_in_turn(grid: Grid, frame: Frame) -> Images:
         drawn: Images = lax.map(_tile_drawer(grid, frame), grid.corners_px())
         return drawn
 
-    return _images(grid, *xla.in_one_native_call(tiles, frame))
+    return _images(grid, frame, xla.in_one_native_call(tiles, frame))
 
 
 def draw_at_once(grid: Grid, frame: Frame) -> Images:
     """The same, with all tiles in step."""
     draw = jax.vmap(_tile_drawer(grid, frame))
-    return _images(grid, *draw(jnp.asarray(grid.corners_px())))
+    return _images(grid, frame, draw(jnp.asarray(grid.corners_px())))
 
 
 def _tile_drawer(grid: Grid, frame: Frame) -> Callable[[Array], Images]:
+    if grid.varied:
+        sides = culling.sides(frame, Row(frame.look[0]).scalar(Style.SUN_RADIUS))
+        return lambda corner_px: varied_tile.draw(frame, sides, corner_px)
     sides = culling.sides(frame)
     return lambda corner_px: tile.draw(frame, sides, corner_px)[: 1 if grid.rgb_only else 3]
 
 
-def _images(grid: Grid, color: Array, *geometry: Array) -> Images:
-    rgb = (grid.untile(color)[..., None] >> np.array([0, 8, 16], np.int32)).astype(jnp.uint8)
+def _developed(grid: Grid, frame: Frame, tiles: Images) -> Images:
+    # In a call of its own, or XLA would untile again for each reader.
+    seen = xla.in_one_native_call(lambda t: varied_tile.Seen(*map(grid.untile, t)), tiles)
+    style = Row(frame.look[0])
+    radiance = lighting.radiance(Row(frame.view), style, seen)
+    return film.develop(style, radiance, seen.marks), seen.depth_m, seen.instance
+
+
+def _images(grid: Grid, frame: Frame, tiles: Images) -> Images:
+    color, *geometry = _developed(grid, frame, tiles) if grid.varied else map(grid.untile, tiles)
+    rgb = (color[..., None] >> np.array([0, 8, 16], np.int32)).astype(jnp.uint8)
     if grid.rgb_only:
         return (rgb,)
-    depth_m, instance = map(grid.untile, geometry)
+    depth_m, instance = geometry
     return rgb, depth_m, instance.astype(jnp.int16)

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from groundgym.renderers import runtime, tables
 from groundgym.renderers.frame import Grid
 from groundgym.renderers.tables import Frame
+from groundgym.renderers.varied.table import dressed
 from groundgym.scenes.camera import Camera
+from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Drawing
 
 _PACK_FRAMES = 16  # Packed at once, to share the cost of NumPy's calls.
@@ -25,10 +27,11 @@ def draw(
     device_name: str,
     *,
     rgb_only: bool = False,
+    looks: Sequence[Look] | None = None,
 ) -> list[NDArray[Any]]:
     """The fields of a `Render`, or just the first, for frames of one size that hold no capsules."""
     device = runtime.find_device(device_name)
-    grid = Grid(cameras[0].width, cameras[0].height, rgb_only)
+    grid = Grid(cameras[0].width, cameras[0].height, rgb_only, varied=looks is not None)
     shape = (len(cameras), grid.height, grid.width)
     out: list[NDArray[Any]] = [np.empty((*shape, 3), np.uint8)]
     if not rgb_only:
@@ -37,7 +40,8 @@ def draw(
     def frames() -> Iterator[Frame]:
         for first in range(0, len(cameras), _PACK_FRAMES):
             part = slice(first, first + _PACK_FRAMES)
-            yield from tables.pack(drawings[part], cameras[part], shadows=shadows)
+            packed = tables.pack(drawings[part], cameras[part], shadows=shadows)
+            yield from packed if looks is None else map(dressed, packed, looks[part])
 
     def fill(index: int, frame: Frame) -> None:
         program = runtime.program(grid, len(frame.solids), device)

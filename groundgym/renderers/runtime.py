@@ -21,6 +21,7 @@ from groundgym._files import written_whole
 from groundgym.renderers import frame, xla
 from groundgym.renderers.frame import Grid
 from groundgym.renderers.tables import Box, Frame, Solid, View
+from groundgym.renderers.varied.table import LOOK_SHAPES
 
 Program = Callable[[Frame], tuple[jax.Array, ...]]
 
@@ -67,7 +68,10 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
     _log.info("compiling for %dx%d", grid.width, grid.height)
     sharding = jax.sharding.SingleDeviceSharding(device)
     shapes = (View.WIDTH,), (capacity, Solid.WIDTH), (Box.HEIGHT, capacity)
-    tables = (jax.ShapeDtypeStruct(map(int, s), np.float32, sharding=sharding) for s in shapes)
+    view, solids, boxes, *look = (
+        jax.ShapeDtypeStruct(map(int, shape), np.float32, sharding=sharding)
+        for shape in (*shapes, *(LOOK_SHAPES if grid.varied else ()))
+    )
     on_cpu = device.platform == "cpu"
     draw = functools.partial(frame.draw_in_turn if on_cpu else frame.draw_at_once, grid)
     with (
@@ -75,7 +79,7 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
         jax.numpy_rank_promotion("allow"),
         jax.numpy_dtype_promotion("standard"),
     ):
-        lowered = jax.jit(draw).lower(Frame(*tables))
+        lowered = jax.jit(draw).lower(Frame(view, solids, boxes, tuple(look)))
         return xla.compile_for_cpu(lowered) if on_cpu else lowered.compile()
 
 
@@ -89,7 +93,7 @@ def _cache_path(key: str) -> Path:
 def _toolchain() -> bytes:
     """All else that decides the machine code. Hosts that share a home may differ in processor."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "scenes" / "primitives.py"]
+    sources = [*sorted(here.rglob("*.py")), here.parent / "scenes" / "primitives.py"]
     processor = platform.machine()
     with contextlib.suppress(OSError), Path("/proc/cpuinfo").open() as lines:
         processor += next((line for line in lines if line.startswith(("flags", "Features"))), "")

@@ -14,7 +14,7 @@ from groundgym.scenes.primitives import Pattern
 _SKY = (0.80, 0.86, 0.93)
 _GROUND_GREY = 0.70
 _GROUND_CONTRAST = 0.055
-_HAZE_M = 90.0  # The ground has faded into the sky by this depth.
+HAZE_M = 90.0  # The ground has faded into the sky by this depth.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Finish(NamedTuple):
     metal: bool
 
 
-def _saturate(x: Array) -> Array:
+def saturate(x: Array) -> Array:
     return clip(x, 0, 1)
 
 
@@ -74,13 +74,13 @@ def pack_rgb(color: Vector) -> Array:
 def backdrop(view: Row, ray: Vector, depth_m: Array, lit: Array) -> Vector:
     """The checkered ground, fading into the sky."""
     to_world, eye_m = view.matrix(View.TO_WORLD), view.vector(View.EYE)
-    depth_m = smaller(depth_m, _HAZE_M)
+    depth_m = smaller(depth_m, HAZE_M)
     x_m, y_m, _ = rays.along(eye_m, rays.apply(to_world, ray), depth_m)
     # Edges are blurred over a pixel's footprint, or the distant squares would shimmer.
     footprint_m = view.scalar(View.SLOPE_PER_PX) * depth_m * (0.4 + 0.4 * depth_m / eye_m[2])
     grey = _GROUND_GREY + _GROUND_CONTRAST * _checker(x_m, y_m, 1 / footprint_m)
     sun = larger(rays.dot(to_world[2], view.matrix(View.TO_LIGHT)[2]), 0)
-    haze = jnp.square(depth_m * (1 / _HAZE_M))
+    haze = jnp.square(depth_m * (1 / HAZE_M))
     return [
         grey * (view.scalar(View.AMBIENT) + lit * (sun * direct)) * (1 - haze) + sky * haze
         for direct, sky in zip(view.vector(View.DIRECT), _SKY, strict=True)
@@ -98,12 +98,12 @@ def _texture(kind: Array, cell: Vector, cells_per_px: Array) -> Array:
     squares = jnp.floor(x + 0.5) + jnp.floor(y + 0.5) + jnp.floor(z + 0.5)
     darkening = {
         Pattern.CHECKER: 0.15 + 0.15 * _triangle(0.5 * squares),
-        Pattern.TILES: 0.3 * _saturate(1 - to_edge / line_width),
-        Pattern.WOOD: 0.16 * noise + 0.035 * (grain + 1) * _saturate(1 - 5 * cells_per_px),
-        Pattern.STRIPES: 0.25 * _saturate(0.5 + 3 * _triangle(0.5 * x)),
+        Pattern.TILES: 0.3 * saturate(1 - to_edge / line_width),
+        Pattern.WOOD: 0.16 * noise + 0.035 * (grain + 1) * saturate(1 - 5 * cells_per_px),
+        Pattern.STRIPES: 0.25 * saturate(0.5 + 3 * _triangle(0.5 * x)),
         Pattern.SPECKLE: 0.22 * noise,
     }
-    detail = _saturate(2 - 1.5 * cells_per_px)
+    detail = saturate(2 - 1.5 * cells_per_px)
     factor = jnp.ones_like(x)
     for pattern, dark in darkening.items():
         factor = jnp.where(kind == int(pattern), 0.9 + (0.1 - dark) * detail, factor)
@@ -118,12 +118,12 @@ def _reflection(view: Row, position_m: Vector, mirrored: Vector, unit_point: Vec
     """
     to_floor_m = smaller(position_m[2] / larger(-mirrored[2], 1e-3), 20)
     x_m, y_m, _ = rays.along(position_m, mirrored, to_floor_m)
-    contrast = view.scalar(View.GROUND) * _saturate(0.16 - 0.06 * to_floor_m)
+    contrast = view.scalar(View.GROUND) * saturate(0.16 - 0.06 * to_floor_m)
     floor = 0.3 + contrast * _checker(x_m, y_m, 8.0)
     surround = jnp.where(mirrored[2] < 0, floor, 0.5)
     sweep = 0.36 * unit_point[0] + 0.25 * unit_point[1] + 0.17 * unit_point[2]
     strips = _triangle(sweep + 0.45 * mirrored[0] + 0.3 * mirrored[1] + 0.2 * mirrored[2])
-    return surround + 0.14 * strips + 0.38 * _saturate(3.5 * strips - 1.7)
+    return surround + 0.14 * strips + 0.38 * saturate(3.5 * strips - 1.7)
 
 
 def _bevel(quadric: Vector, unit_point: Vector) -> Array:
@@ -131,7 +131,18 @@ def _bevel(quadric: Vector, unit_point: Vector) -> Array:
     x, y, z = (component * component for component in unit_point)
     is_box = quadric[0] < 1
     near_two_sides = larger(smaller(larger(x, y), z), smaller(x, y))
-    return _saturate(7 * jnp.where(is_box, near_two_sides, smaller(x + y, z)) - 5.4)
+    return saturate(7 * jnp.where(is_box, near_two_sides, smaller(x + y, z)) - 5.4)
+
+
+def polished(
+    color: Vector, solid: Row, view: Row, ray: Vector, depth_m: Array, point: Vector, onward: Vector
+) -> Vector:
+    """A colour as metal, at a point in the unit frame from which the camera's ray goes `onward`."""
+    to_world = view.matrix(View.TO_WORLD)
+    position_m = rays.along(view.vector(View.EYE), rays.apply(to_world, ray), depth_m)
+    reflection = _reflection(view, position_m, rays.apply(to_world, onward), point)
+    shine = larger(reflection, 1.1 * _bevel(solid.vector(Solid.QUADRIC, 2), point))
+    return [channel * (0.55 + shine) + 0.6 * saturate(shine - 0.55) for channel in color]
 
 
 def surface(
@@ -159,10 +170,8 @@ def surface(
         color = [channel * texture for channel in color]
 
     if finish.metal:
-        position_m = rays.along(view.vector(View.EYE), rays.apply(to_world, ray), depth_m)
-        mirrored = rays.apply(to_world, rays.along(sight, normal, 2 * facing * scale))
-        shine = larger(_reflection(view, position_m, mirrored, point), 1.1 * _bevel(quadric, point))
-        color = [channel * (0.55 + shine) + 0.6 * _saturate(shine - 0.55) for channel in color]
+        mirrored = rays.along(sight, normal, 2 * facing * scale)
+        color = polished(color, solid, view, ray, depth_m, point, mirrored)
 
     # Ambient light leans on the sky and the viewer, so that faces in shade still differ.
     sun = lit * scale * larger(rays.dot(normal, view.matrix(View.TO_LIGHT)[2]), 0)

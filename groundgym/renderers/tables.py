@@ -74,6 +74,7 @@ class Frame(NamedTuple):
     view: Any  # (View.WIDTH,)
     solids: Any  # (capacity, Solid.WIDTH)
     boxes: Any  # (Box.HEIGHT, capacity)
+    look: Any = ()  # The tables of a varied look.
 
 
 def without_capsules(primitives: Primitives) -> Primitives:

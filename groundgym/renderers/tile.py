@@ -15,10 +15,12 @@ from groundgym.renderers.tables import BOX_WEIGHT, Frame, Solid, View
 from groundgym.scenes.primitives import GROUND_ID, SKY_ID, Pattern
 
 TILE_PX = 16
-_LANES_PX = np.indices((TILE_PX, TILE_PX), np.float32).reshape(2, -1) + np.float32(0.5)
+LANES_PX = np.indices((TILE_PX, TILE_PX), np.float32).reshape(2, -1) + np.float32(0.5)
 _SHADOW_BIAS_M = 1e-3
-_NO_SOLID = -1
-_FINISHES = [Finish(patterned, metal) for metal in (False, True) for patterned in (False, True)]
+NO_SOLID = -1
+FINISHES = [Finish(patterned, metal) for metal in (False, True) for patterned in (False, True)]
+
+Layers = tuple[Array, ...]  # Of int32, a value for each pixel.
 
 
 def draw(frame: Frame, sides: Sides, corner_px: Array) -> tuple[Array, Array, Array]:
@@ -26,14 +28,19 @@ def draw(frame: Frame, sides: Sides, corner_px: Array) -> tuple[Array, Array, Ar
 
     That is (x, y) from the image's centre.
     """
+    ray, edges = camera_rays(frame, corner_px)
+    depth_m, seen = trace(frame, sides, ray, edges)
+    lit = light(frame, sides, ray, depth_m, lambda _, solid: (solid.vector(Solid.LIGHT), False))
+    instance, color = _paint(frame, ray, depth_m, seen, lit.astype(jnp.float32))
+    return color, depth_m, instance
+
+
+def camera_rays(frame: Frame, corner_px: Array) -> tuple[Vector, Vector]:
+    """The ray through each pixel's centre, and the tile's limits for culling."""
     slope = Row(frame.view).scalar(View.SLOPE_PER_PX)
     # With z = 1, distance along a ray is z-depth.
-    ray = (corner_px[0] + _LANES_PX[1]) * slope, (corner_px[1] + _LANES_PX[0]) * slope, jnp.ones(())
-    edges = [*(corner_px * slope), *(-(corner_px + TILE_PX) * slope)]
-    depth_m, seen = _trace(frame, sides, ray, edges)
-    lit = _light(frame, sides, ray, depth_m)
-    color, instance = _paint(frame, ray, depth_m, seen, lit)
-    return color, depth_m, instance
+    ray = (corner_px[0] + LANES_PX[1]) * slope, (corner_px[1] + LANES_PX[0]) * slope, jnp.ones(())
+    return ray, [*(corner_px * slope), *(-(corner_px + TILE_PX) * slope)]
 
 
 def _solid(frame: Frame, index: Array) -> Row:
@@ -58,7 +65,7 @@ def _cross(
     )
 
 
-def _trace(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array, Array]:
+def trace(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array, Array]:
     """Each pixel's depth, and the row of the solid that it sees."""
     view = Row(frame.view)
     descent = -rays.dot(view.matrix(View.TO_WORLD)[2], ray)
@@ -84,13 +91,22 @@ def _trace(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Arra
 
     # Positive floats sort as their bits do.
     depth = _bits(jnp.where(on_ground, height_m / descent, jnp.inf))
-    state = depth, jnp.full_like(depth, _NO_SOLID)
+    state = depth, jnp.full_like(depth, NO_SOLID)
     depth, seen = culling.for_each(sides.camera, sides.count, limits, keep_nearest, state)
     return lax.bitcast_convert_type(depth, jnp.float32), seen
 
 
-def _light(frame: Frame, sides: Sides, ray: Vector, depth_m: Array) -> Array:
-    """1 where the light reaches what a pixel sees, and else 0."""
+def light(
+    frame: Frame,
+    sides: Sides,
+    ray: Vector,
+    depth_m: Array,
+    aim: Callable[[Array, Row], tuple[Vector, Array | bool]],
+) -> Array:
+    """1 where the light reaches what a pixel sees, and else 0.
+
+    `aim` gives the way to the light in a solid's unit frame, and the pixels that it cannot shade.
+    """
     view = Row(frame.view)
     x_m, y_m, z_m = (depth_m * slope for slope in rays.apply(view.matrix(View.TO_LIGHT), ray))
     box = [
@@ -98,16 +114,17 @@ def _light(frame: Frame, sides: Sides, ray: Vector, depth_m: Array) -> Array:
         for side_m in (x_m, y_m, -x_m, -y_m, z_m)
     ]
 
-    def clear(enter: Array, leave: Array) -> Array:
-        return jnp.where((enter < leave) & (leave > _SHADOW_BIAS_M), 0, 1)
-
     def occlude(index: Array, lit: Array) -> Array:
         solid = _solid(frame, index)
 
         def path() -> tuple[Vector, Vector]:
             direction = rays.apply(solid.matrix(Solid.TO_UNIT), ray)
             point = rays.along(solid.vector(Solid.EYE), direction, depth_m)
-            return point, solid.vector(Solid.LIGHT)
+            return point, aim(index, solid)[0]
+
+        def clear(enter: Array, leave: Array) -> Array:
+            is_blocked = (enter < leave) & (leave > _SHADOW_BIAS_M)
+            return jnp.where(is_blocked, aim(index, solid)[1], True).astype(jnp.int32)
 
         return lit & _cross(solid, path, clear)
 
@@ -116,37 +133,49 @@ def _light(frame: Frame, sides: Sides, ray: Vector, depth_m: Array) -> Array:
         return [*box[:4], jnp.where(lit.max() > 0, box[4], np.iinfo(np.int32).max)]
 
     count = jnp.where(view.scalar(View.SHADOWS) > 0, sides.count, 0)
-    lit = culling.for_each(sides.light, count, limits, occlude, jnp.ones(depth_m.shape, jnp.int32))
-    return lit.astype(jnp.float32)
+    return culling.for_each(sides.light, count, limits, occlude, jnp.ones(depth_m.shape, jnp.int32))
 
 
-def _paint(
-    frame: Frame, ray: Vector, depth_m: Array, seen: Array, lit: Array
-) -> tuple[Array, Array]:
-    """Packed colours and instance ids. Each solid in sight shades the tile, and keeps its part."""
+def finish_of(solid: Row) -> Array:
+    """Its index in FINISHES."""
+    patterned = solid.scalar(Solid.PATTERN) != int(Pattern.PLAIN)
+    return patterned + 2 * solid.scalar(Solid.METAL).astype(jnp.int32)
+
+
+def paint_solids(
+    frame: Frame, depth_m: Array, seen: Array, paint: Callable[[Row], Layers], backdrop: Layers
+) -> Layers:
+    """Instance ids, then the layers. Each solid in sight paints the tile, and keeps its part."""
+
+    def add(state: Layers) -> Layers:
+        index, *layers = state
+        solid = _solid(frame, index)
+        own = solid.scalar(Solid.INSTANCE).astype(jnp.int32), *paint(solid)
+        # Rows only fall, and a mask made by shifting is not turned into a masked store.
+        others = (seen - index) >> 31 | (index - seen) >> 31
+        return (
+            jnp.where(seen < index, seen, NO_SOLID).max(),
+            *(old & others | new & ~others for old, new in zip(layers, own, strict=True)),
+        )
+
+    instance = jnp.where(depth_m < jnp.inf, jnp.int32(GROUND_ID), SKY_ID)
+    return lax.while_loop(lambda state: state[0] >= 0, add, (seen.max(), instance, *backdrop))[1:]
+
+
+def _paint(frame: Frame, ray: Vector, depth_m: Array, seen: Array, lit: Array) -> Layers:
+    """Instance ids and packed colours."""
     view = Row(frame.view)
 
     def shade(finish: Finish, solid: Array) -> Array:
         return shading.pack_rgb(shading.surface(finish, Row(solid), view, ray, depth_m, lit))
 
-    def add(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
-        index, color, instance = state
-        solid = _solid(frame, index)
-        patterned = solid.scalar(Solid.PATTERN) != int(Pattern.PLAIN)
-        finish = patterned + 2 * solid.scalar(Solid.METAL).astype(jnp.int32)
-        shaded = lax.switch(finish, [partial(shade, each) for each in _FINISHES], solid.values)
-        # Rows only fall, and a mask made by shifting is not turned into a masked store.
-        others = (seen - index) >> 31 | (index - seen) >> 31
-        return (
-            jnp.where(seen < index, seen, _NO_SOLID).max(),
-            color & others | shaded & ~others,
-            instance & others | solid.scalar(Solid.INSTANCE).astype(jnp.int32) & ~others,
-        )
+    def paint(solid: Row) -> Layers:
+        finishes = [partial(shade, finish) for finish in FINISHES]
+        return (lax.switch(finish_of(solid), finishes, solid.values),)
 
-    color = lax.cond(
-        seen.min() == _NO_SOLID,
+    backdrop = lax.cond(
+        seen.min() == NO_SOLID,
         lambda: shading.pack_rgb(shading.backdrop(view, ray, depth_m, lit)),
         lambda: jnp.zeros_like(seen),
     )
-    instance = jnp.where(depth_m < jnp.inf, jnp.int32(GROUND_ID), SKY_ID)
-    return lax.while_loop(lambda state: state[0] >= 0, add, (seen.max(), color, instance))[1:]
+    return paint_solids(frame, depth_m, seen, paint, (backdrop,))

@@ -35,7 +35,7 @@ def test_hf_loads_with_scene_benchs_columns_and_configs(tmp_path):
     assert run("SpatialMix-v0 --types count closest --per-type 40", out) == 0
     full, mini = (datasets.load_dataset(str(out), name, split="test") for name in ("full", "mini"))
     columns = "id scene_id question_type modality question options answer answer_type images"
-    columns += " prompt convention split image_size revision"
+    columns += " prompt convention split look image_size revision"
     assert full.column_names == mini.column_names == columns.split()
     assert Counter(full["question_type"]) == {"count": 40, "closest": 40}
     assert Counter(mini["question_type"]) == {"count": 25, "closest": 25}

@@ -6,7 +6,8 @@ from PIL import Image
 from sklearn.neural_network import MLPClassifier
 
 from groundgym.renderers import render_batch
-from groundgym.scenes import sample_camera, sample_orbit, sample_scene
+from groundgym.scenes import sample_camera, sample_look, sample_orbit, sample_scene
+from groundgym.scenes.looks import LOOKS
 from groundgym.scenes.scene import SHAPES
 
 CROP_PX = 16
@@ -26,11 +27,12 @@ def features(rgb, mask):
     return 10 * np.concatenate([np.nanquantile(steps, levels), spread])
 
 
-def crops(seed, num_scenes):
+def crops(seed, num_scenes, look, novel):
     rng = np.random.default_rng(seed)
     scenes = [sample_scene(rng) for _ in range(num_scenes)]
     cameras = [sample_camera(rng) if n % 2 else sample_orbit(rng)[0] for n in range(num_scenes)]
-    out = render_batch(scenes, cameras)
+    looks = [sample_look(rng, novel=novel) for _ in scenes] if look == "varied" else None
+    out = render_batch(scenes, cameras, looks=looks)
     found = {shape: ([], []) for shape in SHAPES}
     for scene, rgb, instance in zip(scenes, out.rgb, out.instance, strict=True):
         for item in scene.objects:
@@ -41,9 +43,9 @@ def crops(seed, num_scenes):
     return found
 
 
-@pytest.fixture(scope="module")
-def train_and_test():
-    return crops(seed=0, num_scenes=300), crops(seed=1, num_scenes=200)
+@pytest.fixture(scope="module", params=LOOKS)
+def train_and_test(request):
+    return crops(0, 300, request.param, novel=False), crops(1, 200, request.param, novel=True)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

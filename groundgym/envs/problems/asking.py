@@ -20,6 +20,7 @@ from groundgym.envs.questions.tabletop.staging import TabletopQuestion
 from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import render_batch
 from groundgym.scenes.camera import Camera
+from groundgym.scenes.looks import Look
 from groundgym.scenes.samplers import MAX_FRAMES, dice_from
 from groundgym.scenes.scene import Scene
 
@@ -36,6 +37,7 @@ def generate_questions(
     per_type: int = 2,
     seed: int = 0,
     split: str | None = None,
+    look: Look | None = None,
 ) -> list[Problem]:
     """Up to `per_type` unambiguous questions of each type about a scene, with its pictures.
 
@@ -43,6 +45,7 @@ def generate_questions(
     scene allows is as likely as the next, but a given scene allows few high counts, so these are
     less balanced than an environment's problems. A video count is one that no single frame shows.
     With a `split`, they keep to its wordings, and spell out only its pairs of colour and shape.
+    The pictures are plain, unless `look` is one from `sample_look`.
     """
     if not isinstance(scene, Scene):
         raise ValueError(f"scene must be a groundgym.scenes.Scene, not {type(scene).__name__}")
@@ -55,7 +58,8 @@ def generate_questions(
     chosen = {name: askable[check_choice("task", name, askable)] for name in names}
     if split is not None and check_choice("split", split, SPLITS) == "novel":
         require_novel_wordings(chosen)
-    views = render_batch([scene] * len(cameras), cameras)
+    looks = None if look is None else [look] * len(cameras)
+    views = render_batch([scene] * len(cameras), cameras, looks=looks)
     pixels = views.visible_pixels()
     # A reader may thin a long video to any number of frames down to VIDEO_FRAMES.
     lengths = range(len(cameras), min(len(cameras), VIDEO_FRAMES) - 1, -1)
@@ -77,6 +81,7 @@ def generate_questions(
             images=views.rgb,
             scene=scene,
             cameras=cameras,
+            look="plain" if look is None else "varied",
         )
         for number, question in enumerate(questions, 1)
     ]

@@ -17,8 +17,10 @@ from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import Render, render_batch
+from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS, look_of
 
 SPLITS = ("train", "test", "novel")
+SHARED_OPTIONS = ("difficulty", "width", "height", "split", "look")
 SIDE_RANGE_PX = (48, 2048)
 Tasks = str | Iterable[str] | Mapping[str, float] | None
 Study = Callable[[Problem, Render], object]
@@ -30,7 +32,8 @@ class ProblemGenerator:
     """The problems of the spatial environments, without an environment.
 
     `tasks` is a name, several names, or a mapping of names to weights; the default is Scene
-    Bench's eleven. Any other option goes to the tasks that declare it.
+    Bench's eleven. `look` changes only the pictures. Any other option goes to the tasks that
+    declare it.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class ProblemGenerator:
         width: int = 320,
         height: int = 240,
         split: str = "train",
+        look: str = DEFAULT_LOOK,
         **options: Any,
     ) -> None:
         self.tasks = task_weights(tasks)
@@ -48,6 +52,7 @@ class ProblemGenerator:
         self.width = check_int("width", width, *SIDE_RANGE_PX)
         self.height = check_int("height", height, *SIDE_RANGE_PX)
         self.split = check_choice("split", split, SPLITS)
+        self.look = check_choice("look", look, LOOKS)
         if self.split == "novel":
             require_novel_wordings(self.tasks)
         self._options = {
@@ -59,7 +64,7 @@ class ProblemGenerator:
         }
         known = sorted({name for own in self._options.values() for name in own})
         for name in options:
-            check_choice("an option", name, ["difficulty", "width", "height", "split", *known])
+            check_choice("an option", name, [*SHARED_OPTIONS, *known])
 
     @property
     def picture_format(self) -> PictureFormat:
@@ -118,6 +123,7 @@ class ProblemGenerator:
                     voice = Voice(Random(f"voice of {name}"), novel=self.split == "novel")
                     furnished = DIFFICULTIES[self.difficulty].max_height_m > 0
                     question = task.reword(question, voice, draft.scene, furnished=furnished)
+                    views = self._in_its_look(name, draft, views)
                     done[seed] = Problem(
                         **vars(replace(question, revision=task.revision, split=self.split)),
                         id=name,
@@ -125,12 +131,21 @@ class ProblemGenerator:
                         images=views.rgb,
                         scene=draft.scene,
                         cameras=draft.cameras,
+                        look=self.look,
                     )
                     if study:
                         study(done[seed], views)
             if not waiting:
                 return [done[seed] for seed in seeds]
         raise self._failure(next(name for name, _ in waiting.values()))
+
+    def _in_its_look(self, name: str, draft: Draft, views: Render) -> Render:
+        """Drafts are confirmed on plain views, so that a look cannot change a question."""
+        if (look := look_of(self.look, name, novel=self.split == "novel")) is None:
+            return views
+        count = len(draft.cameras)
+        rgb = render_batch([draft.scene] * count, draft.cameras, looks=[look] * count).rgb
+        return replace(views, rgb=rgb)
 
     def _next_draft(self, name: str, drafts: Iterator[Draft]) -> Draft:
         if (draft := next(drafts, None)) is None:

@@ -17,7 +17,7 @@ from groundgym.scenes.camera import Camera
 class Problem(Question):
     """One episode. `images` is uint8 (T, H, W, 3), with T = 1 for a single picture.
 
-    A frozen dataset's problems have no `scene` or `cameras`.
+    A frozen dataset's problems have no `scene`, `cameras` or `look`.
     """
 
     id: str
@@ -25,6 +25,7 @@ class Problem(Question):
     images: NDArray[np.uint8] = field(repr=False)
     scene: ExportableScene | None = field(default=None, repr=False)
     cameras: tuple[Camera, ...] = field(default=(), repr=False)
+    look: str | None = None
     depth: NDArray[np.float32] | None = field(default=None, repr=False)  # (H, W), on request.
     columns: Mapping[str, str] = field(default_factory=dict, repr=False)  # Of a photograph's row.
 

@@ -47,6 +47,7 @@ class Result:
     answer_type: str | None = None
     options: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # Of a photograph's row.
+    look: str | None = None  # Of a generated problem.
 
     @property
     def key(self) -> tuple[str, int]:
@@ -91,6 +92,7 @@ class Marking:
             answer_type=problem.answer_type,
             options=list(problem.options),
             columns=dict(problem.columns),
+            look=problem.look,
         )
         if isinstance(reply, RequestError):
             return replace(unscored, error=str(reply))

@@ -114,6 +114,7 @@ def _as_shown(settings: EvalSettings, results: Sequence[Result]) -> dict[str, An
         "served_as": next((result.model for result in results if result.model), None),
         **{name: value and str(value) for name, value in chosen.items()},
         "difficulty": ", ".join(in_order(levels - {NO_VALUE})),
+        "look": next((result.look for result in results), None),
         **{name: getattr(settings, name) for name in _WAYS_OF_ASKING},
         "revisions": ", ".join(f"{task} {revision}" for task, revision in revisions),
         "groundgym": __version__,

@@ -40,7 +40,7 @@ class Selection:
         limit: how many in all.
         max_frames: what Scene Bench's own videos are thinned to. An evaluation's default is 8.
         seed: which problems an id gives.
-        options: those of the environment, such as `difficulty` and `split`.
+        options: those of the environment, such as `difficulty`, `split` and `look`.
     """
 
     env: str | None = None

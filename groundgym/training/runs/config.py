@@ -8,6 +8,7 @@ from groundgym._checks import check_choice
 from groundgym._config import Count, Name, Number, Section, Text, Version1, Whole
 from groundgym._files import as_path
 from groundgym.envs import DIFFICULTIES, ProblemGenerator
+from groundgym.scenes.looks import DEFAULT_LOOK
 
 Difficulty = Annotated[str, AfterValidator(lambda d: check_choice("a difficulty", d, DIFFICULTIES))]
 
@@ -17,6 +18,7 @@ class Problems(Section):
 
     tasks: Text | list[Text] | dict[Text, Number]
     difficulty: Difficulty = "medium"
+    look: Text = DEFAULT_LOOK
     width: Whole = 320
     height: Whole = 240
     options: dict[str, Any] = Field(default_factory=dict)  # Any further environment options.
@@ -34,7 +36,7 @@ class Problems(Section):
     def arguments(self, split: str) -> dict[str, Any]:
         """The arguments of `SpatialMix-v0` and of `ProblemGenerator`."""
         own = {"tasks": self.tasks, "difficulty": self.difficulty, "split": split}
-        return dict(width=self.width, height=self.height, **own, **self.options)
+        return dict(look=self.look, width=self.width, height=self.height, **own, **self.options)
 
     def generator(self, split: str, difficulty: str | None = None) -> ProblemGenerator:
         """The problems of one split, at another difficulty if one is given."""

@@ -116,8 +116,11 @@ class Run(Output):
         if not self._resume:
             raise FileExistsError(f"{self.path} holds a run: pass --resume, or another --out")
         revisions = dict.fromkeys(self.settings["revisions"], 1)
+        earlier = read_object(record)
+        if isinstance(problems := earlier.get("problems"), dict):
+            problems.setdefault("look", "plain")  # Version 1 had no other.
         self.require_same_run(
-            read_object(record),
+            earlier,
             implied={"revisions": revisions, "system": None, "strict": False},
             advice="repeat its config and model, or choose another --out",
         )
