@@ -39,7 +39,7 @@ class MujocoEpisode:
         self._spec = spec
         self.task = draw_task(spec.task, episode=spec.episode, seed=spec.seed)
         self.world = World(self.task.layout)
-        ladder = self.task.ladder(self.world)
+        self._ladder = ladder = self.task.ladder(self.world)
         self._progress = Progress(ladder, control_hz=CONTROL_HZ)
         self._secret = ladder.secret and not spec.privileged
         self._explorer = Explorer(self.world) if spec.with_map else None
@@ -55,7 +55,7 @@ class MujocoEpisode:
             if progress.success:
                 self._reason = SUCCESS
             else:
-                self._reason = progress.ending or (NO_PROGRESS if progress.timed_out else "")
+                self._reason = self._ladder.ending() or (NO_PROGRESS if progress.timed_out else "")
             if self._reason:
                 return executed
         return len(chunk)

@@ -4,8 +4,8 @@ A ladder knows nothing of simulators. It calls the functions it was declared wit
 control step, and only those that could change the score.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from operator import call
 
@@ -82,7 +82,7 @@ class Ladder:
     _: KW_ONLY
     penalties: Sequence[Penalty] = ()
     timeout_s: float = 60.0
-    endings: Mapping[str, Predicate] = field(default_factory=dict)  # Other reasons to stop.
+    ending: Callable[[], str] = lambda: ""  # Another reason to stop, once there is one.
     secret: bool = False  # The awards' names and their sum would tell the robot what to do.
 
     def awards(self) -> Iterator[tuple[str, float]]:
@@ -153,14 +153,6 @@ class Progress:
             if tiers
         )
 
-    @property
-    def ending(self) -> str:
-        """The first of the ladder's `endings` that holds, or an empty string."""
-        for reason, holds in self._ladder.endings.items():
-            if holds():
-                return reason
-        return ""
-
     def update(self) -> None:
         """Score the present state."""
         self._idle_steps += 1
@@ -169,10 +161,10 @@ class Progress:
                 self._pay(penalty.name, -penalty.points)
         for rung, blockers in self._revocable:
             points, had = rung.points * _share(rung), self.points[rung.name]
-            if points < had or (points > had and not _any_holds(blockers)):
+            if points < had or (points > had and not any(map(call, blockers))):
                 self._pay(rung.name, points)
         for phase in self._open.copy():
-            if phase.blockers and _any_holds(phase.blockers):
+            if phase.blockers and any(map(call, phase.blockers)):
                 continue
             self._pay_bonuses(phase)
             if self._climb(phase):
@@ -228,10 +220,6 @@ class Progress:
             self.total = round(sum(self.points.values()), 9)
             if self.total > self._best_total:
                 self._best_total, self._idle_steps = self.total, 0
-
-
-def _any_holds(predicates: Sequence[Predicate]) -> bool:
-    return any(map(call, predicates))
 
 
 def _share(rung: Rung) -> float:

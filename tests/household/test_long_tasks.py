@@ -9,7 +9,7 @@ from groundgym.household.backend import MujocoBackend
 from groundgym.household.expert import fetching
 from groundgym.household.home.rooms import seen
 from groundgym.household.tasks import draw_task
-from groundgym.household.tasks.cloth.spread_tablecloth import spread
+from groundgym.household.tasks.cloth.tablecloths import spread
 from groundgym.household.world.cloth import predicates as cloth_is
 from groundgym.robot.poses import shifted
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M

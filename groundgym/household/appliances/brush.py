@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groundgym.household.world.layout import Piece, Place, Slide, Zone, piece_of
+from groundgym.household.world.layout import Joint, Piece, Place, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import cleaning
 from groundgym.scenes.catalogue.parts import cylinder
@@ -12,7 +12,7 @@ from groundgym.scenes.primitives import Surface, Vec3
 
 STAIN_RADII_M = (0.07, 0.1)  # No stain is larger than this ellipse.
 
-_BRISTLES = Slide(axis=(0, 0, 1), travel_m=0.016, damping_n_s_m=35, spring_n_m=600)
+_BRISTLES = Joint(axis=(0, 0, 1), travel=0.016, damping=35, spring=600)
 _PRESSED_M = 0.004  # 2.4 N. The brush's own weight gives 1.3 mm.
 _RUB_M = 0.06  # Of pressed bristles passing over a spot, to clean it.
 _ON_FACE_M = 0.003  # A tilted brush cleans only along its low edge.

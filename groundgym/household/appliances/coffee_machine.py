@@ -2,7 +2,7 @@
 
 import math
 
-from groundgym.household.world.layout import Piece, Place, Slide, Zone, piece_of
+from groundgym.household.world.layout import Joint, Piece, Place, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import coffee
 from groundgym.scenes.catalogue.parts import WHITE, box, cylinder, dial
@@ -51,12 +51,7 @@ def coffee_machine(color: Vec3) -> Piece:
                 solid=coffee.brew_button(),
                 place=Place(*coffee.BUTTON_M),
                 mass_kg=0.02,
-                slide=Slide(
-                    axis=(-1, 0, 0),
-                    travel_m=coffee.BUTTON_TRAVEL_M,
-                    damping_n_s_m=30,
-                    spring_n_m=600,
-                ),
+                slide=Joint(axis=(-1, 0, 0), travel=coffee.BUTTON_TRAVEL_M, damping=30, spring=600),
             ),
         ],
     )

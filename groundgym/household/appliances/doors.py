@@ -2,7 +2,7 @@
 
 import math
 
-from groundgym.household.world.layout import Hinge, Piece, Place, Zone
+from groundgym.household.world.layout import Joint, Piece, Place, Zone
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets
@@ -23,11 +23,11 @@ def door(
         place=Place(y_m=hinge_y_m),
         mass_kg=mass_kg,
         zones={f"{of}_hinge": Zone((0, 0, 0))},
-        hinge=Hinge(
+        hinge=Joint(
             axis=(0, 0, -1),
-            travel_rad=math.radians(110),
-            damping_nm_s_rad=0.2 * mass_kg,
-            friction_nm=0.15 * mass_kg,
+            travel=math.radians(110),
+            damping=0.2 * mass_kg,
+            friction=0.15 * mass_kg,
         ),
         children=[
             Piece(

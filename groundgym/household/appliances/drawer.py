@@ -1,6 +1,6 @@
 """A coffee table with a drawer."""
 
-from groundgym.household.world.layout import Piece, Place, Slide, Zone
+from groundgym.household.world.layout import Joint, Piece, Place, Zone
 from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Vec3
 
@@ -23,7 +23,7 @@ def drawer_table(color: Vec3) -> Piece:
         solid=cabinets.drawer(color),
         place=Place(0.001 - _DEPTH_M / 2, 0, cabinets.DRAWER_FLOOR_M),
         mass_kg=1.5,
-        slide=Slide(axis=(1, 0, 0), travel_m=0.34, damping_n_s_m=10, friction_n=3),
+        slide=Joint(axis=(1, 0, 0), travel=0.34, damping=10, friction=3),
         zones={
             "in_drawer": Zone((0, 0, _HEIGHT_M / 2), (_DEPTH_M / 2, _WIDTH_M / 2, _HEIGHT_M / 2)),
         },

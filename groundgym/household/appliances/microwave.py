@@ -3,7 +3,7 @@
 import math
 
 from groundgym.household.appliances.doors import door, door_shut
-from groundgym.household.world.layout import Hinge, Piece, Place, Zone
+from groundgym.household.world.layout import Joint, Piece, Place, Zone
 from groundgym.household.world.simulation import Decal, World
 from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets, food
@@ -39,9 +39,7 @@ def microwave(color: Vec3) -> Piece:
                 **cabinets.knob()._asdict(),
                 place=Place(*cabinets.KNOB_M),
                 mass_kg=0.02,
-                hinge=Hinge(
-                    axis=(-1, 0, 0), travel_rad=math.pi, damping_nm_s_rad=0.1, spring_nm_rad=0.01
-                ),
+                hinge=Joint(axis=(-1, 0, 0), travel=math.pi, damping=0.1, spring=0.01),
             ),
         ],
     )

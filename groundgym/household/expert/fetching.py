@@ -1,16 +1,22 @@
-"""Skills for taking things about the home, at any height from a bin's to a worktop's.
+"""Skills for taking or touching things about the home, at any height from a bin's to a worktop's.
 
 Between skills the robot leans forward with both hands drawn in, as `get_ready` leaves it.
 """
 
 import math
-from collections.abc import Generator
 
 import numpy as np
 
 from groundgym.household.expert import skills
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import LEFTWARD, Grip, has_moved, pointing
+from groundgym.household.expert.skills import (
+    LEFTWARD,
+    TIP_TO_TOOL,
+    Grasping,
+    Grip,
+    has_moved,
+    pointing,
+)
 from groundgym.household.home.floor_plan import FloorPlan
 from groundgym.household.home.rooms import Home, Station, seen
 from groundgym.household.home.things import Hold
@@ -29,6 +35,7 @@ _SIDE_DIP_RAD = 0.4
 _JAWS_M = 0.12
 _ASIDE_M = 0.26  # Nearer the middle, the upper arm meets the chest.
 _SIDE_SWEEP_M = 0.75
+_PRESS_M = 0.004
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
 
@@ -140,7 +147,7 @@ def approach(
 
 def take(
     robot: Pilot, name: str, hold: Hold, *, side: str | None = None, from_side: bool = False
-) -> Generator[Floats | None, None, Grip]:
+) -> Grasping:
     """Grasp a piece from above, or from the side if it is under a shelf, and draw it in.
 
     It is the nearer hand, unless `side` says which.
@@ -210,3 +217,18 @@ def put(robot: Pilot, grip: Grip, spot: Floats, *, width_m: float, rim_m: float)
     yield from reach(robot, side, back, speed=0.8)
     yield from _draw_in(robot, side)
     yield from robot.swing({side: _idle(robot, side, _TOP_M)})
+
+
+def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
+    """Go to a piece and press on its highest part with shut fingers, from and to `get_ready`."""
+    part = max(home[name].solid, key=lambda part: part.center_m[2] + part.half_size_m[2])
+    yield from robot.look()
+    top = robot.pose(name) @ shifted(*part.center_m) @ shifted(z_m=part.half_size_m[2])
+    yield from approach(robot, home, at, top)
+    robot.watch(top)
+    base, side = robot.base_pose(), skills.nearer_hand(robot, top)
+    tool = pointing(top[:3, 3], yaw_rad(base) - 0.2 * LEFTWARD[side], math.pi / 2) @ TIP_TO_TOOL
+    yield from robot.grip(side, 0.0, seconds=0)
+    for height_m, speed in ((0.18, 1.0), (0.03, 1.0), (-_PRESS_M, 0.2), (0.18, 1.0)):
+        yield from reach(robot, side, shifted(z_m=height_m) @ tool, speed=speed)
+    yield from get_ready(robot)

@@ -1,13 +1,13 @@
 """Skills for things with handles: doors, drawers and knobs."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
 import numpy as np
 
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import LEFTWARD, Grip, parked, pointing
+from groundgym.household.expert.skills import LEFTWARD, Grasping, Grip, parked, pointing
 from groundgym.household.home.rooms import Home
 from groundgym.household.world.layout import Place
 from groundgym.robot.links import SIDES
@@ -53,7 +53,7 @@ def take_hold(robot: Pilot, side: str, tool: Floats, *, opening: float = _HANDLE
     yield from robot.grip(side, 0.0)
 
 
-def lift(robot: Pilot, side: str, name: str, by_m: float) -> Generator[Floats | None, None, Grip]:
+def lift(robot: Pilot, side: str, name: str, by_m: float) -> Grasping:
     """Raise what a hand has taken hold of, and see how it lies there."""
     yield from robot.move(side, shifted(z_m=by_m) @ robot.tool_pose(side), speed=0.4)
     yield from robot.wait(0.2)

@@ -32,6 +32,9 @@ class Grip(NamedTuple):
     tool_in_object: Floats
 
 
+Grasping = Generator[Floats | None, None, Grip]  # A script that returns how it holds something.
+
+
 def pointing(position_m: Floats, heading_rad: float, dip_rad: float) -> Floats:
     """A tool pose with level jaws and the camera on top."""
     tool_forward = turned((0, -math.pi / 2, 0)) @ turned((math.pi, 0, 0))
@@ -88,7 +91,7 @@ def pick(
     slack_rad: float = 0.0,
     side: str | None = None,
     lift_m: float = 0.05,
-) -> Generator[Floats | None, None, Grip]:
+) -> Grasping:
     """Grasp a standing object from its front, `height_m` above its base, and lift it.
 
     The hand may come in up to `slack_rad` off the object's own heading, if that is easier.

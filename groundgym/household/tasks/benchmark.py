@@ -8,8 +8,7 @@ from groundgym.household.tasks.appliances.fridge_to_heated_box import FridgeToHe
 from groundgym.household.tasks.appliances.microwave_heat_take import MicrowaveHeatTake
 from groundgym.household.tasks.base import Cases, Draw
 from groundgym.household.tasks.cloth.clear_tablecloth import Clearing
-from groundgym.household.tasks.cloth.collect_tablecloth import CollectTablecloth
-from groundgym.household.tasks.cloth.spread_tablecloth import SpreadTablecloth
+from groundgym.household.tasks.cloth.tablecloths import CollectTablecloth, SpreadTablecloth
 from groundgym.household.tasks.cloth.wipe_table import Wiping
 from groundgym.household.tasks.errands import ErrandTask
 from groundgym.household.tasks.long import tidying
@@ -23,8 +22,12 @@ from groundgym.household.tasks.prepare_coffee import PrepareCoffee
 from groundgym.household.tasks.reasoning import TOPICS
 from groundgym.household.tasks.reasoning.selection import Selection
 from groundgym.household.tasks.recovery import ResumedChore, ResumedPouring
-from groundgym.household.tasks.robustness.coffee import BrewingInChangingLight, ShovedPouring
-from groundgym.household.tasks.robustness.shelf import ShovedStocking, StockingInChangingLight
+from groundgym.household.tasks.robustness import (
+    BrewingInChangingLight,
+    ShovedPouring,
+    ShovedStocking,
+    StockingInChangingLight,
+)
 from groundgym.household.tasks.transfers import belongings, meal_tray
 from groundgym.household.tasks.transfers.clear_table_trash import clear_table_trash
 from groundgym.household.tasks.transfers.hang_cap import hang_cap

@@ -37,12 +37,8 @@ class Together:
     def __init__(self, *errands: Errand, instruction: str = "") -> None:
         self.errands = errands
         self.stand = errands[0].stand
-        self.instruction = instruction or " ".join(
-            [
-                "Do these in any order.",
-                *(f"({n}) {e.instruction}" for n, e in enumerate(errands, 1)),
-            ]
-        )
+        numbered = " ".join(f"({n}) {errand.instruction}" for n, errand in enumerate(errands, 1))
+        self.instruction = instruction or f"Do these in any order. {numbered}"
 
     def phases(self, world: World) -> list[AnyOrder]:
         return [AnyOrder([errand.phases(world) for errand in self.errands])]

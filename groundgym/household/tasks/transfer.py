@@ -1,11 +1,11 @@
 """Moving a thing somewhere: how that is scored, and how the expert does it."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import Grip
+from groundgym.household.expert.skills import Grasping, Grip
 from groundgym.household.home.rooms import Home, Station
 from groundgym.household.home.stations import Receptacle
 from groundgym.household.home.things import Thing
@@ -14,7 +14,6 @@ from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Predicate, Rung
 from groundgym.robot.poses import shifted, upright
-from groundgym.scenes.primitives import Floats
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Transfer:
     def phases(self, world: World) -> list[Phase]:
         return [self.grasping(world), self.placing(world)]
 
-    def fetch(self, robot: Pilot, home: Home) -> Generator[Floats | None, None, Grip]:
+    def fetch(self, robot: Pilot, home: Home) -> Grasping:
         """Go to the thing and pick it up."""
         name, hold, from_side = self.thing.name, self.thing.hold, self.from_side
         yield from robot.look()

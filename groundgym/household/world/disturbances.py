@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from groundgym.household.world.predicates import held
 from groundgym.household.world.simulation import Mechanism, World
-from groundgym.rewards.ladder import APPROACH_TIERS, Predicate
+from groundgym.rewards.ladder import APPROACH_TIERS
 from groundgym.scenes.primitives import Light
 from groundgym.sim_bridge.robot import CONTROL_HZ
 
@@ -29,24 +30,23 @@ class Shove:
     right_m: float = 0.0
     after_s: float = 0.0
     within_m: float = math.inf
+    while_held: str = ""  # Another piece, which a hand has to be holding by then.
 
 
 class Shoving(Mechanism):
-    """Carries out a shove, when `ready` holds, in such a way that it cannot earn a point.
+    """Carries out a shove in such a way that it cannot earn a point.
 
     It waits rather than bring the piece toward a fingertip that is near enough to be paid, or move
     it under one. It is called off when the robot touches the piece, or the piece meets furniture.
     """
 
-    def __init__(self, world: World, shove: Shove, ready: Predicate = lambda: True) -> None:
-        self._world, self._shove, self._ready = world, shove, ready
+    def __init__(self, world: World, shove: Shove) -> None:
+        self._world, self._shove = world, shove
+        self._ready = held(world, shove.while_held) if shove.while_held else lambda: True
         self._piece = world[shove.name]
-        self._tips = [finger.center_m for pair in world.fingers.values() for finger in pair]
+        self._tips = [tip.center_m for tip in world.fingertips]
         pieces = {piece.name: piece for piece in world.layout.pieces}
         self._parts = [world[part.name] for part in pieces[shove.name].family()]
-        self._loose = {
-            world[piece.name].body: piece.name for piece in world.layout.pieces if piece.mass_kg
-        }
         self._supports = self._touching()
         shift_m = self._piece.rotation @ (-shove.back_m, shove.right_m, 0)
         self._steps = math.ceil(math.hypot(*shift_m) / _STEP_M)
@@ -56,8 +56,8 @@ class Shoving(Mechanism):
     def update(self) -> None:
         if not self._steps:
             return
-        touching, shove = self._touching(), self._shove
-        if touching - self._supports - self._loose.keys():
+        touching, shove, loose = self._touching(), self._shove, self._world.loose
+        if touching - self._supports - loose.keys():
             self._steps = 0
             return
         center_m, tips_m = self._piece.center_m.tolist(), [tip.tolist() for tip in self._tips]
@@ -73,11 +73,11 @@ class Shoving(Mechanism):
         if any(math.dist(tip, next_m) < min(math.dist(tip, center_m), _PAYING_M) for tip in tips_m):
             return
         self._steps -= 1
-        if self._piece.body not in self._loose:
+        if self._piece.body not in loose:
             self._world.model.body_pos[self._piece.body] += self._step_m
         # Friction would not carry along what stands on it, since it moves with no velocity.
-        for body in (touching | {self._piece.body}) & self._loose.keys():
-            self._world.data.joint(self._loose[body]).qpos[:3] += self._step_m
+        for body in (touching | {self._piece.body}) & loose.keys():
+            self._world.data.joint(loose[body].name).qpos[:3] += self._step_m
 
     def _touching(self) -> set[int]:
         return set().union(*map(self._world.touching, self._parts))

@@ -38,28 +38,17 @@ class Zone:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Slide:
-    """A joint that opens along `axis`. A spring, if it has one, presses it shut."""
+class Joint:
+    """A slide along `axis` in metres and newtons, or a hinge about it in radians and newton metres.
 
-    axis: Vec3
-    travel_m: float
-    damping_n_s_m: float
-    spring_n_m: float = 0.0
-    friction_n: float = 0.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hinge:
-    """A joint that opens about `axis` through its piece's origin.
-
-    A spring, if it has one, is already wound by a radian when shut, so it shuts in a finite time.
+    A spring presses it shut. A hinge's is still wound by a radian then, so it shuts in finite time.
     """
 
-    axis: Vec3
-    travel_rad: float
-    damping_nm_s_rad: float
-    spring_nm_rad: float = 0.0
-    friction_nm: float = 0.0
+    axis: Vec3  # Through its piece's origin.
+    travel: float
+    damping: float
+    spring: float = 0.0
+    friction: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +64,8 @@ class Piece:
     place: Place = field(default_factory=Place)
     mass_kg: float = 0.0
     rolling_friction_m: float = 0.0  # Without it, whatever can roll rolls for ever.
-    slide: Slide | None = None
-    hinge: Hinge | None = None
+    slide: Joint | None = None
+    hinge: Joint | None = None
     zones: Mapping[str, Zone] = field(default_factory=dict)
     children: Sequence["Piece"] = ()
     casts_shadow: bool = True

@@ -86,31 +86,19 @@ def _add_piece(
 def _add_joint(
     spec: mujoco.MjSpec, parent: mujoco.MjsBody, body: mujoco.MjsBody, piece: Piece
 ) -> None:
-    if slide := piece.slide:
-        body.add_joint(
-            name=piece.name,
-            type=mujoco.mjtJoint.mjJNT_SLIDE,
-            axis=slide.axis,
-            range=(0, slide.travel_m),
-            damping=slide.damping_n_s_m,
-            stiffness=slide.spring_n_m,
-            frictionloss=slide.friction_n,
-            solref_limit=(0.01, 1),
-            armature=0.5,  # A limit's stiffness grows with the mass that it stops.
-        )
-    elif hinge := piece.hinge:
-        body.add_joint(
-            name=piece.name,
-            axis=hinge.axis,
-            range=(0, hinge.travel_rad),
-            damping=hinge.damping_nm_s_rad,
-            stiffness=hinge.spring_nm_rad,
-            springref=-1.0,
-            frictionloss=hinge.friction_nm,
-            solref_limit=(0.01, 1),
-            armature=0.01,
-        )
-    else:
+    if not (joint := piece.slide or piece.hinge):
         body.add_freejoint(name=piece.name)
         return
+    body.add_joint(
+        name=piece.name,
+        type=mujoco.mjtJoint.mjJNT_SLIDE if piece.slide else mujoco.mjtJoint.mjJNT_HINGE,
+        axis=joint.axis,
+        range=(0, joint.travel),
+        damping=joint.damping,
+        stiffness=joint.spring,
+        springref=0.0 if piece.slide else -1.0,
+        frictionloss=joint.friction,
+        solref_limit=(0.01, 1),
+        armature=0.5 if piece.slide else 0.01,  # A limit's stiffness grows with the mass it stops.
+    )
     spec.add_exclude(bodyname1=parent.name, bodyname2=body.name)

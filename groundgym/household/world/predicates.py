@@ -103,9 +103,7 @@ def supported_by(world: World, name: str, support: str) -> Predicate:
     """It rests on the support, or on a heap of loose pieces that does, and the robot touches
     nothing in that heap."""
     piece, support_body = world[name], world[support].body
-    loose = {
-        world[other.name].body: world[other.name] for other in world.layout.pieces if other.mass_kg
-    }
+    loose = {body: world[other.name] for body, other in world.loose.items()}
 
     def holds() -> bool:
         heap, seen = [piece], {piece.body}
@@ -205,8 +203,7 @@ def gained(amount: Callable[[], float], *, at_least: float) -> Predicate:
 
 def reach_bonus(world: World, name: str) -> Bonus:
     """The approach and touch bonus, by the nearest fingertip's distance to the piece's middle."""
-    piece = world[name]
-    tips = [finger for pair in world.fingers.values() for finger in pair]
+    piece, tips = world[name], world.fingertips
     finger_bodies = {finger.body for finger in tips}
 
     def distance_m() -> float:

@@ -95,6 +95,8 @@ class World:
             np.flatnonzero(model.body_rootid == model.body("base").id).tolist()
         )
         self.fingers = {side: [self[f"{side}_{jaw}_finger"] for jaw in JAWS] for side in SIDES}
+        self.fingertips = [finger for pair in self.fingers.values() for finger in pair]
+        self.loose = {self[piece.name].body: piece for piece in layout.pieces if piece.mass_kg}
         self._geom_body = model.geom_bodyid
         self._cloth_body = np.array([model.body(cloth.name).id for cloth in layout.cloths])
         self._contacts: list[list[int]] | None = None

@@ -17,14 +17,12 @@ class Touches(Mechanism):
     def __init__(self, world: World, targets: Collection[str], *, budget: int) -> None:
         self.touched: list[str] = []
         self._world, self._targets, self._budget = world, frozenset(targets), budget
-        fingers = [finger.body for pair in world.fingers.values() for finger in pair]
-        self._is_finger = np.isin(world.model.geom_bodyid, fingers)
+        self._is_finger = np.isin(world.model.geom_bodyid, [tip.body for tip in world.fingertips])
         self._felt: set[int] = set()  # Bodies, in this row so far.
         world.after_substep = self._feel
         self._owners = {
             world[part.name].body: piece.name
-            for piece in world.layout.pieces
-            if piece.mass_kg
+            for piece in world.loose.values()
             for part in piece.family()
         }
 
@@ -56,4 +54,4 @@ def touch_ladder(
     """One point, shared among the targets. The episode ends after `spare` more things than that."""
     touches = world.install(Touches(world, targets, budget=len(targets) + spare))
     phase = Phase([Rung("touch_targets", 1, touches.share_found)])
-    return Ladder([phase], endings={ending: touches.spent}, timeout_s=timeout_s)
+    return Ladder([phase], ending=lambda: ending if touches.spent() else "", timeout_s=timeout_s)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from groundgym.household.expert import cloth_skills
-from groundgym.household.tasks.cloth.table import TRAY_FLOOR_M
+from groundgym.household.tasks.cloth.tablecloths import TRAY_FLOOR_M
 from groundgym.household.world.cameras import draw
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.flex import TRIANGLES

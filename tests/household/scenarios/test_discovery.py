@@ -6,7 +6,6 @@ import pytest
 
 from groundgym.household.expert import fetching
 from groundgym.household.expert.skills import pointing
-from groundgym.household.expert.touching import tap
 from groundgym.robot.poses import shifted, upright, yaw_rad
 from tests.household.rig import Rig
 from tests.household.scenarios.rig import press_on_fingers
@@ -62,7 +61,7 @@ def test_two_fingers_and_a_second_touch_count_once():
     transfer, fingers = day.transfers[0], {finger.body for finger in rig.world.fingers["left"]}
     fingers |= {finger.body for finger in rig.world.fingers["right"]}
     rig.run(fetching.get_ready(rig.robot))
-    rig.run(tap(rig.robot, day.home, transfer.source, transfer.thing.name))
+    rig.run(fetching.tap(rig.robot, day.home, transfer.source, transfer.thing.name))
     assert touches.touched == [transfer.thing.name]
     rig.run(transfer.fetch(rig.robot, day.home))
     assert len(rig.world.touching(rig.world[transfer.thing.name]) & fingers) == 2

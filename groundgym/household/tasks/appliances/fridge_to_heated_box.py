@@ -1,14 +1,12 @@
 """Move a box of food from the fridge to the microwave, and shut both doors."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from groundgym.household.appliances.doors import door_open, door_shut
 from groundgym.household.appliances.fridge import SLOTS, fridge
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import Grip, parked, pointing
+from groundgym.household.expert.skills import Grasping, parked, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
 from groundgym.household.world import predicates as is_
@@ -18,7 +16,7 @@ from groundgym.rewards.ladder import AnyOrder, Phase, Rung
 from groundgym.robot.poses import shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import ITEM_COLORS, cabinets, food
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
-from groundgym.scenes.primitives import Floats, Vec3
+from groundgym.scenes.primitives import Vec3
 
 _BOXES = ("food_box", "other_food_box_1", "other_food_box_2")
 _BACKING_M, _TURN_RAD, _STEP_IN_M = 0.15, 0.37, 0.21
@@ -34,7 +32,7 @@ def _by_waist(robot: Pilot, point_m: Vec3) -> Script:
     yield from robot.move("right", goal, speed=0.8)
 
 
-def take_box(robot: Pilot, out_of: str, *, height_m: float) -> Generator[Floats | None, None, Grip]:
+def take_box(robot: Pilot, out_of: str, *, height_m: float) -> Grasping:
     """Lift the food box out of an open appliance, and bring it clear of the door's swing."""
     front, box = robot.pose(out_of), robot.pose("food_box")
     tool = handles.facing(box @ shifted(0.015, 0, height_m), dip_rad=_DIP_RAD)

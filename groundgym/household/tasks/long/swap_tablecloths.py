@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.tasks.cloth import table
-from groundgym.household.tasks.cloth.collect_tablecloth import collect, collecting
-from groundgym.household.tasks.cloth.spread_tablecloth import pad, spread, spreading
+from groundgym.household.tasks.cloth import tablecloths
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.sheet import Sheet
 from groundgym.household.world.layout import Cloth
@@ -22,11 +20,11 @@ _TRAY_DEPTH_M = 0.25
 
 class SwapTablecloths:
     def __init__(self, rng: np.random.Generator) -> None:
-        home, edge = table.kitchen_table(rng)
-        middle = table.near(edge, rng, -0.21)
+        home, edge = tablecloths.kitchen_table(rng)
+        middle = tablecloths.near(edge, rng, -0.21)
         empty, full = (middle.at(x_m, rng.uniform(-0.03, 0.03)) for x_m in (-0.32, -0.575))
-        home.add(table.linen_tray("empty_tray", _TRAY_DEPTH_M).at(empty))
-        home.add(table.linen_tray("full_tray", _TRAY_DEPTH_M).at(full))
+        home.add(tablecloths.linen_tray("empty_tray", _TRAY_DEPTH_M).at(empty))
+        home.add(tablecloths.linen_tray("full_tray", _TRAY_DEPTH_M).at(full))
 
         (depth_m, width_m), (old, new, *_) = rng.uniform(*_SIZES_M), rng.permutation(BRIGHT)
         self._old = Cloth(
@@ -34,12 +32,12 @@ class SwapTablecloths:
         )
         # At the back of its tray: so far out, the fingers come in low over the near rim.
         dx_m, dy_m = rng.uniform((-0.027, -0.025), (-0.018, 0.025))
-        in_tray = full.at(dx_m, dy_m, table.TRAY_FLOOR_M)
+        in_tray = full.at(dx_m, dy_m, tablecloths.TRAY_FLOOR_M)
         self._new = replace(
             self._old, name="new_cloth", color=PAINTS[new], place=in_tray, folded=True
         )
-        home.add(pad(self._new).at(middle))
-        self.layout = table.layout(home, edge, self._old, self._new)
+        home.add(tablecloths.pad(self._new).at(middle))
+        self.layout = tablecloths.layout(home, edge, self._old, self._new)
         self.instruction = (
             f"Change the tablecloth. Lift the {old} one, fold it flat in half and leave it in the "
             f"empty wicker tray. Lift the {new} one out of its tray and leave it spread over 90% "
@@ -48,11 +46,12 @@ class SwapTablecloths:
 
     def ladder(self, world: World) -> Ladder:
         old, new = (world.install(Sheet(world, cloth.name)) for cloth in self.layout.cloths)
-        stowing = collecting(world, old, "empty_tray")
-        laying = spreading(world, new, "full_tray", is_.outside(old, world["on_pad"]))
-        ladder = table.cloth_ladder([AnyOrder([[stowing], [laying]])], [old, new])
+        stowing = tablecloths.collecting(world, old, "empty_tray")
+        off_pad = is_.outside(old, world["on_pad"])
+        laying = tablecloths.spreading(world, new, "full_tray", off_pad)
+        ladder = tablecloths.cloth_ladder([AnyOrder([[stowing], [laying]])], [old, new])
         return replace(ladder, secret=True)
 
     def expert(self, robot: Pilot) -> Script:
-        yield from collect(robot, self._old, "empty_tray")
-        yield from spread(robot, self._new)
+        yield from tablecloths.collect(robot, self._old, "empty_tray")
+        yield from tablecloths.spread(robot, self._new)

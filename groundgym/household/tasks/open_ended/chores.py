@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.touching import tap
 from groundgym.household.tasks.open_ended.scenario import Day
 from groundgym.household.world.simulation import World
 from groundgym.household.world.touches import touch_ladder
@@ -46,4 +45,4 @@ class Discovery(Day):
     def expert(self, robot: Pilot) -> Script:
         yield from fetching.get_ready(robot)
         for name, at in sorted(self.targets.items(), key=lambda item: item[1].name):
-            yield from tap(robot, self.home, at, name)
+            yield from fetching.tap(robot, self.home, at, name)

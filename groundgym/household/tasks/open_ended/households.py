@@ -58,10 +58,9 @@ HOST_GUESTS = Scenario(
         "dog": _in_basket("If a dog is coming", "what holds my spectacles", "glasses case"),
     },
     situations={
-        (
-            "children",
-            "thirst",
-        ): "My sister is walking over for a chat, with my six-year-old nephew.",
+        ("children", "thirst"): (
+            "My sister is walking over for a chat, with my six-year-old nephew."
+        ),
         ("screen", "strangers"): (
             "My father is driving over to see the match on television, with a colleague of his "
             "whom I have only heard about."
@@ -72,10 +71,9 @@ HOST_GUESTS = Scenario(
             "A new colleague is coming by taxi with her toddler. It will be our first time face to "
             "face, and all we want to do is talk about work."
         ),
-        (
-            "reading",
-            "dog",
-        ): "My oldest friend is driving over with her terrier, to argue about poetry.",
+        ("reading", "dog"): (
+            "My oldest friend is driving over with her terrier, to argue about poetry."
+        ),
     },
     bystanders=("woolly hat", "keys", "light bulb", "battery", *_CLUTTER),
 )
@@ -132,22 +130,18 @@ TIDY_ROOM = Scenario(
         "away": _in_basket("Before I spend a night away", "anything fit to eat", *_SNACKS),
     },
     situations={
-        (
-            "recycling",
-            "toddler",
-        ): "The recycling lorry comes tomorrow, and my two-year-old niece is on her way.",
-        (
-            "dishes",
-            "studies",
-        ): "I have sat my very last exam, and am about to wash up. The recycling went yesterday.",
-        (
-            "away",
-            "dog",
-        ): "I fly to Rome for a week tonight, and the house-sitter is bringing her spaniel.",
-        (
-            "toddler",
-            "dishes",
-        ): "I am going to run the dishwasher, and then babysit here. My exam is next week.",
+        ("recycling", "toddler"): (
+            "The recycling lorry comes tomorrow, and my two-year-old niece is on her way."
+        ),
+        ("dishes", "studies"): (
+            "I have sat my very last exam, and am about to wash up. The recycling went yesterday."
+        ),
+        ("away", "dog"): (
+            "I fly to Rome for a week tonight, and the house-sitter is bringing her spaniel."
+        ),
+        ("toddler", "dishes"): (
+            "I am going to run the dishwasher, and then babysit here. My exam is next week."
+        ),
         ("studies", "away"): "I have handed in my thesis, and am off camping for the weekend.",
         ("dog", "recycling"): "My father is bringing his terrier, and the recycling goes tomorrow.",
     },

@@ -4,7 +4,6 @@ import numpy as np
 
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.touching import tap
 from groundgym.household.home import stations
 from groundgym.household.home.rooms import Home
 from groundgym.household.home.things import make_thing
@@ -44,4 +43,4 @@ class Selection:
 
     def expert(self, robot: Pilot) -> Script:
         yield from fetching.get_ready(robot)
-        yield from tap(robot, self._home, self._station, self.target)
+        yield from fetching.tap(robot, self._home, self._station, self.target)

@@ -22,8 +22,7 @@ _GRID = (np.indices((16, 16)).reshape(2, -1).T + 0.5) / 8 - 1  # Over a square f
 
 def touched(world: World, sheet: Sheet) -> Predicate:
     """A finger is in contact with it, or holds it."""
-    cloth = world[sheet.name]
-    fingers = {finger.body for pair in world.fingers.values() for finger in pair}
+    cloth, fingers = world[sheet.name], {tip.body for tip in world.fingertips}
     return lambda: bool(sheet.pinched) or not fingers.isdisjoint(world.touching(cloth))
 
 
