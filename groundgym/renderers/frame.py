@@ -1,6 +1,5 @@
 """Draws a frame tile by tile, in the way that suits a CPU or an accelerator."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import jax
@@ -34,28 +33,18 @@ class Grid(NamedTuple):
         return image.reshape(-1, columns * TILE_PX)[: self.height, : self.width]
 
 
-def draw_in_turn(grid: Grid, frame: Frame) -> Images:
-    """The images, from one tile after another, each within the nearest cache."""
+def draw(grid: Grid, frame: Frame, *, in_turn: bool) -> Images:
+    """The images, from tiles all in step, or `in_turn` so that each is within the nearest cache."""
 
     def tiles(frame: Frame) -> Images:
-        drawn: Images = lax.map(_tile_drawer(grid, frame), grid.corners_px())
-        return drawn
+        sides, corners_px = culling.sides(frame), grid.corners_px()
 
-    return _images(grid, *xla.in_one_native_call(tiles, frame))
+        def one(corner_px: Array) -> Images:
+            return tile.draw(frame, sides, corner_px)[: 1 if grid.rgb_only else 3]
 
+        return lax.map(one, corners_px) if in_turn else jax.vmap(one)(jnp.asarray(corners_px))
 
-def draw_at_once(grid: Grid, frame: Frame) -> Images:
-    """The same, with all tiles in step."""
-    draw = jax.vmap(_tile_drawer(grid, frame))
-    return _images(grid, *draw(jnp.asarray(grid.corners_px())))
-
-
-def _tile_drawer(grid: Grid, frame: Frame) -> Callable[[Array], Images]:
-    sides = culling.sides(frame)
-    return lambda corner_px: tile.draw(frame, sides, corner_px)[: 1 if grid.rgb_only else 3]
-
-
-def _images(grid: Grid, color: Array, *geometry: Array) -> Images:
+    color, *geometry = xla.in_one_native_call(tiles, frame) if in_turn else tiles(frame)
     rgb = (grid.untile(color)[..., None] >> np.array([0, 8, 16], np.int32)).astype(jnp.uint8)
     if grid.rgb_only:
         return (rgb,)

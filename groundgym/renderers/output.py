@@ -23,10 +23,6 @@ class Render:
     def visible_pixels(self) -> Any:
         """A dict from the id of each object in view to its pixel count; for a batch, a list."""
         if self.depth.ndim == 3:
-            return [_count_pixels(frame) for frame in self.instance]
-        return _count_pixels(self.instance)
-
-
-def _count_pixels(instance: NDArray[np.int16]) -> dict[int, int]:
-    counts = np.bincount(instance[instance >= 0])
-    return {index: count for index, count in enumerate(counts.tolist()) if count}
+            return [self[index].visible_pixels() for index in range(len(self.depth))]
+        counts = np.bincount(self.instance[self.instance >= 0])
+        return {index: count for index, count in enumerate(counts.tolist()) if count}

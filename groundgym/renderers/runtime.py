@@ -41,8 +41,7 @@ def find_device(name: str) -> Any:
 def program(grid: Grid, capacity: int, device: Any) -> Program:
     """What draws a frame of this size from tables with room for `capacity` solids."""
     with _compiling:
-        compiled: Program = _load_or_compile(grid, capacity, device)
-    return compiled
+        return _load_or_compile(grid, capacity, device)
 
 
 @functools.lru_cache(maxsize=64)
@@ -69,7 +68,7 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
     shapes = (View.WIDTH,), (capacity, Solid.WIDTH), (Box.HEIGHT, capacity)
     tables = (jax.ShapeDtypeStruct(map(int, s), np.float32, sharding=sharding) for s in shapes)
     on_cpu = device.platform == "cpu"
-    draw = functools.partial(frame.draw_in_turn if on_cpu else frame.draw_at_once, grid)
+    draw = functools.partial(frame.draw, grid, in_turn=on_cpu)
     with (
         jax.enable_x64(False),
         jax.numpy_rank_promotion("allow"),

@@ -1,7 +1,6 @@
 """Colours for the backdrop and for solids. Values are displayed RGB, with no gamma step."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import jax.numpy as jnp
 from jax import Array, lax
@@ -31,13 +30,6 @@ class Row:
 
     def matrix(self, column: int) -> Matrix:
         return [self.vector(column + offset) for offset in (0, 3, 6)]
-
-
-class Finish(NamedTuple):
-    """What a surface needs beyond plain colour. Each finish is compiled apart."""
-
-    patterned: bool
-    metal: bool
 
 
 def _saturate(x: Array) -> Array:
@@ -135,9 +127,9 @@ def _bevel(quadric: Vector, unit_point: Vector) -> Array:
 
 
 def surface(
-    finish: Finish, solid: Row, view: Row, ray: Vector, depth_m: Array, lit: Array
+    solid: Row, view: Row, ray: Vector, depth_m: Array, lit: Array, patterned: bool, metal: bool
 ) -> Vector:
-    """A solid's colour where camera rays meet it."""
+    """A solid's colour where camera rays meet it. Each pair of the flags is compiled apart."""
     to_unit, to_world = solid.matrix(Solid.TO_UNIT), view.matrix(View.TO_WORLD)
     point = rays.along(solid.vector(Solid.EYE), rays.apply(to_unit, ray), depth_m)
     quadric = solid.vector(Solid.QUADRIC, 2)
@@ -148,7 +140,7 @@ def surface(
     facing = -rays.dot(normal, sight) * scale
     color = solid.vector(Solid.COLOR)
 
-    if finish.patterned:
+    if patterned:
         # A flat face may lie on a cell's border, where rounding would pick the cell.
         cell = [
             jnp.where(face, 0, p * cells)
@@ -158,7 +150,7 @@ def surface(
         texture = _texture(solid.scalar(Solid.PATTERN), cell, pixel_cells * (2 - facing))
         color = [channel * texture for channel in color]
 
-    if finish.metal:
+    if metal:
         position_m = rays.along(view.vector(View.EYE), rays.apply(to_world, ray), depth_m)
         mirrored = rays.apply(to_world, rays.along(sight, normal, 2 * facing * scale))
         shine = larger(_reflection(view, position_m, mirrored, point), 1.1 * _bevel(quadric, point))

@@ -10,7 +10,7 @@ from jax import Array, lax
 from groundgym.renderers import culling, rays, shading
 from groundgym.renderers.culling import Sides, ordered
 from groundgym.renderers.rays import Vector
-from groundgym.renderers.shading import Finish, Row
+from groundgym.renderers.shading import Row
 from groundgym.renderers.tables import BOX_WEIGHT, Frame, Solid, View
 from groundgym.scenes.primitives import GROUND_ID, SKY_ID, Pattern
 
@@ -18,7 +18,7 @@ TILE_PX = 16
 _LANES_PX = np.indices((TILE_PX, TILE_PX), np.float32).reshape(2, -1) + np.float32(0.5)
 _SHADOW_BIAS_M = 1e-3
 _NO_SOLID = -1
-_FINISHES = [Finish(patterned, metal) for metal in (False, True) for patterned in (False, True)]
+_FINISHES = [(patterned, metal) for metal in (False, True) for patterned in (False, True)]
 
 
 def draw(frame: Frame, sides: Sides, corner_px: Array) -> tuple[Array, Array, Array]:
@@ -126,8 +126,8 @@ def _paint(
     """Packed colours and instance ids. Each solid in sight shades the tile, and keeps its part."""
     view = Row(frame.view)
 
-    def shade(finish: Finish, solid: Array) -> Array:
-        return shading.pack_rgb(shading.surface(finish, Row(solid), view, ray, depth_m, lit))
+    def shade(finish: tuple[bool, bool], solid: Array) -> Array:
+        return shading.pack_rgb(shading.surface(Row(solid), view, ray, depth_m, lit, *finish))
 
     def add(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         index, color, instance = state

@@ -72,8 +72,8 @@ def test_the_accelerator_program_draws_the_same_picture():
     [scene], cameras = frames(1)
     drawing = replace(scene, primitives=tables.without_capsules(scene.primitives))
     [packed] = tables.pack([drawing], cameras, shadows=True)
-    draw = jax.jit(frame.draw_at_once, static_argnums=0)
-    rgb, depth_m, instance = map(np.asarray, draw(frame.Grid(WIDTH, HEIGHT), packed))
+    draw = jax.jit(frame.draw, static_argnums=0, static_argnames="in_turn")
+    rgb, depth_m, instance = map(np.asarray, draw(frame.Grid(WIDTH, HEIGHT), packed, in_turn=False))
     expected = render(scene, *cameras)
     assert len(np.unique(instance)) > 10
     assert (instance != expected.instance).sum() <= 2
