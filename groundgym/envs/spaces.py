@@ -16,8 +16,7 @@ from gymnasium.vector.utils import (
 )
 from numpy.typing import NDArray
 
-_LENGTH_BYTES = 4
-_MAX_BYTES_PER_CHARACTER = 4
+_END = "."  # Follows each text in shared memory, since NumPy drops trailing NULs.
 _SAMPLE_LENGTH = 32
 
 
@@ -67,7 +66,7 @@ class FreeText(Text):
 class _SharedTexts(Sequence[str]):
     """A live view of shared memory, which `AsyncVectorEnv` makes once and copies on each step."""
 
-    def __init__(self, rows: NDArray[np.uint8]) -> None:
+    def __init__(self, rows: NDArray[np.str_]) -> None:
         self._rows = rows
 
     def __len__(self) -> int:
@@ -76,36 +75,28 @@ class _SharedTexts(Sequence[str]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return tuple(_SharedTexts(self._rows[index]))
-        row = self._rows[index]
-        length = int.from_bytes(row[:_LENGTH_BYTES].tobytes(), "little")
-        return row[_LENGTH_BYTES:][:length].tobytes().decode("utf-8", "surrogatepass")
+        return self._rows.item(index).removesuffix(_END)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> tuple[str, ...]:
         return tuple(self)
 
 
-def _row_bytes(space: FreeText) -> int:
-    return _LENGTH_BYTES + _MAX_BYTES_PER_CHARACTER * space.max_length
-
-
-def _rows(space: FreeText, shared_memory: Any) -> NDArray[np.uint8]:
-    return np.frombuffer(shared_memory.get_obj(), dtype=np.uint8).reshape(-1, _row_bytes(space))
+def _row_type(space: FreeText) -> np.dtype[Any]:
+    return np.dtype(f"U{space.max_length + len(_END)}")
 
 
 @create_shared_memory.register(FreeText)
 def _create(space: FreeText, n: int = 1, ctx: Any = multiprocessing) -> Any:
-    return ctx.Array("B", n * _row_bytes(space))
+    return ctx.Array("B", n * _row_type(space).itemsize)
 
 
 @read_from_shared_memory.register(FreeText)
 def _read(space: FreeText, shared_memory: Any, n: int = 1) -> Any:
-    return _SharedTexts(_rows(space, shared_memory))
+    return _SharedTexts(np.frombuffer(shared_memory.get_obj(), _row_type(space)))
 
 
 @write_to_shared_memory.register(FreeText)
 def _write(space: FreeText, index: int, value: str, shared_memory: Any) -> None:
     if value not in space:
         raise ValueError(f"expected a str of at most {space.max_length} characters")
-    data = value.encode("utf-8", "surrogatepass")
-    packed = len(data).to_bytes(_LENGTH_BYTES, "little") + data
-    _rows(space, shared_memory)[index, : len(packed)] = np.frombuffer(packed, dtype=np.uint8)
+    np.frombuffer(shared_memory.get_obj(), _row_type(space))[index] = value + _END

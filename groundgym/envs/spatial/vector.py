@@ -19,10 +19,7 @@ from groundgym.envs.spatial.env import (
     apply_reset_options,
     side_by_side,
 )
-from groundgym.envs.spatial.observations import (
-    observe_batch,
-    unbatch,
-)
+from groundgym.envs.spatial.observations import observe_batch, unbatch
 from groundgym.envs.spatial.row_order import RowOrder, seats
 
 MAX_ENVS = 4096
@@ -125,10 +122,8 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         self.problems, self._observations = [], {}
         new = map(self.rules.ask, self.source.generate(keys))
         problems = [next(new if is_reset else kept) for is_reset in mask]
-        self.problems, self._observations = (
-            problems,
-            observe_batch(problems, self.source.picture_format),
-        )
+        self._observations = observe_batch(problems, self.source.picture_format)
+        self.problems = problems
         tasks = _column([problem.task for problem in problems])
         return dict(self._observations), _masked({"task": tasks}, mask)
 
