@@ -5,6 +5,7 @@ import json
 from dataclasses import fields
 from typing import Any
 
+from groundgym.cli._sources import given
 from groundgym.training.policies import ModelSettings
 
 _OPTIONS = [field.name for field in fields(ModelSettings) if field.name not in ("model", "seed")]
@@ -34,8 +35,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def model_settings(args: argparse.Namespace, model: str, *, seed: int = 0) -> ModelSettings:
     """`model` with the parsed options."""
-    given = {name: value for name in _OPTIONS if (value := getattr(args, name)) is not None}
-    return ModelSettings(model, seed=seed, **given)
+    return ModelSettings(model, seed=seed, **given(args, *_OPTIONS))
 
 
 def _json_object(text: str) -> dict[str, Any]:

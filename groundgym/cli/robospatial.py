@@ -46,15 +46,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """A flag wins over the config."""
     model = args.model_name and resolve_model(args.model_name, args.model_path)
-    data, out, rules = _settings(args)
+    config = read_config(args.config, EvaluatorConfig) if args.config else EvaluatorConfig()
+    home, count = config.datasets.robospatial_home, args.num_points_to_match
+    if args.config and not (args.data or "robospatial_home" in config.datasets.model_fields_set):
+        raise ValueError(f"{args.config} has no datasets.robospatial_home section")
     settings = RoboSpatialSettings(
         model=model_settings(args, model) if model else None,
         predictions=args.results,
         name=args.model_name,
-        data=data,
-        out=out,
-        rules=rules,
+        data=args.data or home.data_dir.replace("\\", "/") or home.dataset_name or HUB_ID,
+        out=(args.out or as_path(config.output.output_dir or "results")).expanduser(),
+        rules=scoring.Rules(
+            point_rule=args.point_rule,
+            points_to_match=config.evaluation.num_points_to_match if count is None else count,
+            convention=args.convention,
+        ),
         dry_run=args.dry_run,
         overwrite=args.overwrite,
     )
@@ -63,19 +71,3 @@ def run(args: argparse.Namespace) -> int:
     for warning in warnings:
         print(f"groundgym robospatial: warning: {warning}", file=sys.stderr)
     return int(bool(evaluation.unscored))
-
-
-def _settings(args: argparse.Namespace) -> tuple[str, Path, scoring.Rules]:
-    """The data, the output folder and the rules. A flag wins over the config."""
-    config = read_config(args.config, EvaluatorConfig) if args.config else EvaluatorConfig()
-    home, count = config.datasets.robospatial_home, args.num_points_to_match
-    if args.config and not (args.data or "robospatial_home" in config.datasets.model_fields_set):
-        raise ValueError(f"{args.config} has no datasets.robospatial_home section")
-    data = args.data or home.data_dir.replace("\\", "/") or home.dataset_name
-    out = (args.out or as_path(config.output.output_dir or "results")).expanduser()
-    rules = scoring.Rules(
-        point_rule=args.point_rule,
-        points_to_match=config.evaluation.num_points_to_match if count is None else count,
-        convention=args.convention,
-    )
-    return data or HUB_ID, out, rules

@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-rows", type=int, metavar="ROWS", help="end each episode after this many")
     add("--strict", action="store_true", help="fail on an illegal action, do not project it")
     add("--image-size", type=_image_size, metavar="SIDE|WxH|native", help="default: 224")
-    add("--map", action="store_true", help="observe the explored map")
+    add("--map", dest="with_map", action="store_true", help="observe the explored map")
     add("--backend", choices=["mujoco", "isaac"], help="default: mujoco")
     add("--isaac-config", metavar="YAML", help="default: $GROUNDGYM_ISAAC_CONFIG")
     add("--address", metavar="HOST:PORT", help="use a running worker")
@@ -55,20 +56,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    same_names = (
-        *("policy", "out", "tasks", "suite", "video", "chunk_size", "replan_every", "action_key"),
-        *("internvla_stats", "max_rows", "strict", "image_size", "backend", "isaac_config"),
-        *("address", "tls"),
-    )
-    settings = RolloutSettings(
-        **{name: getattr(args, name) for name in same_names},
-        episodes=_numbers("--episodes", args.episodes),
-        seeds=_numbers("--seeds", args.seeds),
-        keys=dict(map(_key_and_source, args.key or [])),
-        policy_timeout_s=args.policy_timeout,
-        with_map=args.map,
-        timeout_s=args.timeout,
-    )
+    args.episodes = _numbers("--episodes", args.episodes)
+    args.seeds = _numbers("--seeds", args.seeds)
+    args.policy_timeout_s, args.timeout_s = args.policy_timeout, args.timeout
+    args.keys = dict(map(_key_and_source, args.key or []))
+    settings = RolloutSettings(**{f.name: getattr(args, f.name) for f in fields(RolloutSettings)})
     with open_executor(args, _simulator_gpus(args)) as executor:
         summary = rollout(settings, executor=executor, report=_print_trial)
     _print_summary(summary, args)

@@ -4,7 +4,7 @@ import argparse
 import os
 import signal
 import time
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 
 from groundgym._checks import check_int
@@ -51,17 +51,17 @@ def run(args: argparse.Namespace) -> int:
     if args.max_episodes is None:
         args.max_episodes = 1 if args.backend == "isaac" else 16
 
-    with ExitStack() as stack:
-        address = stack.enter_context(
-            serving(
-                _open_backend(args, stack),
-                args.address,
-                max_episodes=check_int("--max-episodes", args.max_episodes, 1, 1024),
-                idle_s=check_int("--idle-timeout", args.idle_timeout, 0),
-                token=find_token(),
-                tls_key_and_chain=tls,
-            )
-        )
+    with (
+        _open_backend(args) as backend,
+        serving(
+            backend,
+            args.address,
+            max_episodes=check_int("--max-episodes", args.max_episodes, 1, 1024),
+            idle_s=check_int("--idle-timeout", args.idle_timeout, 0),
+            token=find_token(),
+            tls_key_and_chain=tls,
+        ) as address,
+    ):
         stop_signals = _catch_stop_signals()
         print(f"serving {args.backend} on {address}", flush=True)
         # Polling outlasts the thread that started the worker, which a parent-death signal does not.
@@ -81,21 +81,21 @@ def _catch_stop_signals() -> list[int]:
     return caught
 
 
-def _open_backend(args: argparse.Namespace, stack: ExitStack) -> Backend:
+def _open_backend(args: argparse.Namespace) -> AbstractContextManager[Backend]:
     if args.backend == "isaac":
         from groundgym.sim_bridge.isaac.backend import IsaacBackend
         from groundgym.sim_bridge.isaac.config import load_config
 
-        return stack.enter_context(IsaacBackend(load_config(args.isaac_config)))
+        return closing(IsaacBackend(load_config(args.isaac_config)))
     from groundgym.household.backend import MujocoBackend
 
-    return MujocoBackend()
+    return nullcontext(MujocoBackend())
 
 
 def _check(args: argparse.Namespace) -> int:
     if args.backend == "mujoco":
-        with ExitStack() as stack:
-            print(f"ok       mujoco offers {', '.join(_open_backend(args, stack).tasks)}")
+        with _open_backend(args) as backend:
+            print(f"ok       mujoco offers {', '.join(backend.tasks)}")
         return 0
     from groundgym.sim_bridge.isaac.host import check_host
 

@@ -39,20 +39,18 @@ def whole_folder(path: Path) -> Iterator[Path]:
     staging = path.with_name(f".{path.name}.unfinished")
     scratch = staging / "files"
     try:
-        with Output(staging, staging / "export", {}):
+        with Output(staging, staging / "export", {}) as output:
             if path.exists() and (not path.is_dir() or any(path.iterdir())):
                 raise FileExistsError(
                     f"{path} exists and is not an empty folder: choose another --out"
                 )
-            try:
-                shutil.rmtree(scratch, ignore_errors=True)  # What a killed export left.
-                scratch.mkdir()
-                yield scratch
-                if path.exists():
-                    path.rmdir()
-                scratch.rename(path)
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
+            shutil.rmtree(scratch, ignore_errors=True)  # What a killed export left.
+            output.callback(shutil.rmtree, scratch, ignore_errors=True)
+            scratch.mkdir()
+            yield scratch
+            if path.exists():
+                path.rmdir()
+            scratch.rename(path)
     finally:
         with suppress(OSError):  # It is not empty while another export holds it.
             staging.rmdir()

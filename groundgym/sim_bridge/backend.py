@@ -134,13 +134,8 @@ class Episode(Protocol):
 class Backend(Protocol):
     """A simulator. Its episodes are independent, and may run at once on different threads."""
 
-    @property
-    def name(self) -> str:
-        """What results call this simulator."""
-
-    @property
-    def episode_bank(self) -> str:
-        """The version of its saved episodes."""
+    name: str  # What results call this simulator.
+    episode_bank: str  # The version of its saved episodes.
 
     @property
     def tasks(self) -> Collection[str]:

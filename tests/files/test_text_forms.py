@@ -97,8 +97,8 @@ def annotated(folder, annotations):
 
 def predictions(folder, annotations):
     def read(path):
-        joined = join_predictions(path, read_items(folder / "annotations.json"))
-        return [(item.img, reply) for item, reply in joined.replies]
+        joined, _ = join_predictions(path, read_items(folder / "annotations.json"))
+        return [(item.img, reply) for item, reply in joined]
 
     pairs = zip(annotations, ("0", "Yés", "2.5"), strict=False)
     return [row | {"answer": reply} for row, reply in pairs], read

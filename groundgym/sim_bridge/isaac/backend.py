@@ -5,7 +5,7 @@ import math
 import threading
 import uuid
 import weakref
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,7 @@ _LIMIT_ROUNDING = 1e-4
 
 
 class IsaacBackend:
-    """RobotAgentBench's simulator. Leaving its `with` block kills what still runs."""
+    """RobotAgentBench's simulator. Closing it kills what still runs."""
 
     name = "isaac"
     tasks = tuple(TASKS)
@@ -45,10 +45,7 @@ class IsaacBackend:
         self.episode_bank = bank_version(config)
         self._live: weakref.WeakSet[IsaacEpisode] = weakref.WeakSet()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         for episode in self._live.copy():
             episode.abort()
 

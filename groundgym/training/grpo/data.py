@@ -1,6 +1,6 @@
 """Problems in the form that TRL's GRPOTrainer takes."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,8 +11,6 @@ from groundgym._checks import check_int, import_extra
 from groundgym._stopwatch import Stopwatch
 from groundgym.envs import Problem, ProblemGenerator
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
-
-_KEPT_PROBLEMS = 64
 
 
 def problem_dataset(
@@ -55,8 +53,8 @@ class ProblemRows:
     in_block: bool
     strict: bool
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
-    # TRL reads a row once for each completion, and again for each accumulation step.
-    _kept: OrderedDict[tuple[str, int], Problem] = field(default_factory=OrderedDict)
+    # The last batch. TRL repeats a row for each completion, and a batch for each accumulation step.
+    _kept: dict[tuple[str, int], Problem] = field(default_factory=dict)
 
     def dataset(self, num_problems: int, seed: int) -> Any:
         """A dataset of seeds with this transform."""
@@ -74,16 +72,11 @@ class ProblemRows:
         return dict(columns)
 
     def _problems(self, seeds: Sequence[int]) -> list[Problem]:
-        level = self.generator.difficulty
-        if missing := [seed for seed in dict.fromkeys(seeds) if (level, seed) not in self._kept]:
-            for seed, problem in zip(missing, self.generator.generate(missing), strict=True):
-                self._kept[level, seed] = problem
-        for seed in seeds:
-            self._kept.move_to_end((level, seed))
-        problems = [self._kept[level, seed] for seed in seeds]
-        while len(self._kept) > max(_KEPT_PROBLEMS, len(set(seeds))):
-            self._kept.popitem(last=False)
-        return problems
+        keys = [(self.generator.difficulty, seed) for seed in seeds]
+        if not self._kept.keys() >= set(keys):
+            problems = self.generator.generate(list(dict.fromkeys(seeds)))
+            self._kept = dict(zip(dict.fromkeys(keys), problems, strict=True))
+        return [self._kept[key] for key in keys]
 
     def _row(self, seed: int, problem: Problem) -> dict[str, Any]:
         problem = problem.asked(suffix=self.suffix, in_block=self.in_block or self.strict)

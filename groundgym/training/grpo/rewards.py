@@ -1,5 +1,6 @@
 """Rewards in the form that TRL's GRPOTrainer takes."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,15 +8,7 @@ from groundgym.rewards import Reply, Score, score
 from groundgym.training.policies.decoding import ReplyDecoder
 from groundgym.training.policies.hf import seen_size
 
-_SCORE_COLUMNS = {
-    "answer",
-    "answer_type",
-    "options",
-    "convention",
-    "image_size",
-    "question",
-    "strict",
-}
+_SCORE_COLUMNS = inspect.signature(score).parameters.keys() - {"reply", "format_weight"}
 
 
 def answer_reward(completions: Sequence[Any], **columns: Any) -> list[float]:

@@ -1,7 +1,6 @@
 """The `openai:<model>` model: the OpenAI API, or any server that speaks it."""
 
 import base64
-import io
 import json
 import os
 import re
@@ -12,9 +11,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from groundgym._checks import import_extra
+from groundgym._files import as_png
 from groundgym._network import is_loopback
 from groundgym.rewards import Reply, split_reasoning
 from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
@@ -136,9 +135,7 @@ def _messages(prompt: Prompt) -> list[dict[str, Any]]:
 
 
 def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
-    png = io.BytesIO()
-    Image.fromarray(image).save(png, "PNG")
-    url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    url = "data:image/png;base64," + base64.b64encode(as_png(image)).decode()
     return {"type": "image_url", "image_url": {"url": url}}
 
 

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm import tqdm
 
@@ -17,6 +17,7 @@ from groundgym.training.policies import MODEL_FORMS, Policy, Prompt, RequestErro
 from groundgym.training.policies.settings import IMPLIED_IN_V1
 from groundgym.training.robospatial.scoring import reply_marks
 
+Answered = list[tuple[Item, Reply]]
 _SAVE_EVERY_S = 20
 _SPECIFICATION = re.compile(r"random$|(?:hf|openai|py):")
 _ADAPTERS = {"qwen2vl": "hf:Qwen/Qwen2-VL-7B-Instruct", "gpt": "openai:gpt-4o"}
@@ -26,14 +27,6 @@ _NEEDS_OWN_CODE = {
     "robopoint": ("wentao-yuan/robopoint-v1-vicuna-v1.5-13b", "the robopoint package"),
     "molmo": ("allenai/Molmo-7B-D-0924", "code from its Hub repository"),
 }
-
-
-class Joined(NamedTuple):
-    """Saved predictions, joined to the items."""
-
-    replies: list[tuple[Item, Reply]]
-    unused: int  # Predictions that are for no item.
-    repeated: int  # Predictions that a later one for the same item replaces.
 
 
 def resolve_model(name: str, path: str | None = None) -> str:
@@ -60,8 +53,8 @@ def resolve_model(name: str, path: str | None = None) -> str:
     )
 
 
-def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
-    """Match a file of predictions to the items on the exact question and picture path."""
+def join_predictions(path: Path, items: Sequence[Item]) -> tuple[Answered, dict[str, int]]:
+    """Match predictions to items on the exact question and picture path, and count the others."""
     predictions = [record for _, record in read_records(path)]
     if not predictions:
         raise ValueError(f"{path} holds no predictions")
@@ -69,7 +62,7 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
         if not any(key in record for record in predictions):
             keys = ", ".join(predictions[0])
             raise ValueError(f"{path}: no prediction has {key!r}; the first has {keys}")
-    replies: list[tuple[Item, Reply]] = []
+    replies: Answered = []
     used: set[int] = set()
     replaced: set[int] = set()
     for file in dict.fromkeys(item.file for item in items):
@@ -97,7 +90,11 @@ def join_predictions(path: Path, items: Sequence[Item]) -> Joined:
             f"{path}: no prediction has an item's exact question and img; "
             f"the first has {question[:80]!r} and {img[:80]!r}"
         )
-    return Joined(replies, unused=len(predictions) - len(used), repeated=len(replaced))
+    unused = len(predictions) - len(used)
+    return replies, {
+        "unmatched predictions have no item with their question and img": unused,
+        "repeated predictions were replaced by the last for their item": len(replaced),
+    }
 
 
 def earlier_run(predictions: Path, record: Path) -> dict[str, Any]:
@@ -130,7 +127,7 @@ def ask_model(
     known: Mapping[tuple[str, str], Reply],
     batch_size: int,
     progress: bool,
-) -> list[tuple[Item, Reply]]:
+) -> Answered:
     """A reply to each item that is not `known`, kept in `output` so that a fault loses none.
 
     Raises:
@@ -139,7 +136,7 @@ def ask_model(
     replies, is_ours = dict(known), bool(known)
     served = next((reply.model for reply in known.values() if reply.model), None)
 
-    def so_far() -> list[tuple[Item, Reply]]:
+    def so_far() -> Answered:
         return [(i, replies[i.question, i.img]) for i in items if (i.question, i.img) in replies]
 
     def save() -> None:

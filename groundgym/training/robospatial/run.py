@@ -59,7 +59,7 @@ def run_robospatial(settings: RoboSpatialSettings, *, progress: bool = False) ->
     """Score a model or its saved predictions, and write the files."""
     all_items = read_items(settings.data)
     items = _first_of_each_file(all_items) if settings.dry_run else all_items
-    model, rules, warnings = settings.model, settings.rules, []
+    model, rules = settings.model, settings.rules
     name = settings.name or (model.model if model else "custom")
     label = _label(settings, name)
     aggregate, seen_size = settings.path("aggregate", label), None
@@ -77,12 +77,13 @@ def run_robospatial(settings: RoboSpatialSettings, *, progress: bool = False) ->
             answered = replies.ask_model(
                 policy, asked, output, known=known, batch_size=model.batch_size, progress=progress
             )
-            seen_size = policy.seen_size
+            seen_size, counts = policy.seen_size, {}
         else:
-            joined = replies.join_predictions(Path(settings.predictions or ""), all_items)
+            joined, unused = replies.join_predictions(Path(settings.predictions or ""), all_items)
             places = {item.place for item in items}
-            answered = [pair for pair in joined.replies if pair[0].place in places]
-            warnings = _warnings_of(joined, sum(i.is_well_formed for i in items) - len(answered))
+            answered = [pair for pair in joined if pair[0].place in places]
+            unmatched = sum(item.is_well_formed for item in items) - len(answered)
+            counts = {"unmatched items have no prediction, so no score": unmatched, **unused}
 
         judged = [scoring.judge(*pair, rules, seen_size) for pair in answered if rules.fit(pair[0])]
         evaluation = scoring.Evaluation(
@@ -94,9 +95,9 @@ def run_robospatial(settings: RoboSpatialSettings, *, progress: bool = False) ->
         for path, value in files.items():
             write_json(path, value)
 
-    if unfit := len(answered) - len(judged):
-        lacked = rules.point_rule
-        warnings.append(f"{unfit} pointing items have no {lacked}, so no score; see --point-rule")
+    unfit = len(answered) - len(judged)
+    counts[f"pointing items have no {rules.point_rule}, so no score; see --point-rule"] = unfit
+    warnings = [f"{count} {words}" for words, count in counts.items() if count]
     if others := sorted({each.item.category for each in judged} - set(CATEGORIES)):
         warnings.append(f"the averages leave out the categories {', '.join(map(brief, others))}")
     return Outcome(evaluation, aggregate, warnings)
@@ -127,15 +128,6 @@ def _askable(items: Sequence[Item]) -> list[Item]:
         if "mask" in item.pictures:
             item.require("mask")
     return asked
-
-
-def _warnings_of(joined: replies.Joined, unmatched: int) -> list[str]:
-    counts = (
-        (unmatched, "unmatched items have no prediction, so no score"),
-        (joined.unused, "unmatched predictions have no item with their question and img"),
-        (joined.repeated, "repeated predictions were replaced by the last for their item"),
-    )
-    return [f"{count} {words}" for count, words in counts if count]
 
 
 def _differs(path: Path, value: Any) -> bool:

@@ -77,21 +77,34 @@ class Player:
             return Attempt.failed(trial, error, phase="setup", source="simulator")
 
         backend, phase, video_format = info["backend"], "setup", self.settings.video
-        play = _Play(env, obs, Video(backend) if video_format else None)
+        video, started_s = Video(backend) if video_format else None, time.monotonic()
         try:
             act = self._policy(env, trial)
             phase = "runtime"
-            play.run(act, self.settings.replan_every)
+            executed, counts = _play(env, obs, act, video, self.settings.replan_every)
         except Exception as error:  # The user's code may raise anything.
             source = "simulator" if isinstance(error, SimulatorError) else "policy"
             return Attempt.failed(trial, error, phase=phase, source=source, backend=backend)
 
-        np.save(actions := io.BytesIO(), np.concatenate(play.executed))
+        np.save(actions := io.BytesIO(), executed)
         files = {".actions.npy": actions.getvalue()}
-        if play.video and video_format:
-            files[f".{video_format}"] = play.video.encode(video_format)
-        origin = {key: info[key] for key in ("revision", "episode_bank")}
-        return Attempt(trial, origin | play.result(backend), files)
+        if video and video_format:
+            files[f".{video_format}"] = video.encode(video_format)
+        score = env.task_score
+        record = {
+            **{key: info[key] for key in ("revision", "episode_bank", "backend")},
+            "official": backend == "isaac" and score.termination_reason != INCOMPLETE,
+            "score": score.total,
+            "max_score": known(score.maximum),
+            "is_success": score.success,
+            "termination_reason": score.termination_reason,
+            "stages": [vars(stage) | {"maximum": known(stage.maximum)} for stage in score.stages],
+            "rows_executed": env.rows_executed,
+            **counts,
+            "simulated_s": env.rows_executed / CONTROL_HZ,
+            "wall_s": round(time.monotonic() - started_s, 3),
+        }
+        return Attempt(trial, record, files)
 
     def _env_for(self, task: str) -> HouseholdEnv:
         if self._env is None or self._env.task != task:
@@ -101,61 +114,26 @@ class Player:
         return self._env
 
 
-class _Play:
-    """One episode, from its reset to its end."""
-
-    def __init__(self, env: HouseholdEnv, obs: dict[str, Any], video: Video | None) -> None:
-        self.video = video
-        self.executed: list[NDArray[np.float64]] = []
-        self._env, self._obs = env, obs
-        self._policy_calls = 0
-        self._projected = False
-        self._started_s = time.monotonic()
-        self._film()
-
-    def run(self, act: Act, replan_every: int | None) -> None:
-        while not self._env.task_score.termination_reason:
-            actions = act(self._obs)
-            if actions is None:
-                self._env.end_episode()
-                self._film()
-            else:
-                self._policy_calls += 1
-                self._execute(as_chunk(actions)[:replan_every])
-
-    def result(self, backend: str) -> dict[str, Any]:
-        score = self._env.task_score
-        return {
-            "backend": backend,
-            "official": backend == "isaac" and score.termination_reason != INCOMPLETE,
-            "score": score.total,
-            "max_score": known(score.maximum),
-            "is_success": score.success,
-            "termination_reason": score.termination_reason,
-            "stages": [
-                {"name": stage.name, "points": stage.points, "maximum": known(stage.maximum)}
-                for stage in score.stages
-            ],
-            "rows_executed": self._env.rows_executed,
-            "policy_calls": self._policy_calls,
-            "projected": self._projected,
-            "simulated_s": self._env.rows_executed / CONTROL_HZ,
-            "wall_s": round(time.monotonic() - self._started_s, 3),
-        }
-
-    def _execute(self, chunk: NDArray[np.float64]) -> None:
-        """Run a chunk, in pieces if the video wants frames from within it."""
-        while len(chunk) and not self._env.task_score.termination_reason:
-            rows = len(chunk)
-            if self.video:
-                stride = self.video.rows_per_frame
-                rows = stride - self._env.rows_executed % stride
-            self._obs, _, _, _, info = self._env.step(chunk[:rows])
-            self.executed.append(chunk[: info["actions_executed"]])
-            self._projected |= info["projected"]
-            chunk = chunk[rows:]
-            self._film()
-
-    def _film(self) -> None:
-        if self.video:
-            self.video.add(self._obs, self._env.task_score, self._env.rows_executed)
+def _play(
+    env: HouseholdEnv, obs: dict[str, Any], act: Act, video: Video | None, replan_every: int | None
+) -> tuple[NDArray[np.float64], dict[str, Any]]:
+    """Take an episode to its end. Returns the rows that ran, and what a result says of them."""
+    executed: list[NDArray[np.float64]] = []
+    chunk, calls, projected = np.empty(0), 0, False
+    while True:
+        if video:
+            video.add(obs, env.task_score, env.rows_executed)
+        if env.task_score.termination_reason:
+            return np.concatenate(executed), {"policy_calls": calls, "projected": projected}
+        if not len(chunk):
+            if (actions := act(obs)) is None:
+                env.end_episode()
+                continue
+            chunk, calls = as_chunk(actions)[:replan_every], calls + 1
+        rows = len(chunk)
+        if video:  # It may want a frame from within the chunk.
+            rows = video.rows_per_frame - env.rows_executed % video.rows_per_frame
+        obs, _, _, _, info = env.step(chunk[:rows])
+        executed.append(chunk[: info["actions_executed"]])
+        projected |= info["projected"]
+        chunk = chunk[rows:]

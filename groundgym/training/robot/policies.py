@@ -33,9 +33,7 @@ MAX_RECORDED_ROWS = 1_000_000  # 14 hours.
 
 
 Act = Callable[[dict[str, Any]], ArrayLike | None]  # The next rows, or None to end the episode.
-RobotPolicy = Callable[
-    [HouseholdEnv, Trial], Act
-]  # Called for an episode that has just been reset.
+RobotPolicy = Callable[[HouseholdEnv, Trial], Act]  # Called just after an episode's reset.
 
 
 def expert(env: HouseholdEnv, trial: Trial) -> Act:

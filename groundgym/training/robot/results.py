@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +47,8 @@ class RolloutFolder(Output):
         super().__init__(path, path / "run.json", {"format_version": FORMAT_VERSION, **settings})
         self._outdated: list[Trial] = []
 
-    @cached_property
-    def results(self) -> dict[Trial, dict[str, Any]]:
-        return self._stored(errors=False)
-
-    @cached_property
-    def errors(self) -> dict[Trial, dict[str, Any]]:
-        return self._stored(errors=True)
+    def _take_over(self) -> None:
+        self.results, self.errors = self._stored(errors=False), self._stored(errors=True)
 
     def resume(self, pending: Collection[Trial]) -> None:
         """Refuse a folder that the `pending` trials cannot be added to."""

@@ -40,11 +40,9 @@ class Video:
             if stage.points > self._points.get(stage.name, 0.0):
                 self._last_award = f"{stage.name.replace('_', ' ')}  +{round(stage.points, 2):g}"
             self._points[stage.name] = stage.points
-        if score.termination_reason:
+        if score.termination_reason or rows_executed % self.rows_per_frame == 0:
             self._frames.append(self._draw(obs["pixels"], score, rows_executed))
-        elif rows_executed % self.rows_per_frame == 0:
-            self._frames.append(self._draw(obs["pixels"], score, rows_executed))
-            if len(self._frames) > _MAX_FRAMES:
+            if len(self._frames) > _MAX_FRAMES and not score.termination_reason:
                 self._frames, self.rows_per_frame = self._frames[::2], 2 * self.rows_per_frame
 
     def encode(self, kind: str) -> bytes:

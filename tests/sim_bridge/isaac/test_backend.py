@@ -5,7 +5,7 @@ import math
 import os
 import signal
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import gymnasium as gym
 import numpy as np
@@ -26,7 +26,7 @@ def make(host):
     with ExitStack() as stack:
 
         def make(task="prepare_coffee", *, episode=1, cameras=(), **options):
-            backend = stack.enter_context(IsaacBackend(load_config(None)))
+            backend = stack.enter_context(closing(IsaacBackend(load_config(None))))
             server = serving(backend, "127.0.0.1:0", max_episodes=1, idle_s=600)
             options |= {"address": stack.enter_context(server), "cameras": cameras}
             return stack.enter_context(gym.make(f"Household-{task}-v0", episode=episode, **options))

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ def rollout(tmp_path):
 
 def test_a_suite_lists_what_cannot_be_set_up_apart_from_its_scores(rollout, tmp_path, capsys):
     with (
-        IsaacBackend(load_config(None)) as backend,
+        closing(IsaacBackend(load_config(None))) as backend,
         serving(backend, "127.0.0.1:0", max_episodes=1, idle_s=600) as address,
     ):
         assert rollout(f"--suite robustness --episodes 1 --address {address}") == 1
