@@ -15,11 +15,11 @@ import numpy as np
 
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Question, Settings
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.parts import Solution
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
-from groundgym.envs.questions.rooms.view import View, in_picture
+from groundgym.envs.questions.rooms.tour import Tour
+from groundgym.envs.questions.rooms.view import in_picture
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
 from groundgym.envs.questions.tabletop.videos.filmed import FilmedQuestion
 from groundgym.scenes.camera import Camera
@@ -107,6 +107,9 @@ class WalkQuestion(FilmedQuestion):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         """Draw an answer and, independently of it, the words of a question."""
 
+    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Any:
+        return (Tour if isinstance(scene, Room) else super().sight)(scene, cameras, views)
+
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         source = self._walks if settings.options["scene"] == "room" else super().drafts
         for draft in source(rng, settings):
@@ -128,29 +131,21 @@ class WalkQuestion(FilmedQuestion):
                 room = decorate(floor.layout, settings.scene_id)
                 if plan.floor:
                     room = replace(room, floor=plan.floor, rug=None)
-                yield Draft(room, cameras, partial(self._confirm_walk, plan, room, cameras, things))
+                yield Draft(room, cameras, partial(self._confirm_walk, plan, room, cameras))
 
     def _confirm_walk(
-        self,
-        plan: WalkPlan,
-        room: Room,
-        cameras: Sequence[Camera],
-        things: list[RoomObject],
-        frames: "Render",
+        self, plan: WalkPlan, room: Room, cameras: Sequence[Camera], frames: "Render"
     ) -> Question | None:
-        views = [View(room, camera, frames[n]) for n, camera in enumerate(cameras)]
-        if not all(any(view.shows(thing) for view in views) for thing in things):
+        tour = Tour(room, cameras, frames)
+        solution = plan.query.solve(tour)
+        if solution is None or solution.answer != plan.answer:
             return None
-        seen = [set(pixels) for pixels in frames.visible_pixels()]
-        ids = [thing.id for thing in things]
-        if plan.needs_two_frames and len(ids) > 1 and any(frame.issuperset(ids) for frame in seen):
+        seen, ids = [set(pixels) for pixels in tour.pixels], {t.id for t in solution.objects}
+        if plan.needs_two_frames and len(ids) > 1 and any(ids <= frame for frame in seen):
             return None
         if not all(first & second for first, second in pairwise(seen)):
             return None
-        metadata = {}
-        if self.answer_type == "count":
-            metadata["frame_counts"] = [len(frame.intersection(ids)) for frame in seen]
-        return self.pose(plan.query, Solution(plan.answer, things, metadata))
+        return self.pose(plan.query, solution)
 
 
 def _stage(
