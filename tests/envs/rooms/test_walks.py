@@ -1,10 +1,12 @@
 import math
+from collections import Counter
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
 from groundgym.envs import ProblemGenerator
+from groundgym.envs.problems.audit import audit
 from groundgym.renderers import render_batch
 from groundgym.scenes.rooms import Room
 
@@ -83,3 +85,15 @@ def test_an_environment_takes_the_option_and_refuses_a_bad_one():
     assert env.step(env.unwrapped.problem.answer)[1] == 1
     with pytest.raises(ValueError, match="scene must be one of 'tabletop', 'room'"):
         gym.make("SpatialVideoCount-v0", scene="garden")
+
+
+def test_a_count_has_a_rival_group_that_mirrors_it():
+    for problem, walk in walks("video_count"):
+        tally = Counter(thing.name for thing in walk.room.objects)
+        del tally[problem.query.group["shape"]]
+        assert 11 - int(problem.answer) in tally.values()
+
+
+def test_the_audit_takes_walks_and_finds_that_the_anchor_matters():
+    (result,) = audit(ProblemGenerator("video_closest", **OPTIONS), 60)
+    assert result.left_out["anchor"] < 0.6

@@ -1,6 +1,8 @@
 """The four video questions, as they are asked of a walk through a room."""
 
 import math
+from contextlib import suppress
+from itertools import cycle
 from random import Random
 
 from groundgym.envs.questions.base import LETTERS
@@ -15,11 +17,16 @@ from groundgym.envs.questions.tabletop.videos.distance import FilmedDistance
 from groundgym.envs.questions.tabletop.videos.ego_direction import FilmedEgoDirection
 from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.scenes.catalogue import make_item
+from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject
 
 _DISTANCE_RANGE_M = (0.55, 5.0)  # Wide enough that no constant earns an MRA of 0.3.
 _ONE_FRAME_M = 3.0  # A nearer pair may share a frame.
+_PARTNERS_TRIED = 3
+_ANCHORS = 3  # With four options, one of every kind of thing that stands on the floor.
+_OPTIONS_APART_M, _NEAREST_M = 2.0, (0.9, 1.6)
+_REACH_M = (1.3, 4.0)
 _DIAGONALS_DEG = (45, -45, 135, -135)  # Of each quadrant, anticlockwise from straight ahead.
 _AXIS_MARGIN_DEG = 15
 _COMPACT = ("stool", "trash bin", "basket", "cardboard box", "ball", "suitcase")
@@ -27,35 +34,43 @@ _COMPACT = ("stool", "trash bin", "basket", "cardboard box", "ball", "suitcase")
 
 class VideoCount(WalkQuestion, FilmedCount):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
-        count, (name,) = dice.choice(self.answers(level)), draw_names(dice, 1)
+        counts, (name, rival) = self.answers(level), draw_names(dice, 2)
+        place = dice.randrange(len(counts))
+        # The rival's count mirrors the answer, so that either might have been asked.
+        crowd = [name] * int(counts[place]) + [rival] * int(counts[~place])
 
         def arrange(floor: Floor) -> list[RoomObject]:
-            things = []
-            for _ in range(int(count)):
-                things.append(floor.place(name))
-                floor.keep_in_sight(things[-1])
-            return things
+            things = [floor.place(each) for each in dice.sample(crowd, len(crowd))]
+            return [thing for thing in things if thing.name == name]
 
         query = VideoCountQuery({"shape": name})
-        return WalkPlan(query=query, answer=count, names=[name], arrange=arrange)
+        return WalkPlan(query=query, answer=counts[place], names=[name, rival], arrange=arrange)
 
 
 class VideoDistance(WalkQuestion, FilmedDistance):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
         distance_m = round(log_uniform(dice, *_DISTANCE_RANGE_M), 2)
         # Any two of these can stand at the least distance, so their names say nothing of it.
-        first, second = dice.sample(_COMPACT, 2)
+        first, second, *others = dice.sample(_COMPACT, len(_COMPACT))
         rise_m = (make_item(first).size_m[2] - make_item(second).size_m[2]) / 2
         ground_m, tiles = math.sqrt(distance_m**2 - rise_m**2), dice.choice(("tiles", "checker"))
 
         def arrange(floor: Floor) -> list[RoomObject]:
             start = floor.place(first)
-            return [start, floor.place(second, start, (ground_m, ground_m))]
+            pair = [start, floor.place(second, start, (ground_m, ground_m))]
+            # Each of the two gets other partners, at distances that are drawn as the answer is.
+            for name, near in zip(others, cycle(pair)):
+                for _ in range(_PARTNERS_TRIED):
+                    apart_m = log_uniform(dice, *_DISTANCE_RANGE_M)
+                    with suppress(NoRoomError):
+                        floor.place(name, near, (apart_m, apart_m))
+                        break
+            return pair
 
         return WalkPlan(
             query=DistanceQuery({"shape": first}, {"shape": second}),
             answer=f"{distance_m:.2f}",
-            names=[first, second],
+            names=[first, second, *others],
             arrange=arrange,
             needs_two_frames=distance_m > _ONE_FRAME_M,
             floor=tiles,
@@ -64,38 +79,44 @@ class VideoDistance(WalkQuestion, FilmedDistance):
 
 class VideoClosest(WalkQuestion, FilmedClosest):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
-        winner, (anchor, *candidates) = dice.randrange(4), draw_names(dice, 5)
+        names = draw_names(dice, _ANCHORS + 4)
+        anchors, candidates = names[:_ANCHORS], names[_ANCHORS:]
+        # Each anchor has a candidate of its own, and the first is the one that is asked.
+        owns, lead_m = dice.sample(range(4), _ANCHORS), 0.3 + CLOSEST_MARGIN_M * level.margin
 
         def arrange(floor: Floor) -> list[RoomObject]:
-            start, nearest_m = floor.place(anchor), dice.uniform(1.0, 2.2)
-            others_m = (nearest_m + 0.3 + CLOSEST_MARGIN_M * level.margin, 4.5)
-            return [start] + [
-                floor.place(name, start, (nearest_m, nearest_m) if n == winner else others_m)
-                for n, name in enumerate(candidates)
-            ]
+            options: dict[int, RoomObject] = {}
+            for n in dice.sample(range(4), 4):
+                options[n] = floor.place(
+                    candidates[n], clear_of=(options.values(), _OPTIONS_APART_M)
+                )
+            placed = {}
+            for n in dice.sample(range(_ANCHORS), _ANCHORS):
+                near_m, rivals = dice.uniform(*_NEAREST_M), dict(options)
+                own = rivals.pop(owns[n])
+                clear_of = rivals.values(), near_m + lead_m
+                placed[n] = floor.place(anchors[n], own, (near_m, near_m), clear_of=clear_of)
+            return [placed[0], *options.values()]
 
-        query = ClosestQuery({"shape": anchor}, [{"shape": name} for name in candidates])
-        return WalkPlan(
-            query=query,
-            answer=LETTERS[winner],
-            names=[anchor, *candidates],
-            arrange=arrange,
-        )
+        query = ClosestQuery({"shape": anchors[0]}, [{"shape": name} for name in candidates])
+        return WalkPlan(query=query, answer=LETTERS[owns[0]], names=names, arrange=arrange)
 
 
 class VideoEgoDirection(WalkQuestion, FilmedEgoDirection):
     def plan_walk(self, dice: Random, level: Difficulty) -> WalkPlan:
-        quadrant, names = dice.randrange(len(QUADRANTS)), draw_names(dice, 3)
-        reach_m = (1.3, 4.0)
+        quadrant, names = dice.randrange(len(QUADRANTS)), draw_names(dice, 7)
 
         def arrange(floor: Floor) -> list[RoomObject]:
             standing = floor.place(names[0])
-            facing = floor.place(names[1], standing, reach_m)
+            facing = floor.place(names[1], standing, _REACH_M)
             bearing_rad = _bearings_rad(standing, facing, quadrant, level)
-            return [standing, facing, floor.place(names[2], standing, reach_m, bearing_rad)]
+            target = floor.place(names[2], standing, _REACH_M, bearing_rad)
+            for name in names[3:]:  # Any of these might have been named instead.
+                floor.place(name)
+            return [standing, facing, target]
 
         return WalkPlan(
-            query=EgoQuery(*({"shape": name} for name in names)),
+            query=EgoQuery(*({"shape": name} for name in names[:3])),
             answer=LETTERS[quadrant],
             names=names,
             arrange=arrange,

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -55,8 +55,14 @@ class Floor:
         near: RoomObject | None = None,
         distance_m: tuple[float, float] = (0.0, 0.0),
         bearing_rad: tuple[float, float] = (0.0, math.tau),
+        *,
+        clear_of: tuple[Collection[RoomObject], float] = ((), 0.0),
     ) -> RoomObject:
-        """Stand an item anywhere, or at a range of ground distances and bearings from another."""
+        """Stand an item anywhere, or at a range of ground distances and bearings from another.
+
+        `clear_of` is some objects, and the least distance from each of them.
+        """
+        others, least_m = clear_of
         item = vivid_item(self.layout, name)
         low_m, high_m = distance_m if near else (_MIN_RADIUS_M, _MAX_RADIUS_M)
         origin = near.footprint if near else self.layout.floor.area
@@ -65,12 +71,15 @@ class Floor:
             place_m = aim.to_world(self.dice.uniform(low_m, high_m), 0)
             if not _MIN_RADIUS_M <= math.hypot(*place_m) <= _MAX_RADIUS_M:
                 continue
+            if any(math.dist(place_m, other.center_m[:2]) < least_m for other in others):
+                continue
             yaw_rad = self.dice.uniform(0, math.tau)
             if thing := self.layout.stand(item, self.layout.floor, *place_m, yaw_rad):
+                self._keep_in_sight(thing)
                 return thing
         raise NoRoomError
 
-    def keep_in_sight(self, thing: RoomObject) -> None:
+    def _keep_in_sight(self, thing: RoomObject) -> None:
         """Keep later things from standing between this one and the middle of the room."""
         x_m, y_m, _ = thing.center_m
         lane = Footprint(x_m / 2, y_m / 2, math.hypot(x_m, y_m) / 2, 0.1, math.atan2(y_m, x_m))
@@ -125,9 +134,8 @@ class WalkQuestion(FilmedQuestion):
         for _ in range(_MAX_ROOMS):
             furnished = furnish(dice, kind, without=reserved, open_floor=True, sides_m=_SIDES_M)
             cameras = walk(dice, VIDEO_FRAMES, settings.width, settings.height)
-            if staged := _stage(furnished, plan, cameras):
-                floor, things = staged
-                _add_extras(floor, things, level)
+            if floor := _stage(furnished, plan, cameras):
+                _add_extras(floor, level)
                 room = decorate(floor.layout, settings.scene_id)
                 if plan.floor:
                     room = replace(room, floor=plan.floor, rug=None)
@@ -148,15 +156,13 @@ class WalkQuestion(FilmedQuestion):
         return self.pose(plan.query, solution)
 
 
-def _stage(
-    furnished: Furnishing, plan: WalkPlan, cameras: Sequence[Camera]
-) -> tuple[Floor, list[RoomObject]] | None:
+def _stage(furnished: Furnishing, plan: WalkPlan, cameras: Sequence[Camera]) -> Floor | None:
     for _ in range(_STAGINGS_PER_ROOM):
         floor = Floor(furnished.copy())
         with suppress(NoRoomError):
             things = plan.arrange(floor)
             if not (plan.needs_two_frames and _share_a_frame(things, cameras)):
-                return floor, things
+                return floor
     return None
 
 
@@ -169,10 +175,8 @@ def _share_a_frame(things: list[RoomObject], cameras: Sequence[Camera]) -> bool:
     )
 
 
-def _add_extras(floor: Floor, things: list[RoomObject], level: Difficulty) -> None:
+def _add_extras(floor: Floor, level: Difficulty) -> None:
     layout = floor.layout
-    for thing in things:
-        floor.keep_in_sight(thing)
     layout.reserve(Footprint(0, 0, WALK_RADIUS_M + 0.2, WALK_RADIUS_M + 0.2), 0, 0.1)
     others = [name for name in FLOOR_THINGS if name not in layout.without]
     for name in floor.dice.sample(others, min(len(others), _EXTRAS[level.name])):
