@@ -68,3 +68,19 @@ def test_area_says_little_about_an_easy_count():
     )
     right = sum(max(Counter(quarter).values()) for quarter in quarters)
     assert right < 0.47 * len(areas)
+
+
+@pytest.mark.parametrize("difficulty", ["medium", "hard"])
+def test_one_groups_count_says_little_about_which_is_larger(difficulty):
+    drawn = plans("compare_count", difficulty, 3000)
+    answers = np.array([plan.answer == "yes" for plan in drawn], int)
+    first, second = np.array(
+        [
+            [sum(fits(o, g) for o in p.extras) for g in (p.query.first, p.query.second)]
+            for p in drawn
+        ]
+    ).T
+    assert np.array_equal(first > second, answers)
+    assert not np.any(first == second)
+    for counts in first, second:
+        assert best_guess(counts, answers, 1 / len(drawn)) < 0.6

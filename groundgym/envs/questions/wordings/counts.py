@@ -69,7 +69,7 @@ COUNT_RELATION = Wordings(
     ),
 )
 
-# "Yes" always means that the first group is the larger.
+# "Yes" always means that the first group is the larger. The two may share objects.
 COMPARE_COUNT = Wordings(
     familiar=(
         "Are there more {first:s} than {second:s}?",
@@ -95,9 +95,9 @@ COMPARE_COUNT = Wordings(
     ),
     novel=(
         "Does the tally of {first:s} beat the tally of {second:s}?",
-        "If I paired each {second} with one {first}, would any {first:s} be left over?",
+        "If I listed the {second:s} and then the {first:s}, would the latter total be greater?",
         "Are {second:s} in shorter supply than {first:s}?",
-        "Taking the {first:s} and the {second:s} together, are the former in the majority?",
+        "Taking the {first:s} and the {second:s} in turn, do the former reach the higher sum?",
         "My friend claims to spot more {first:s} than {second:s}. Is that correct?",
     ),
 )
