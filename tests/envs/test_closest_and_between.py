@@ -92,3 +92,9 @@ def test_every_line_of_a_lattice_passes_within_a_few_pixels_of_its_option():
             along = (options[middle] - ends[first]) / line
             assert 0 < along.real < 1
             assert abs(along.imag * line) < 6  # A third of the least step between options.
+
+
+def test_any_end_of_a_crowded_lattice_could_have_been_named():
+    for problem in problems("between", "hard"):
+        kinds = [(item.color, item.shape) for item in problem.scene.objects]
+        assert len(set(kinds)) == len(kinds)

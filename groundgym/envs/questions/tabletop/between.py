@@ -15,7 +15,7 @@ from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, Options, Solution
 from groundgym.envs.questions.tabletop import lattice
-from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
+from groundgym.envs.questions.tabletop.cast import draw_lasting, name_among
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.stands import height_level_with_m, put_on_stand, tall_stands
@@ -27,11 +27,11 @@ from groundgym.scenes.rig import ASPECT
 
 _NUM_OPTIONS = 4
 _SEATED = len(lattice.OPTION_ROWS) + len(lattice.END_ROWS)
-_PX_PER_M = 31.0  # At any level, as the lattice has one size.
+_PX_PER_M = 29.5  # At any level, as the lattice has one size.
 _PITCH_DEG = (19.0, 26.0)
-_FOV_Y_DEG = (14.0, 22.0)
+_FOV_Y_DEG = (13.0, 19.0)
 _HALF_SIZE_PX = (7.0, 8.5)
-_DARTS = 8
+_DARTS = 12
 _ON_THE_LINE_M = 0.3
 _OFF_THE_LINE_M = 0.9
 
@@ -96,7 +96,8 @@ class Between(TabletopQuestion):
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         if not level.max_height_m:
             return self._plan_one_line(dice, level)
-        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=_SEATED))
+        # An end with a twin could not have been asked about, which would narrow a guess.
+        looks = draw_lasting(dice, level, self.draw_total(dice, level, at_least=_SEATED))
         for look in looks[:_SEATED]:
             look["size"] = "small"
         options, ends = looks[:_NUM_OPTIONS], looks[_NUM_OPTIONS:_SEATED]

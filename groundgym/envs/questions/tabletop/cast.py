@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.tabletop.held_out import HELD_OUT
 from groundgym.envs.questions.tabletop.words import Description, Look, name_of
 from groundgym.scenes.samplers import ATTRIBUTES
 
@@ -22,6 +23,12 @@ def draw_distinct(dice: Random, level: Difficulty, count: int) -> list[Look]:
             strict=True,
         )
     ]
+
+
+def draw_lasting(dice: Random, level: Difficulty, count: int) -> list[Look]:
+    """Up to 18 distinct objects, none of which a split will recolour into the twin of another."""
+    looks = draw_distinct(dice, level, len(_KINDS))
+    return [look for look in looks if look["color"] not in HELD_OUT[look["shape"]]][:count]
 
 
 def name_among(look: Look, everyone: list[Look]) -> Description:

@@ -22,13 +22,13 @@ CROSSINGS = [
 ]
 _OPTIONS_OF_END = [[n for *ends, n in CROSSINGS if end in ends] for end in range(len(END_ROWS))]
 
-_ROW_PX = (18.0, 21.0)  # From one option's foot to the next, up the picture.
-_LEAN_PX = (11.0, 13.0)  # And across it, so that no stand hides the next.
+_ROW_PX = (19.0, 21.0)  # From one option's foot to the next, up the picture.
+_LEAN_PX = (10.5, 12.5)  # And across it, so that no stand hides the next.
 # The ends step aside in a random order instead. In a leaning file, a column would tell the row.
-_ASIDE_PX = (-15.0, -5.0, 5.0, 15.0)
+_ASIDE_PX = (-13.5, -4.5, 4.5, 13.5)
 _OFF_CENTER_PX = 20.0
 _SIDE_PX = 20.0
-_BELOW_PX = (12.0, 40.0)
+_BELOW_PX = (12.0, 34.0)
 
 _Line = tuple[complex, complex]  # Two of its pixels, each as u + vj.
 
