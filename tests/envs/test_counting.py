@@ -1,6 +1,7 @@
 """Why the tabletop counts and relations need every part of their question."""
 
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -10,6 +11,7 @@ from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.questions.tabletop import count
 from groundgym.envs.questions.tabletop.balance import balance
 from groundgym.envs.questions.tabletop.words import fits
+from tests.envs.test_contract import SIZE
 
 
 def plans(name, difficulty, number):
@@ -84,3 +86,37 @@ def test_one_groups_count_says_little_about_which_is_larger(difficulty):
     assert not np.any(first == second)
     for counts in first, second:
         assert best_guess(counts, answers, 1 / len(drawn)) < 0.6
+
+
+@pytest.mark.parametrize("difficulty", ["medium", "hard"])
+def test_every_answer_is_some_anchors_and_most_anchors_have_several(difficulty):
+    several = []
+
+    def study(problem, views):
+        query = problem.query
+        sight = QUESTION_TYPES["count_relation"].sight(problem.scene, problem.cameras, views)
+        (anchor,) = sight.named(query.anchor)
+        members = sight.group(query.group)
+        counts = [[sight.holds(query.relation, a, b) for a in members].count(True) for b in members]
+        assert sorted(counts) == list(range(6))
+        groups = ({name: getattr(anchor, name)} for name in ("size", "material", "shape"))
+        solutions = (replace(query, group=group).solve(sight) for group in groups)
+        several.append(len({each.answer for each in solutions if each}) > 1)
+
+    ProblemGenerator("count_relation", difficulty=difficulty, **SIZE).generate(range(40), study)
+    assert np.mean(several) > 0.7
+
+
+@pytest.mark.parametrize("name", ["relation", "count_relation"])
+def test_of_two_rungs_the_lower_in_the_picture_is_often_the_farther(name):
+    lower_is_nearer = []
+    for problem in ProblemGenerator(name, **SIZE).generate(range(240)):
+        if problem.metadata["relation"] in ("front", "behind"):
+            named = [
+                o.position_m for o in problem.scene.objects if o.id in problem.metadata["objects"]
+            ]
+            pixels, depths_m = problem.cameras[0].project(named)
+            order = depths_m.argsort()
+            assert np.diff(depths_m[order]).min() > 0.4
+            lower_is_nearer += list(np.diff(pixels[order, 1]) < 0)
+    assert 0.35 < np.mean(lower_is_nearer) < 0.65

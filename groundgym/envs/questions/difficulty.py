@@ -17,7 +17,7 @@ class Difficulty:
     video_objects: tuple[int, int]
     max_objects: int  # For a type that needs more than `objects`.
     max_count: int  # The largest answer to a plain count.
-    max_subcount: int  # Of a count on one side of something.
+    max_subcount: int  # How many answers a count on one side of something has.
     max_attributes: int  # In the description of a group.
     palette: Mapping[str, tuple[str, ...]]  # The values that each attribute takes.
     overlap: float  # The share of an outline's width that a nearer one may cover.
@@ -81,7 +81,7 @@ DIFFICULTIES = {
             video_objects=(17, 18),
             max_objects=30,
             max_count=20,
-            max_subcount=9,
+            max_subcount=6,
             max_attributes=3,
             palette=ATTRIBUTES,
             overlap=0.35,

@@ -11,13 +11,13 @@ import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.tabletop.balance import Labels
-from groundgym.envs.questions.tabletop.ladder import WIDE_ASPECTS
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion, draw_rig
 from groundgym.envs.questions.tabletop.words import Description, fits
 from groundgym.scenes.layout import MIN_HALF_SIZE_PX, Appearance, Layout, Spot
-from groundgym.scenes.rig import Rig
 
 Palette = Mapping[str, Sequence[str]]
+
+WIDE_ASPECTS = (4 / 3, 4 / 3, 3 / 2)
 
 # From these, a small object that is near or raised still seems smaller than a large one.
 _PITCH_DEG, _FOV_Y_DEG = (22.0, 72.0), (35.0, 50.0)
@@ -54,16 +54,12 @@ def _combine(palette: Palette, names: Sequence[str]) -> list[Description]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def plain_half_size_m(dice: Random, rig: Rig, look: Appearance, depth_m: float) -> float:
-    """A half size that is plainly of its class, and grows with depth to offset perspective."""
-    low, high = _PLAIN_HALF_SIZES_M[look["size"]]
-    half_m = dice.uniform(low, high) * depth_m / rig.distance_m
-    return min(high, max(low, half_m, 1.2 * MIN_HALF_SIZE_PX * depth_m / rig.focal_px))
-
-
 class _CrowdLayout(Layout):
     def draw_half_size_m(self, look: Appearance, depth_m: float = 0.0) -> float:
-        return plain_half_size_m(self.dice, self.rig, look, depth_m)
+        """A half size that is plainly of its class, and grows with depth to offset perspective."""
+        rig, (low, high) = self.rig, _PLAIN_HALF_SIZES_M[look["size"]]
+        half_m = self.dice.uniform(low, high) * depth_m / rig.distance_m
+        return min(high, max(low, half_m, 1.2 * MIN_HALF_SIZE_PX * depth_m / rig.focal_px))
 
     def stack(self, look: Appearance, base: Spot) -> Spot | None:
         # Two of one colour would look like one bottle.
@@ -71,16 +67,17 @@ class _CrowdLayout(Layout):
 
 
 class CrowdQuestion(TabletopQuestion):
-    """A question about how many objects there are, wherever they stand."""
+    """A question whose scene shows plainly which objects are small and which are large."""
 
     def new_layout(self, dice: Random, level: Difficulty, plan: Plan, zoom: float) -> Layout:
         pitch_deg = max(level.pitch_deg[0], _PITCH_DEG[0]), min(level.pitch_deg[1], _PITCH_DEG[1])
         bulk = sum(1 if look["size"] == "large" else _SMALL_BULK for look in plan.extras)
         crowding = max(1, bulk / _ROOMY_BULK) ** 0.4
-        aspects = WIDE_ASPECTS if crowding > 1 else None
+        aspects = WIDE_ASPECTS if crowding > 1 else plan.aspects
+        fov_y_deg = plan.fov_y_deg or _FOV_Y_DEG
         return _CrowdLayout(
             dice,
-            draw_rig(dice, level, zoom * crowding, pitch_deg, _FOV_Y_DEG, aspects),
+            draw_rig(dice, level, zoom * crowding, plan.pitch_deg or pitch_deg, fov_y_deg, aspects),
             overlap=level.overlap,
             max_height_m=level.max_height_m,
             raised_share=level.raised_share,

@@ -5,32 +5,37 @@ picture plane does not give the order in depth away.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
+from typing import Any
 
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
+from groundgym.envs.questions.tabletop.crowd import WIDE_ASPECTS, CrowdQuestion
+from groundgym.envs.questions.tabletop.staging import Plan
 from groundgym.envs.questions.tabletop.words import Look
 from groundgym.scenes.layout import Layout, NoRoomError, Spot
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.relations import DEPTH_MARGIN_M, SIDEWAYS_MARGIN_PX, relation_holds
 from groundgym.scenes.rig import Rig
-from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
-SIDEWAYS, IN_DEPTH = ("left", "right"), ("front", "behind")
-WIDE_ASPECTS = (4 / 3, 4 / 3, 3 / 2)
+RUNGS = 8
+SIDEWAYS = ("left", "right")
+TO_THE_FIRST = ("left", "front")  # The relations that a rung has to those after it.
 
-Readings = tuple[float, ...]  # Of how far right or back a point is, each in units of its margin.
-Reader = Callable[[Rig, Vec3], Readings]
+Aim = Callable[[int], tuple[float, float, float]]  # For a rung: its pixel column, y and height.
+Reader = Callable[[Rig, Vec3], tuple[float, ...]]  # How far right or back, in units of margins.
 
+_PITCH_IN_DEPTH_DEG, _FOV_IN_DEPTH_DEG = (17.0, 23.0), (35.0, 42.0)
+_ROLL_SHARE = 0.3
+_EDGE_PX = 26
+_SCATTER_M = 0.6  # Of heights, to either side of a level line in the picture.
+_LOWEST_M = 0.2  # Of a support.
 _DARTS = 24
-_ROLL_SHARE = 0.4
-_SCATTER_M = 0.7  # Of heights, to either side of a level line in the picture.
 
 
-class OrderQuestion(TabletopQuestion):
+class OrderQuestion(CrowdQuestion):
     """A question about order, whose camera rolls little: roll sets the readings at odds."""
 
     def new_layout(self, dice: Random, level: Difficulty, plan: Plan, zoom: float) -> Layout:
@@ -38,57 +43,84 @@ class OrderQuestion(TabletopQuestion):
         return super().new_layout(dice, steady, plan, zoom)
 
 
-def rightness(rig: Rig, point_m: Vec3) -> Readings:
-    """In the picture, for the camera, and on the floor plan."""
-    right_m, _, depth_m = rig.to_camera(*point_m)
-    return right_m / depth_m * rig.focal_px / 22, right_m / 0.2, point_m[0] / 0.2
-
-
-def farness(rig: Rig, point_m: Vec3) -> Readings:
-    """Depth, distance in space and on the floor plan, and the picture's row of the floor below."""
-    (x, y, _), in_camera_m = point_m, rig.to_camera(*point_m)
-    return (
-        math.log(in_camera_m[2]) / 0.05,
-        math.log(math.hypot(*in_camera_m)) / 0.045,
-        math.log(math.hypot(x, y + rig.range_m)) / 0.05,
-        -rig.project(x, y, 0.0)[1] / 7,
+def plan_a_ladder(query: Any, answer: str, ladder: Sequence[Look], extras: Sequence[Look]) -> Plan:
+    """A plan that puts the ladder in order along the query's relation, from the left or front."""
+    if query.relation in SIDEWAYS:
+        arrange = partial(_line_up, ladder, _aim_sideways, rightness)
+        return Plan(query, answer, arrange, extras, aspects=WIDE_ASPECTS)
+    return Plan(
+        query,
+        answer,
+        partial(_line_up, ladder, _aim_in_depth, farness),
+        extras,
+        pitch_deg=_PITCH_IN_DEPTH_DEG,
+        fov_y_deg=_FOV_IN_DEPTH_DEG,
+        aspects=WIDE_ASPECTS,
     )
 
 
-def precedes(first: Readings, second: Readings) -> bool:
-    return all(b - a >= 1 for a, b in zip(first, second, strict=True))
+def rightness(rig: Rig, point_m: Vec3) -> tuple[float, ...]:
+    """In the picture, for the camera, and on the floor plan."""
+    right_m, _, depth_m = rig.to_camera(*point_m)
+    return right_m / depth_m * rig.focal_px / 26, right_m / 0.2, point_m[0] / 0.2
 
 
-def level_height_m(layout: Layout, y_m: float, last_y_m: float) -> float:
-    """A height at which an object shows as often above as below one on the floor at `last_y_m`."""
-    rig = layout.rig
-    level_m = rig.height_m * (last_y_m - y_m) / (last_y_m + rig.range_m)
-    height_m = min(level_m, layout.max_height_m - _SCATTER_M / 2)
-    height_m += _SCATTER_M * (2 * layout.dice.random() - 1)
-    return 0.0 if height_m < 0.2 else min(height_m, layout.max_height_m)
+def farness(rig: Rig, point_m: Vec3) -> tuple[float, ...]:
+    """Depth, distance in space and on the floor plan, and the picture's row of the floor below."""
+    (x, y, _), in_camera_m = point_m, rig.to_camera(*point_m)
+    return (
+        in_camera_m[2] / (1.1 * DEPTH_MARGIN_M),
+        math.hypot(*in_camera_m) / 0.3,
+        math.hypot(x, y + rig.range_m) / 0.3,
+        -rig.project(x, y, 0.0)[1] / 10,
+    )
 
 
-def level_half_size_m(dice: Random, look: Look, share: float) -> float:
-    """A half size that grows with the `share` of the way to the back, to offset perspective."""
-    low, high = HALF_SIZE_RANGES_M[look["size"]]
-    return low + (high - low) * (0.7 * share + 0.3 * dice.random())
+def _aim_sideways(layout: Layout) -> Aim:
+    step_px = 2 * (layout.rig.half_width_px - _EDGE_PX) / (RUNGS - 1)
+
+    def aim(rung: int) -> tuple[float, float, float]:
+        u = step_px * (rung - (RUNGS - 1) / 2 + layout.dice.uniform(-0.1, 0.1))
+        return u, layout.anywhere(0.8)[1], layout.draw_height_m()
+
+    return aim
 
 
-def put_in_column(
-    layout: Layout,
-    look: Look,
-    aim: Callable[[], tuple[float, float, float, float]],
-    accept: Callable[[Vec3], bool],
-) -> Spot:
-    """Add an object where `aim` gives: its pixel column, y, height and half size."""
-    rig = layout.rig
-    for _ in range(_DARTS):
-        u, y_m, height_m, half_m = aim()
-        middle_u, _, depth_m = rig.project(0.0, y_m, height_m + half_m)
-        point_m = (u - middle_u) * depth_m / rig.focal_px, y_m, height_m + half_m
-        if accept(point_m) and (spot := layout.put(look, point_m, half_m)):
-            return spot
-    raise NoRoomError
+def _aim_in_depth(layout: Layout) -> Aim:
+    dice, rig = layout.dice, layout.rig
+    near_m = (rig.range_m + rig.near_y_m) * dice.uniform(1.03, 1.08)
+    far_m = (rig.range_m + rig.far_y_m) * dice.uniform(1.0, 1.06)
+    reach_px = rig.half_width_px - _EDGE_PX
+
+    def aim(rung: int) -> tuple[float, float, float]:
+        # Equal ratios would crowd the far rows of the picture, and equal rows the near depths.
+        share = rung / (RUNGS - 1)
+        out_m = ((1 - share) * near_m**-0.4 + share * far_m**-0.4) ** -2.5
+        level_m = min(rig.height_m * (1 - out_m / far_m), layout.max_height_m - _SCATTER_M / 2)
+        height_m = min(level_m + dice.uniform(-_SCATTER_M, _SCATTER_M), layout.max_height_m)
+        u = dice.uniform(-reach_px, reach_px)
+        return u, out_m - rig.range_m, height_m if height_m > _LOWEST_M else 0.0
+
+    return aim
+
+
+def _line_up(
+    ladder: Sequence[Look], aiming: Callable[[Layout], Aim], read: Reader, layout: Layout
+) -> None:
+    rig, aim, last = layout.rig, aiming(layout), tuple[float, ...]()
+    for rung, look in enumerate(ladder):
+        for _ in range(_DARTS):
+            u, y_m, height_m = aim(rung)
+            half_m = layout.draw_half_size_m(look, rig.distance_m + y_m * rig.cos)
+            middle_u, _, depth_m = rig.project(0.0, y_m, height_m + half_m)
+            point_m = (u - middle_u) * depth_m / rig.focal_px, y_m, height_m + half_m
+            readings = read(rig, point_m)
+            is_after = all(new >= old + 1 for old, new in zip(last, readings, strict=False))
+            if is_after and layout.put(look, point_m, half_m):
+                last = readings
+                break
+        else:
+            raise NoRoomError
 
 
 def on_side(

@@ -1,11 +1,10 @@
 """Whether one object is left of, right of, in front of or behind another.
 
 Above easy, the two are neighbours on a ladder of objects, and any two neighbours are as likely. So
-one of them says little about the side that the other is on.
+one of them says little about the side that the other is on: with 8 rungs, a guess gets 4 in 7.
 """
 
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from types import MappingProxyType
 
@@ -13,27 +12,19 @@ from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, OneOf, Solution
 from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
 from groundgym.envs.questions.tabletop.ladder import (
+    RUNGS,
     SIDEWAYS,
-    WIDE_ASPECTS,
+    TO_THE_FIRST,
     OrderQuestion,
-    farness,
-    level_half_size_m,
-    level_height_m,
     on_side,
-    precedes,
-    put_in_column,
-    rightness,
+    plan_a_ladder,
 )
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan
-from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
+from groundgym.envs.questions.tabletop.words import Description, draw_cast
 from groundgym.envs.questions.wordings.directions import RELATION
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.relations import RELATIONS
-
-_RUNGS = 8  # With one of the two unknown, the best guess is right in 1/2 + 1/(2 * 7).
-_STEP = 1.095  # The ratio of successive rungs' distances over the floor.
-_EDGE_PX = 26
 
 
 @dataclass(frozen=True)
@@ -60,30 +51,19 @@ class Relation(OrderQuestion):
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         answer, relation = dice.choice(self.answers(level)), dice.choice(RELATIONS)
-        if level.max_objects < _RUNGS:
+        if level.max_objects < RUNGS:
             return self._plan_a_pair(dice, level, relation, answer)
-        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=_RUNGS))
-        ladder, extras, rung = looks[:_RUNGS], looks[_RUNGS:], dice.randrange(_RUNGS - 1)
+        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=RUNGS))
+        ladder, extras, rung = looks[:RUNGS], looks[RUNGS:], dice.randrange(RUNGS - 1)
         names = [name_among(look, looks) for look in ladder[rung : rung + 2]]
-        if (relation in ("left", "front")) != (answer == "yes"):
+        if (relation in TO_THE_FIRST) != (answer == "yes"):
             names.reverse()
-        query = RelationQuery(names[0], names[1], relation)
-        if relation in SIDEWAYS:
-            return Plan(query, answer, partial(_line_up_sideways, ladder), extras)
-        for n, look in enumerate(ladder):  # So that the nearer of two seems the larger in half.
-            look["size"] = "large" if dice.random() < (n - 1) / _RUNGS else "small"
+        if relation not in SIDEWAYS:
+            for n, look in enumerate(ladder):  # So that the farther of two often seems the larger.
+                look["size"] = "large" if dice.random() < (n - 1) / RUNGS else "small"
         for look in extras:
             look["size"] = "small"
-        arrange = partial(_line_up_in_depth, ladder)
-        return Plan(
-            query,
-            answer,
-            arrange,
-            extras,
-            pitch_deg=(16, 23),
-            fov_y_deg=(35, 44),
-            aspects=WIDE_ASPECTS,
-        )
+        return plan_a_ladder(RelationQuery(names[0], names[1], relation), answer, ladder, extras)
 
     def _plan_a_pair(self, dice: Random, level: Difficulty, relation: str, answer: str) -> Plan:
         looks, (subject, anchor) = draw_cast(dice, level, 2, self.draw_total(dice, level))
@@ -97,43 +77,3 @@ class Relation(OrderQuestion):
     def propose(self, dice: Random, sight: Sight) -> RelationQuery | None:
         names = sight.draw_names(dice, 2)
         return RelationQuery(names[0], names[1], dice.choice(RELATIONS)) if names else None
-
-
-def _line_up_sideways(ladder: list[Look], layout: Layout) -> None:
-    dice, rig = layout.dice, layout.rig
-    step_px = 2 * (rig.half_width_px - _EDGE_PX) / (_RUNGS - 1)
-    last: tuple[float, ...] = ()
-
-    def aim(n: int) -> tuple[float, float, float, float]:
-        y_m = layout.anywhere(0.8)[1]
-        u = step_px * (n - (_RUNGS - 1) / 2 + dice.uniform(-0.1, 0.1))
-        half_m = layout.draw_half_size_m(ladder[n], rig.distance_m + y_m * rig.cos)
-        return u, y_m, layout.draw_height_m(), half_m
-
-    for n, look in enumerate(ladder):
-        spot = put_in_column(
-            layout, look, partial(aim, n), lambda at: not last or precedes(last, rightness(rig, at))
-        )
-        last = rightness(rig, spot.position_m)
-
-
-def _line_up_in_depth(ladder: list[Look], layout: Layout) -> None:
-    dice, rig = layout.dice, layout.rig
-    first_m = (rig.range_m + rig.near_y_m) * dice.uniform(1.04, 1.1)
-    rows_y_m = [first_m * _STEP**n - rig.range_m for n in range(_RUNGS)]
-    reach_px = rig.half_width_px - _EDGE_PX
-    last: tuple[float, ...] = ()
-
-    def aim(n: int) -> tuple[float, float, float, float]:
-        return (
-            dice.uniform(-reach_px, reach_px),
-            rows_y_m[n],
-            level_height_m(layout, rows_y_m[n], rows_y_m[-1]),
-            level_half_size_m(dice, ladder[n], n / (_RUNGS - 1)),
-        )
-
-    for n, look in enumerate(ladder):
-        spot = put_in_column(
-            layout, look, partial(aim, n), lambda at: not last or precedes(last, farness(rig, at))
-        )
-        last = farness(rig, spot.position_m)
