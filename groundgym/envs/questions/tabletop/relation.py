@@ -10,7 +10,7 @@ from types import MappingProxyType
 
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Name, OneOf, Solution
-from groundgym.envs.questions.tabletop.cast import draw_distinct, name_among
+from groundgym.envs.questions.tabletop.cast import draw_lasting, name_among
 from groundgym.envs.questions.tabletop.ladder import (
     RUNGS,
     SIDEWAYS,
@@ -53,7 +53,7 @@ class Relation(OrderQuestion):
         answer, relation = dice.choice(self.answers(level)), dice.choice(RELATIONS)
         if level.max_objects < RUNGS:
             return self._plan_a_pair(dice, level, relation, answer)
-        looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=RUNGS))
+        looks = draw_lasting(dice, level, self.draw_total(dice, level, at_least=RUNGS))
         ladder, extras, rung = looks[:RUNGS], looks[RUNGS:], dice.randrange(RUNGS - 1)
         names = [name_among(look, looks) for look in ladder[rung : rung + 2]]
         if (relation in TO_THE_FIRST) != (answer == "yes"):
