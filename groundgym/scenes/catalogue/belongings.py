@@ -201,3 +201,46 @@ def egg_carton(color: Vec3) -> list[Part]:
 def chessboard(color: Vec3) -> list[Part]:
     squares = Surface((0.95, 0.9, 0.78), pattern=Pattern.CHECKER, pattern_size_m=0.04)
     return [box(0.36, 0.36, (0, 0.03), Surface(color)), box(0.32, 0.32, (0.03, 0.031), squares)]
+
+
+@entry(("yellow",), has_front=True, mass_kg=0.2)
+def toy_duck(color: Vec3) -> list[Part]:
+    skin, wing = Surface(color), Surface(shade(color, 0.85))
+    return [
+        blob((-0.01, 0, 0.055), (0.1, 0.075, 0.055), skin),
+        blob((-0.1, 0, 0.09), (0.04, 0.03, 0.016), skin, pitch=0.8),
+        blob((0.045, 0, 0.135), 0.05, skin),
+        blob((0.1, 0, 0.128), (0.034, 0.028, 0.011), Surface(PAINTS["orange"])),
+        *(blob((0.073, side * 0.03, 0.158), 0.009, BLACK) for side in (-1, 1)),
+        *(blob((-0.02, side * 0.062, 0.07), (0.055, 0.018, 0.028), wing) for side in (-1, 1)),
+    ]
+
+
+@entry(("red", "blue", "green", "orange"), has_front=True, mass_kg=0.6)
+def toy_truck(color: Vec3) -> list[Part]:
+    paint, glass = Surface(color), Surface((0.65, 0.85, 0.95))
+    wheels = ((x, y, 0.03) for x in (-0.09, 0.09) for y in (-0.058, 0.058))
+    return [
+        box(0.29, 0.11, (0.025, 0.04), CHARCOAL),
+        box((-0.145, 0.01), 0.125, (0.04, 0.135), WHITE),
+        box((0.018, 0.085), 0.11, (0.04, 0.12), paint),
+        box((0.085, 0.145), 0.11, (0.04, 0.078), paint),
+        box((0.04, 0.087), 0.114, (0.083, 0.112), glass),
+        *(blob((0.143, side * 0.036, 0.06), 0.011, LAMPSHADE) for side in (-1, 1)),
+        *(blob(hub, (0.03, 0.014, 0.03), BLACK) for hub in wheels),
+    ]
+
+
+@entry(("red", "blue", "green", "orange"), has_front=True, mass_kg=0.3)
+def toy_airplane(color: Vec3) -> list[Part]:
+    paint, level = Surface(color), (0.028, 0.036)
+    return [
+        blob((0, 0, 0.032), (0.15, 0.032, 0.032), paint),
+        blob((0.08, 0, 0.053), (0.035, 0.018, 0.014), CHARCOAL),
+        *(
+            box(around(x, chord), around(side * span / 2, span), level, paint, yaw=side * 0.4)
+            for x, chord, span in ((0, 0.055, 0.14), (-0.125, 0.03, 0.06))
+            for side in (-1, 1)
+        ),
+        box((-0.145, -0.105), 0.007, (0.035, 0.1), WHITE, pitch=-0.35),
+    ]

@@ -27,6 +27,11 @@ class Footprint(NamedTuple):
         turn = heading_rad - self.yaw_rad
         return self.half_x_m * abs(math.cos(turn)) + self.half_y_m * abs(math.sin(turn))
 
+    def end_m(self, heading_rad: float) -> float:
+        """The greatest coordinate that the rectangle has along a heading."""
+        middle_m = self.x_m * math.cos(heading_rad) + self.y_m * math.sin(heading_rad)
+        return middle_m + self.reach_m(heading_rad)
+
     def offset_m(self, other: Self, heading_rad: float) -> float:
         """How far the other's centre lies from this one's along a heading."""
         dx, dy = other.x_m - self.x_m, other.y_m - self.y_m

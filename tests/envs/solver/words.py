@@ -50,8 +50,8 @@ _NOUNS = {
 }
 _PLAIN_NOUNS = (
     "cylinder|alarm clock|apple|armchair|banana|basket|bottle|bowl|can|cooking pot|cushion|"
-    "egg carton|chocolate bar|filing cabinet|television|"
-    "keyboard|plate|radio|row of books|stool|toaster|tray|vase"
+    "chessboard|chocolate bar|egg carton|filing cabinet|keyboard|plate|radio|row of books|stool|"
+    "toaster|toolbox|toy airplane|toy duck|toy truck|tray|vase"
 )
 NOUNS = {noun: frozenset({noun}) for noun in _PLAIN_NOUNS.split("|")} | {
     noun: kinds and frozenset(kinds) for nouns, kinds in _NOUNS.items() for noun in nouns.split("|")

@@ -29,10 +29,12 @@ from groundgym.scenes.rooms.space import Side
 _SUBJECTS = (
     ("bottle", "chocolate bar", "alarm clock"),
     ("book", "toaster", "kettle", "gift box", "row of books"),
-    ("microwave", "cardboard box", "cushion"),
+    ("chessboard", "cardboard box", "cushion"),
 )
 _FLAT = ("book", "plate", "bowl", "egg carton")  # The camera sees past these.
-_FRONTED = ("laptop", "teddy bear")  # Even from above, these show which way they face.
+_TOYS = ("toy duck", "toy truck")  # Even from behind, these show which way they face.
+# From facing the camera, to halfway between an anchor's front and its rival's.
+_FACINGS_DEG = {"front": (-30, 30), "left": (-60, -35), "right": (35, 60), "behind": (150, 210)}
 _SOLID = {*BLOCKERS, *(name for group in _SUBJECTS for name in group)}
 _FLOOR_SHARE = 0.25
 _MIN_OPEN_SHARE = 0.7
@@ -92,7 +94,7 @@ class Compatibility(RoomQuestion):
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(SIDES)
         on_floor = frame != "object" and dice.random() < _FLOOR_SHARE
-        anchors, subjects = _anchors(frame), dice.choice(_SUBJECTS)
+        anchors, subjects = _anchors(frame, relation), dice.choice(_SUBJECTS)
         return draw_words(
             dice, frame, relation, on_floor=on_floor, anchors=anchors, subjects=subjects
         )
@@ -102,8 +104,8 @@ class Compatibility(RoomQuestion):
         px_per_m = (145, 160) if words.names_a_wall else (155, 180)
         shot = Shot(
             px_per_m=dice.uniform(*px_per_m) * (1.35 if is_easy else 1),
-            tilt_deg=(52, 64) if words.names_a_wall else (56, 74),
-            fov_y_deg=(40, 58),
+            tilt_deg=(52, 64) if words.names_a_wall else (54, 70),
+            fov_y_deg=(32, 44),  # From close up, two sizes are hard to compare.
             off_deg=(0, 20),
             table=None if words.on_floor else "work table",
         )
@@ -116,9 +118,9 @@ class Compatibility(RoomQuestion):
             anchor, area = _anchor(stage, words.anchor, own_rad)
             clusters = [gaps.single(anchor, area, own_rad + words.turn_rad, holds)]
         else:
-            other = _cast(stage, _anchors(words.frame))
+            other = _cast(stage, words.peers)
             # The second may face as the first would in the rival frame.
-            is_turned = _has_rival_facing(words) and dice.random() < 0.5
+            is_turned = words.frame == "object" and dice.random() < 0.5
             turns_rad = stage.rival_rad, -stage.rival_rad if is_turned else stage.rival_rad
             other_rad = own_rad + is_turned * stage.rival_rad
             clusters = [
@@ -133,32 +135,24 @@ class Compatibility(RoomQuestion):
         return stage
 
 
-def _anchors(frame: str) -> Sequence[str]:
-    return _FRONTED if frame == "object" else _FLAT
-
-
 def _cast(stage: Stage, names: Sequence[str]) -> str:
     name = needed(next(iter(stage.extras(names)), None))
     stage.layout.without = {*stage.layout.without, *lookalikes(name)}
     return name
 
 
-def _has_rival_facing(words: Words) -> bool:
-    """An anchor shows its front and the space behind it only from the side."""
-    return words.frame == "object" and words.relation != "behind"
+def _anchors(frame: str, relation: str) -> Sequence[str]:
+    if frame != "object":
+        return _FLAT
+    return _TOYS if relation == "behind" else (*_TOYS, "laptop", "teddy bear")
 
 
 def _draw_own_rad(stage: Stage) -> float:
     """The frame's heading. An anchor turns neither the asked side nor its rival far away."""
-    words, way = stage.words, math.copysign(1, stage.rival_rad)
-    if words.frame != "object":
+    if stage.words.frame != "object":
         return stage.viewer_rad
-    if not _has_rival_facing(words):
-        turn_deg = way * stage.dice.uniform(85, 105)
-    else:  # Between its front and the rival's.
-        middle_deg = {"front": (-30, 30), "left": (-60, -35), "right": (35, 60)}[words.relation]
-        turn_deg = stage.dice.uniform(*middle_deg) - way * 45
-    return stage.gaze_rad + math.pi + math.radians(turn_deg)
+    middle_rad = math.radians(stage.dice.uniform(*_FACINGS_DEG[stage.words.relation]))
+    return stage.gaze_rad + math.pi + middle_rad - stage.rival_rad / 2
 
 
 def _anchor(stage: Stage, name: str, own_rad: float) -> tuple[Item, Footprint]:

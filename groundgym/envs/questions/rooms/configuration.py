@@ -15,48 +15,59 @@ from groundgym.envs.questions.rooms.query import OPPOSITES, SIDES, Anchor, Facin
 from groundgym.envs.questions.rooms.stage import Shot, Stage, first_of, needed, outline, point_at
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View, picture_agrees
-from groundgym.envs.questions.rooms.wording import (
-    THINGS,
-    Words,
-    draw_words,
-    fronted,
-    span_m,
-    spanning,
-)
+from groundgym.envs.questions.rooms.wording import Words, draw_words
 from groundgym.envs.questions.wordings.rooms import CONFIGURATION
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
+from groundgym.scenes.rooms.space import Side
 
+# Things of a size, which can be shown together. The longer the ladder, the slimmer they must be.
 # fmt: off
+_SMALL = ("mug", "can", "alarm clock", "gift box", "bowl", "banana", "chocolate bar")
+_MIDDLING = (
+    "bottle", "book", "plate", "kettle", "teapot", "cooking pot", "toaster", "radio",
+    "teddy bear", "small plant", "vase", "table lamp", "coffee machine", "row of books",
+)
+_SLIM = (
+    "kettle", "teapot", "cooking pot", "small plant", "vase", "radio", "teddy bear", "row of books",
+    "toaster", "table lamp", "coffee machine",
+)
 _ON_SHELVES = (
-    "bottle", "kettle", "teapot", "cooking pot", "small plant", "vase", "radio", "teddy bear",
-    "row of books", "toaster",
+    "kettle", "teapot", "cooking pot", "small plant", "radio", "teddy bear", "row of books",
+    "toaster", "toolbox",
 )
-_ON_STANDS = (
-    "kettle", "teapot", "cooking pot", "small plant", "vase", "radio", "toaster", "laptop",
-    "coffee machine", "table lamp", "row of books", "ball", "trash bin",
+_ON_THE_FLOOR = (
+    "chair", "stool", "trash bin", "basket", "potted plant", "suitcase", "cardboard box", "ball",
+    "cushion", "toolbox",
 )
-# fmt: on
-# Things of a size can be shown together. On furniture, and on the floor.
-_SPANS_M = {False: ((0.115, 0.21), (0.155, 0.28), (0.2, 0.37)), True: ((0.25, 0.5), (0.29, 0.9))}
-# For an object's frame: things that leave room for two anchors between two subjects.
-_FACING_OFF = {
-    False: spanning(THINGS[False], 0.155, 0.37),
-    True: [
-        "chair",
-        "office chair",
-        "teddy bear",
-        "laptop",
-        "ball",
-        "basket",
-        "trash bin",
-        "cushion",
-    ],
+# For an object's frame, on furniture and on the floor.
+_FRONTED = {
+    False: (
+        "radio", "teddy bear", "laptop", "coffee machine", "microwave", "toy airplane", "toy duck",
+        "toy truck",
+    ),
+    True: ("chair", "office chair", "filing cabinet"),
 }
-_FLOOR_SHARE = {"camera": 0.3, "world": 0.35, "object": 0.35}
-_SMALLEST_PX = {False: (31, 37), True: (42, 54)}  # A pair's smaller one, by whether it is easy.
-_LARGE_M = 0.38  # For anything larger, the camera would have to leave the room.
-_TABLES = ("work table", "dining table", "desk", "counter", "coffee table")
+_FRONTLESS = {
+    False: (
+        "book", "plate", "kettle", "teapot", "cooking pot", "toaster", "small plant", "vase",
+        "table lamp", "frying pan",
+    ),
+    True: ("trash bin", "basket", "cardboard box", "cushion"),
+}
+# fmt: on
+_PX_PER_M = {
+    _SMALL: (250, 280),
+    _MIDDLING: (148, 165),
+    _SLIM: (122, 138),
+    _ON_SHELVES: (112, 126),
+    _ON_THE_FLOOR: (88, 100),
+    _FRONTED[False]: (135, 160),
+    _FRONTED[True]: (82, 96),
+}
+_EASY_ZOOM = 1.35
+_FLOOR_SHARE = 0.35
+_SMALL_SHARE = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,35 +115,39 @@ class Configuration(RoomQuestion):
 
     def words(self, dice: Random, frame: str) -> Words:
         relation = dice.choice(list(OPPOSITES) if frame == "world" else SIDES)
-        on_floor = dice.random() < _FLOOR_SHARE[frame]
-        if relation not in SIDES:
-            on_floor, names = False, list(_ON_SHELVES)
-        elif _is_about_depth(frame, relation):
-            on_floor, names = False, list(_ON_STANDS)
-        elif frame == "object":
-            names = _FACING_OFF[on_floor]
+        is_flat = relation in SIDES and not _is_about_depth(frame, relation)
+        has_room = is_flat and not _runs_in_depth(frame, relation)  # For things as tall as chairs.
+        on_floor = has_room and dice.random() < _FLOOR_SHARE
+        names: tuple[str, ...]
+        if frame == "object":
+            names = _FRONTED[on_floor]
+        elif on_floor:
+            names = _ON_THE_FLOOR
+        elif is_flat and frame == "camera":
+            names = _SMALL if dice.random() < _SMALL_SHARE else _MIDDLING
         else:
-            names = spanning(THINGS[on_floor], *dice.choice(_SPANS_M[on_floor]))
-        return draw_words(dice, frame, relation, on_floor=on_floor, anchors=names, subjects=names)
+            names = _SLIM if relation in SIDES else _ON_SHELVES
+        subjects = _FRONTLESS[on_floor] if frame == "object" else names
+        return draw_words(
+            dice, frame, relation, on_floor=on_floor, anchors=names, subjects=subjects
+        )
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
         is_easy, way = not settings.difficulty.max_height_m, 1 if holds else -1
-        smallest_m = min(span_m(words.anchor), span_m(str(words.subject)))
-        px_per_m = dice.uniform(*_SMALLEST_PX[is_easy]) / min(smallest_m, _LARGE_M)
+        px_per_m = dice.uniform(*_PX_PER_M[words.peers]) * (_EASY_ZOOM if is_easy else 1)
         if words.relation not in SIDES:
-            stage = Stage(dice, words, settings, _of_shelves(dice, px_per_m, is_easy))
-            ladders.climb(stage, partial(ladders.up_the_wall, stage), way, _ON_SHELVES, 6)
+            stage = Stage(dice, words, settings, _of_shelves(dice, px_per_m))
+            ladders.climb(stage, partial(ladders.up_the_wall, stage), way, (6, 7))
         elif _is_about_depth(words.frame, words.relation) and not is_easy:
-            stage = Stage(dice, words, settings, _of_stands(dice))
-            ladders.climb(stage, partial(ladders.on_stands, stage), way, _ON_STANDS, 5)
-        elif words.frame == "object":
-            stage = Stage(dice, words, settings, _of_a_surface(dice, words, px_per_m))
-            _face_off(stage, way)
+            stage = Stage(dice, words, settings, _of_stands(dice, px_per_m))
+            ladders.climb(stage, partial(ladders.on_stands, stage), way, (5, 6))
         else:
             stage = Stage(dice, words, settings, _of_a_surface(dice, words, px_per_m))
-            extras = spanning(THINGS[words.on_floor], 0.8 * smallest_m, 2.4 * smallest_m)
-            min_rungs = 4 if words.names_a_wall else 6 - words.on_floor
-            ladders.climb(stage, partial(ladders.along_the_surface, stage), way, extras, min_rungs)
+            if words.frame == "object":
+                (_face_one_way if is_easy else _face_off)(stage, way)
+            else:
+                rungs = (5 - words.on_floor, 7) if words.names_a_wall else (6, 8)
+                ladders.climb(stage, partial(ladders.along_the_surface, stage), way, rungs)
         return stage
 
 
@@ -140,37 +155,58 @@ def _is_about_depth(frame: str, relation: str) -> bool:
     return frame == "camera" and relation in ("front", "behind")
 
 
-def _of_shelves(dice: Random, px_per_m: float, is_easy: bool) -> Shot:
+def _runs_in_depth(frame: str, relation: str) -> bool:
+    """Left in one frame and right in its rival is toward the camera, or away from it."""
+    return frame != "camera" and relation in ("left", "right")
+
+
+def _of_shelves(dice: Random, px_per_m: float) -> Shot:
     return Shot(
-        px_per_m=px_per_m if is_easy else dice.uniform(112, 126),
+        px_per_m=px_per_m,
         tilt_deg=(0, 14),
         fov_y_deg=(34, 52),
         off_deg=(0, 25),
-        aim_m=dice.uniform(1.0, 1.25),
+        aim_m=dice.uniform(1.05, 1.25),
         wall_m=(0.2, 0.2),
     )
 
 
-def _of_stands(dice: Random) -> Shot:
+def _of_stands(dice: Random, px_per_m: float) -> Shot:
     return Shot(
-        px_per_m=dice.uniform(120, 132),
-        tilt_deg=(8, 16),
-        fov_y_deg=(24, 29),
-        aim_m=dice.uniform(0.5, 0.6),
-        wall_m=(1.3, 2.1),
+        px_per_m=px_per_m,
+        tilt_deg=(11, 17),
+        fov_y_deg=(22, 27),
+        aim_m=dice.uniform(0.45, 0.65),
+        wall_m=(1.7, 2.3),
     )
 
 
 def _of_a_surface(dice: Random, words: Words, px_per_m: float) -> Shot:
-    runs_in_depth = words.frame != "camera" and words.relation in ("left", "right")
-    tables = _TABLES if words.frame == "camera" else _TABLES[:1]
+    runs_in_depth = _runs_in_depth(words.frame, words.relation)
+    tables = ["work table"]
+    if words.peers == _SMALL:
+        tables += ["dining table", "desk", "counter"]
     return Shot(
         px_per_m=px_per_m,
-        tilt_deg=(40, 56) if runs_in_depth else (24, 56),
-        fov_y_deg=(50, 68) if words.on_floor else (40, 62),
-        off_deg=(50, 90) if runs_in_depth else (0, 35),
+        tilt_deg=(48, 62) if runs_in_depth else (24, 56),
+        fov_y_deg=(56, 70) if words.on_floor else (48, 62),
+        off_deg=(50, 90) if runs_in_depth else (0, 25),
         table=None if words.on_floor else dice.choice(tables),
     )
+
+
+def _face_one_way(stage: Stage, way: int) -> None:
+    """The subject straight out from one side of the anchor, and no rivals."""
+    words, item = stage.words, stage.item(stage.words.anchor)
+    front_rad = stage.natural_yaw_rad(item.name)
+    anchor = needed(stage.put(item, outline(item, front_rad, stage.anywhere_m())))
+    heading_rad = front_rad + words.turn_rad + (way < 0) * math.pi
+    item = stage.item(str(words.subject))
+    shape = outline(item, stage.natural_yaw_rad(item.name, heading_rad))
+    out_m = ladders.beyond(stage, [anchor], shape, heading_rad, 0.15)
+    out_m -= anchor.footprint.end_m(heading_rad)
+    place_m = Side(anchor.footprint, heading_rad, out_m).point(out_m)
+    needed(stage.put(item, outline(item, shape.yaw_rad, place_m)))
 
 
 def _face_off(stage: Stage, way: int) -> None:
@@ -179,13 +215,12 @@ def _face_off(stage: Stage, way: int) -> None:
     Each subject is on the asked side of one anchor, and on the opposite side of the other.
     """
     dice, words = stage.dice, stage.words
-    names = _FACING_OFF[words.on_floor]
-    rival = stage.extras(fronted(names))[0]
+    names, rival = _FRONTLESS[words.on_floor], stage.extras(words.peers)[0]
     front_rad = stage.draw_front_rad(words.anchor, rival)
     fronts_rad = [front_rad, front_rad + stage.rival_rad]
     headings_rad = [front_rad + words.turn_rad + turn for turn in (0, -stage.rival_rad)]
     for n, name in enumerate((words.anchor, rival)):
-        # A chair may face away instead, which puts the same side where the other frame has it.
+        # It may face away instead, which puts the same side where the other frame has it.
         if FRONT_SHOWS_DEG[name] == 180 and dice.random() < 0.5:
             fronts_rad[n] = front_rad + (1 - n) * stage.rival_rad + math.pi
     anchors = stage.retry(6, partial(_put_together, stage, (words.anchor, rival), fronts_rad))

@@ -1,6 +1,10 @@
-"""Pointing at the vacant space on one side of an object."""
+"""Pointing at the vacant space on one side of an object.
 
-from dataclasses import dataclass
+Many anchors stand in view, and no point is on the asked side of two of them.
+"""
+
+import math
+from dataclasses import dataclass, replace
 from random import Random
 from types import MappingProxyType
 
@@ -9,25 +13,50 @@ import numpy as np
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import Shot, Stage, first_of, needed, outline
+from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Shot, Stage, needed, outline
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View
-from groundgym.envs.questions.rooms.wording import THINGS, Words, draw_words, spanning
+from groundgym.envs.questions.rooms.wording import Words, draw_words
 from groundgym.envs.questions.wordings.rooms import CONTEXT
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
-from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.layout import Platform, platform_under
 from groundgym.scenes.rooms.space import Side
 
 _REACH_M = {False: 0.25, True: 0.5}  # On furniture, and on the floor.
-_SPANS_M = {False: (0.155, 0.4), True: (0.29, 1.05)}
-_PX_PER_M = {False: (165, 195), True: (85, 105)}
-_FLOOR_SHARE = 0.3
-_CROWD = 11
-_TRIES = 8
+# fmt: off
+_ANCHORS = {
+    False: (
+        "book", "row of books", "plate", "kettle", "teapot", "cooking pot", "toaster", "radio",
+        "teddy bear", "small plant", "vase", "table lamp", "coffee machine", "laptop", "frying pan",
+        "tray", "toolbox", "egg carton", "gift box", "bowl",
+    ),
+    True: (
+        "chair", "office chair", "stool", "trash bin", "basket", "potted plant", "suitcase",
+        "cardboard box", "ball", "cushion", "toolbox", "table lamp",
+    ),
+}
+_FRONTED = {
+    False: (
+        "radio", "teddy bear", "laptop", "coffee machine", "toy airplane", "toy duck", "toy truck",
+        "alarm clock",
+    ),
+    True: ("chair", "office chair", "laptop", "teddy bear", "toy airplane", "toy truck", "radio"),
+}
+# Low things that lie about, so that the place just beside an anchor is often taken.
+_LITTER = {
+    False: ("banana", "chocolate bar", "doughnut", "phone", "newspaper", "game controller"),
+    True: ("book", "tray", "keyboard", "newspaper"),
+}
+# fmt: on
+_PX_PER_M = {False: (145, 172), True: (92, 112)}
+_FLOOR_SHARE = {"camera": 0.35, "world": 0.25, "object": 0.2}
+_CROWD = 12
+_LITTERED_SHARE = 0.6
+_PLACES = 120
+_TRIES = 5
 _SAMPLES = 14
 _MIN_MASK_SHARE = 0.008
 _LEVEL_M = 0.005  # A rug counts as floor, and a table's edge does not count as its top.
@@ -72,43 +101,79 @@ class Context(RoomQuestion):
     )
 
     def words(self, dice: Random, frame: str) -> Words:
-        relation, on_floor = dice.choice(SIDES), dice.random() < _FLOOR_SHARE
-        names = spanning(THINGS[on_floor], *_SPANS_M[on_floor])
+        relation, on_floor = dice.choice(SIDES), dice.random() < _FLOOR_SHARE[frame]
+        names = (_FRONTED if frame == "object" else _ANCHORS)[on_floor]
         return draw_words(dice, frame, relation, on_floor=on_floor, anchors=names)
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
         is_easy = not settings.difficulty.max_height_m
         shot = Shot(
             px_per_m=dice.uniform(*_PX_PER_M[words.on_floor]) * (1.3 if is_easy else 1),
-            tilt_deg=(38, 56) if words.names_a_wall else (38, 66),
-            fov_y_deg=(52, 70) if words.on_floor else (40, 62),
-            table=None
-            if words.on_floor
-            else dice.choice(("work table", "work table", "dining table")),
+            tilt_deg=(42, 58) if words.names_a_wall else (40, 66),
+            fov_y_deg=(52, 70) if words.on_floor else (42, 62),
+            table=None if words.on_floor else "work table",
         )
         stage = Stage(dice, words, settings, shot)
-        anchor = needed(_scatter(stage, words.anchor))
-        own_rad = anchor.yaw_rad if words.frame == "object" else stage.viewer_rad
-        side = Side(anchor.footprint, own_rad + words.turn_rad, _REACH_M[words.on_floor])
-        _require_space(stage, side)
-        if not is_easy:
-            names = spanning(THINGS[words.on_floor], *_SPANS_M[words.on_floor])
-            names = stage.extras(names)
-            if words.frame == "object":
-                names.sort(key=lambda name: name not in FRONT_SHOWS_DEG)
-            for name in names[:_CROWD]:
-                _scatter(stage, name)
-            _require_space(stage, side)
-        stage.keep_in_sight(side.strip(0.5 * side.reach_m), stage.platform.z_m)
+        names = stage.extras(words.peers)[: 0 if is_easy else _CROWD - 1]
+        names.insert(dice.randint(0, len(names)), words.anchor)
+        claimed_m, sides = np.zeros((0, 2)), {}
+        for name in names:
+            if side := _stand_apart(stage, name, claimed_m):
+                sides[name], claimed_m = side, np.concatenate([claimed_m, _fan_m(side)])
+                if not is_easy and dice.random() < _LITTERED_SHARE:
+                    _litter(stage, side)
+            if name == words.anchor:
+                _require_space(stage, needed(side))
+        _require_space(stage, sides[words.anchor])  # Later things may have filled it.
         return stage
 
 
-def _scatter(stage: Stage, name: str) -> RoomObject | None:
-    item = stage.item(name)
-    return first_of(
-        _TRIES,
-        lambda: stage.put(item, outline(item, stage.natural_yaw_rad(name), stage.anywhere_m())),
+def _stand_apart(stage: Stage, name: str, claimed_m: Floats) -> Side | None:
+    """Stand an anchor whose asked side shows, and takes in none of the points that are claimed."""
+    item, words = stage.item(name), stage.words
+    yaw_rad = (
+        _draw_facing_rad(stage, name) if words.frame == "object" else stage.natural_yaw_rad(name)
     )
+    own_rad = yaw_rad if words.frame == "object" else stage.viewer_rad
+    side = Side(outline(item, yaw_rad), own_rad + words.turn_rad, _REACH_M[words.on_floor])
+    places_m = stage.places_m(_PLACES)
+    shows = stage.shows(places_m, max(item.size_m[:2]) / 2, item.size_m[2])
+    places_m = places_m[shows & stage.shows(places_m + side.point(side.reach_m / 2), 0.05, 0)]
+    x_m, y_m = (claimed_m[:, None, axis] - places_m[:, axis] for axis in (0, 1))
+    for place_m in places_m[(side.inset_m(x_m, y_m) < 0).all(axis=0)][:_TRIES].tolist():
+        if thing := stage.put(item, outline(item, yaw_rad, place_m)):
+            return replace(side, anchor=thing.footprint)
+    return None
+
+
+def _draw_facing_rad(stage: Stage, name: str) -> float:
+    """One of as many ways to face, a quarter turn apart, as leave its front in sight."""
+    dice, limit_deg = stage.dice, FRONT_SHOWS_DEG[name]
+    quarters = min(3, 2 * limit_deg // 90)
+    turn_deg = 90 * (dice.randint(0, quarters) - quarters / 2)
+    turn_deg += dice.uniform(-1, 1) * (limit_deg - 45 * quarters)
+    return stage.gaze_rad + math.pi + math.radians(turn_deg)
+
+
+def _fan_m(side: Side) -> Floats:
+    """Points (n, 2) that reach to the ends of a side."""
+    reach_m, half_m = side.reach_m, side.half_width_m
+    rows = ((0, half_m), (0.7 * reach_m, half_m + 0.7 * reach_m), (reach_m, half_m))
+    return np.array([side.point(out_m, n * to_m / 2) for out_m, to_m in rows for n in range(-2, 3)])
+
+
+def _litter(stage: Stage, side: Side) -> None:
+    """Drop something low about the middle of a side, if there is room."""
+    dice, z_m = stage.dice, stage.platform.z_m
+    item = stage.item(dice.choice(_LITTER[stage.words.on_floor]))
+    place_m = side.point(
+        dice.uniform(0.35, 0.55) * side.reach_m, dice.uniform(-0.2, 0.2) * side.reach_m
+    )
+    yaw_rad = side.heading_rad + (item.size_m[0] > item.size_m[1]) * QUARTER_RAD
+    if thing := stage.layout.stand(
+        item, stage.platform, *place_m, yaw_rad + dice.uniform(-0.5, 0.5)
+    ):
+        stage.boxes += filter(None, [stage.box(thing.footprint, z_m, thing.top_m)])
 
 
 def _require_space(stage: Stage, side: Side) -> None:

@@ -34,7 +34,8 @@ BLOCKERS = (
 )
 _PLAIN_GAPS = {True: (1.6, 2.1), False: (0.32, 0.4)}  # In widths of the one subject that matters.
 _MAX_HIDDEN = 0.3  # The share of a gap that its nearer end may hide.
-_LOW_M = {"laptop": 0.03, "teddy bear": 0.14}  # Their heights, other than at the back.
+# Their heights at the edge, other than at the back.
+_LOW_M = {"laptop": 0.03, "teddy bear": 0.14, "toy duck": 0.11}
 # How far a blocker passes its anchor's end, toward the grade before its own and the one after.
 _OVERLAPS_M = ((0.014, 0.05), (0.01, 0.035), (0.04, 0.04))
 
@@ -86,10 +87,8 @@ class Gaps:
             return dice.uniform(*_PLAIN_GAPS[False]) * widths_m[0]
         if grade == len(widths_m):
             return dice.uniform(*_PLAIN_GAPS[True]) * widths_m[-1]
-        low_m, high_m = ROOM_TO_SPARE * widths_m[grade - 1], widest_too_tight_m(widths_m[grade])
-        if high_m - low_m < 0.005:
-            raise NoRoomError
-        return low_m + dice.uniform(0.5, 0.7) * (high_m - low_m)
+        middle_m = math.sqrt(widths_m[grade - 1] * widths_m[grade])
+        return dice.uniform(0.96, 0.99) * min(middle_m, widest_too_tight_m(widths_m[grade]))
 
     def _keep_open(self, cluster: Cluster, side: Side, grade: int, is_shown: bool) -> None:
         """Leave room for the widest subject that fits, and no anchor in the way of seeing it."""

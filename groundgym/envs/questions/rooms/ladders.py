@@ -12,7 +12,6 @@ from groundgym.envs.questions.rooms.stage import (
     QUARTER_RAD,
     Stage,
     first_of,
-    needed,
     outline,
     point_at,
 )
@@ -23,48 +22,42 @@ from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Platform, any_item
 
-# Stands an item one rung up (1) or down (-1) from a thing, or on any rung if given none.
+# Stands an item one rung up (1) or down (-1) from a thing, or on the first if given none.
 Step = Callable[[RoomObject | None, int, Item], RoomObject | None]
 
 MIN_GAP_M = {False: 0.03, True: 0.07}  # On furniture, and on the floor.
-_TRIES = 5  # For each item on each rung.
-_ITEMS_PER_RUNG = 3
+_TRIES = 12  # For each rung.
 _ASKEW_RAD = 0.15
-_STANDS = (None, "stool", "side table", "filing cabinet")
-_MIN_RISE_M = 0.3  # Between the tops of neighbouring stands.
+_STANDS = (None, "cardboard box", "stool", "side table", "filing cabinet")
+_MIN_RISE_M = 0.2  # Between the tops of neighbouring stands.
 # Wide, as things at different heights are placed in depth by the feet of their stands.
 _DEPTH_STEP_M = (0.46, 0.54)
 _SHELF_HEIGHTS_M = (0.15, 1.95)
 
 
-def climb(stage: Stage, step: Step, way: int, extras: Sequence[str], min_rungs: int) -> None:
-    """Stand the anchor, the subject one rung that way from it, and extras beyond both of them."""
+def climb(stage: Stage, step: Step, way: int, rungs: tuple[int, int]) -> None:
+    """Fill a ladder from one end, with the subject one rung that way from the anchor.
 
-    def rung(last: RoomObject | None, way: int, name: str) -> RoomObject | None:
-        return first_of(_TRIES, partial(step, last, way, stage.item(name)))
-
-    anchor = needed(rung(None, 0, stage.words.anchor))
-    subject = needed(rung(anchor, way, str(stage.words.subject)))
-    if stage.is_easy:
-        return
-    ends, rungs = {way: subject, -way: anchor}, 2
-    while ends:
-        way = stage.dice.choice(list(ends))
-        last, names = ends.pop(way), stage.extras(extras)[:_ITEMS_PER_RUNG]
-        if thing := next(filter(None, (rung(last, way, name) for name in names)), None):
-            ends[way], rungs = thing, rungs + 1
-    if rungs < min_rungs:
-        raise NoRoomError
+    `rungs` are the fewest that will do, and the most. Easy has only the two.
+    """
+    dice, words, onward = stage.dice, stage.words, stage.dice.choice((-1, 1))
+    fewest, most = (2, 2) if stage.is_easy else rungs
+    names = stage.extras(words.peers)[: most - 2]
+    place = dice.randint(0, len(names))
+    names[place:place] = [words.anchor, str(words.subject)][:: way * onward]
+    last = None
+    for rung, name in enumerate(names):
+        if not (last := first_of(_TRIES, partial(step, last, onward, stage.item(name)))):
+            if rung < max(fewest, place + 2):
+                raise NoRoomError
+            return
 
 
 def beyond(
     stage: Stage, things: Sequence[RoomObject], shape: Footprint, heading_rad: float, slack_m: float
 ) -> float:
     """The coordinate along a heading at which a shape is clear of some things, with a margin."""
-    origin = Footprint(0, 0, 0, 0)
-    end_m = max(
-        origin.offset_m(t.footprint, heading_rad) + t.footprint.reach_m(heading_rad) for t in things
-    )
+    end_m = max(thing.footprint.end_m(heading_rad) for thing in things)
     gap_m = MIN_GAP_M[stage.words.on_floor] * stage.level.margin + stage.dice.uniform(0, slack_m)
     return end_m + gap_m + shape.reach_m(heading_rad)
 
@@ -76,11 +69,13 @@ def along_the_surface(
     dice, words = stage.dice, stage.words
     yaw_rad = stage.natural_yaw_rad(item.name, stage.viewer_rad)
     shape = outline(item, yaw_rad + dice.uniform(-_ASKEW_RAD, _ASKEW_RAD))
-    if last is None:
-        return stage.put(item, outline(item, shape.yaw_rad, stage.anywhere_m()))
     heading_rad = stage.viewer_rad + words.turn_rad + (way < 0) * math.pi
     headings_rad = (heading_rad, heading_rad - stage.rival_rad)
     size_m = max(item.size_m[:2])
+    if last is None:
+        run_rad = heading_rad - words.names_a_wall * stage.rival_rad / 2
+        start_m = stage.anywhere_m() if stage.is_easy else stage.outset_m(run_rad, 0.6 * size_m)
+        return stage.put(item, outline(item, shape.yaw_rad, start_m))
     slack_m = size_m * (0.8 if stage.is_easy else 0.1)
     place_m = [beyond(stage, [last], shape, rad, slack_m) for rad in headings_rad]
     if not words.names_a_wall:
@@ -98,11 +93,11 @@ def on_stands(stage: Stage, last: RoomObject | None, way: int, item: Item) -> Ro
     name = dice.choice([n for n in _STANDS if abs(_height_m(n) - last_m) > _MIN_RISE_M])
     stand = any_item(dice, name) if name else None
     z_m, place_m = _height_m(name), stage.anywhere_m()
-    if last:
-        heading_rad = stage.gaze_rad + stage.words.turn_rad + (way < 0) * math.pi
-        axes = last.footprint._replace(yaw_rad=heading_rad)
-        across_m = axes.offset_m(Footprint(*place_m, 0, 0), heading_rad + QUARTER_RAD)
-        place_m = axes.to_world(dice.uniform(*_DEPTH_STEP_M), across_m)
+    heading_rad = stage.gaze_rad + stage.words.turn_rad + (way < 0) * math.pi
+    axes = Footprint(*(last.footprint[:2] if last else stage.aim_m), 0, 0, heading_rad)
+    across_m = axes.offset_m(Footprint(*place_m, 0, 0), heading_rad + QUARTER_RAD)
+    along_m = dice.uniform(*_DEPTH_STEP_M) * (1 if last else -dice.uniform(1.6, 2.6))
+    place_m = axes.to_world(along_m, across_m)
     area = outline(item, stage.natural_yaw_rad(item.name), place_m)
     base = outline(stand, area.yaw_rad, place_m) if stand else area
     box = stage.can_be_known(item, area, z_m) and stage.open_box(base, 0, z_m + item.size_m[2])
@@ -122,9 +117,14 @@ def up_the_wall(stage: Stage, last: RoomObject | None, way: int, item: Item) -> 
     dice, shelf = stage.dice, any_item(stage.dice, "wall shelf")
     board_m, outward_rad = shelf.supports[0].center_m[2], stage.wall * QUARTER_RAD
     gap_m = board_m + MIN_GAP_M[False] * stage.level.margin + dice.uniform(0, 0.03)
+    is_rising = (way > 0) == (stage.words.relation == "above")
     if last is None:
-        z_m = dice.uniform(*_SHELF_HEIGHTS_M)
-    elif (way > 0) == (stage.words.relation == "above"):
+        aim_m, out_m = (
+            stage.rig.aim_height_m,
+            dice.uniform(*(0, 0.3) if stage.is_easy else (0.75, 0.95)),
+        )
+        z_m = aim_m - out_m if is_rising else aim_m + out_m - item.size_m[2]
+    elif is_rising:
         z_m = last.top_m + gap_m
     else:
         z_m = last.position_m[2] - gap_m - item.size_m[2]

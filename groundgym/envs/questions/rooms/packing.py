@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
-from groundgym.envs.questions.rooms.stage import MIN_SPAN_PX, QUARTER_RAD, Stage, needed
+from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Stage, needed
 from groundgym.scenes.catalogue import Item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
@@ -20,7 +21,6 @@ _PLACES = 500
 _ARRANGEMENTS = 500
 _SPACING_M = 0.03
 _HIDING_SHARE = 0.6  # Of a thing's height. The rest may stand before a little of its neighbours.
-_ORIGIN = Footprint(0, 0, 0, 0)
 
 
 @dataclass(kw_only=True)
@@ -48,10 +48,9 @@ class Cluster:
 
 def pack(stage: Stage, clusters: Sequence[Cluster]) -> None:
     """Stand the clusters, each clear of the rest. Give the largest first."""
-    rng = np.random.default_rng(stage.dice.getrandbits(64))
-    axes_rad = clusters[0].things[0][1].yaw_rad
+    rng, axes_rad = stage.rng, clusters[0].things[0][1].yaw_rad
     cos, sin = math.cos(axes_rad), math.sin(axes_rad)
-    to_axes, places_m = np.array([(cos, -sin), (sin, cos)]), stage.places_m(rng, _PLACES)
+    to_axes, places_m = np.array([(cos, -sin), (sin, cos)]), stage.places_m(_PLACES)
     options_m = [places_m[_allows(stage, cluster, places_m)] @ to_axes for cluster in clusters]
     if not all(map(len, options_m)):
         raise NoRoomError
@@ -69,29 +68,24 @@ def pack(stage: Stage, clusters: Sequence[Cluster]) -> None:
     _stand(stage, clusters, (origins_m[0] @ to_axes.T).tolist())
 
 
-def _allows(stage: Stage, cluster: Cluster, places_m: Floats) -> Floats:
+def _allows(stage: Stage, cluster: Cluster, places_m: Floats) -> NDArray[np.bool_]:
     """Which origins keep a cluster on the surface and in the picture, and can be named."""
     surface, z_m, limits = stage.platform.area, stage.platform.z_m, [*cluster.limits]
     areas = [area for _, area in cluster.things] + cluster.grounded
     for turns in range(4):
         rad = surface.yaw_rad + turns * QUARTER_RAD
-        limits.append((rad, _end_m(surface, rad) - max(_end_m(area, rad) for area in areas)))
+        limits.append((rad, surface.end_m(rad) - max(area.end_m(rad) for area in areas)))
     for outward_rad, at_floor_m, per_height in stage.picture_edges:
         most_m = max(
-            _end_m(area, outward_rad) - min(per_height * z_m, per_height * (z_m + height_m))
+            area.end_m(outward_rad) - min(per_height * z_m, per_height * (z_m + height_m))
             for area, height_m in cluster.shown
         )
         limits.append((outward_rad, at_floor_m - most_m))
     headings_rad, ends_m = np.array(limits).T
     is_within = (places_m @ (np.cos(headings_rad), np.sin(headings_rad)) < ends_m).all(axis=1)
-    size_m = cluster.things[0][0].size_m
-    farthest_m = max(size_m) * stage.rig.focal_px / MIN_SPAN_PX
-    drop_m = stage.eye_m[2] - z_m - size_m[2] / 2
-    return is_within & (((places_m - stage.eye_m[:2]) ** 2).sum(axis=1) + drop_m**2 < farthest_m**2)
-
-
-def _end_m(area: Footprint, heading_rad: float) -> float:
-    return _ORIGIN.offset_m(area, heading_rad) + area.reach_m(heading_rad)
+    nearest_m, farthest_m = stage.known_between_m(cluster.things[0][0], z_m)
+    out_m = np.hypot(*(places_m - stage.eye_m[:2]).T)
+    return is_within & (nearest_m < out_m) & (out_m < farthest_m)
 
 
 def _boxes(stage: Stage, cluster: Cluster, axes_rad: float) -> tuple[Floats, Floats]:
@@ -100,7 +94,7 @@ def _boxes(stage: Stage, cluster: Cluster, axes_rad: float) -> tuple[Floats, Flo
     slope = _HIDING_SHARE * stage.rig.cos / stage.rig.sin
     hides = [slope * max(0, math.cos(rad - stage.gaze_rad)) for rad in headings_rad]
     areas = [area for _, area in cluster.things] + cluster.gaps
-    ends_m = np.array([[_end_m(area, rad) for rad in headings_rad] for area in areas])
+    ends_m = np.array([[area.end_m(rad) for rad in headings_rad] for area in areas])
     heights_m = [item.size_m[2] for item, _ in cluster.things]
     things_m = ends_m[: len(heights_m)] + np.outer(heights_m, hides) + _SPACING_M / 2
     return things_m, ends_m[len(heights_m) :]
@@ -108,7 +102,7 @@ def _boxes(stage: Stage, cluster: Cluster, axes_rad: float) -> tuple[Floats, Flo
 
 def _clashes(
     first: tuple[Floats, Floats], second: tuple[Floats, Floats], offsets_m: Floats
-) -> Floats:
+) -> NDArray[np.bool_]:
     """At which offsets from the first cluster the second meets it. Gaps may be shared."""
     pairs = ((first[0], np.concatenate(second)), (first[1], second[0]))
     sums_m = [(own[:, None] + other[:, [2, 3, 0, 1]]).reshape(-1, 4) for own, other in pairs]

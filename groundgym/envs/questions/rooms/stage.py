@@ -13,10 +13,11 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
-from groundgym.envs.questions.rooms.wording import Words
+from groundgym.envs.questions.rooms.wording import Words, one_of_each
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.layout import NoRoomError
@@ -27,14 +28,23 @@ from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing, Platform, any_item, lookalikes
 
 QUARTER_RAD = math.pi / 2
-MIN_SPAN_PX = 27  # Of a named object's longest side, at 320x240.
+_MIN_SPAN_PX = 27  # Of a named object's longest side, at 320x240.
 _MIN_ROOM_SIDE_M = 4.6
-_MAX_EYE_M = 2.8
+_MAX_EYE_M = 3.3
 _DULL = ("white", "beige", "brown", "gray")  # Floors and furniture come in these.
-_FACE_SHOWS_DEG = {**FRONT_SHOWS_DEG, "mug": 55}  # A mug is known by its handle.
+_FACE_SHOWS_DEG = {**FRONT_SHOWS_DEG, "mug": 55, "row of books": 60}  # By a handle, and by spines.
+# From more steeply above, these are only a lid.
+_STEEPEST_DEG = {
+    "microwave": 60,
+    "coffee machine": 62,
+    "radio": 64,
+    "alarm clock": 64,
+    "bottle": 64,
+}
 _FREESTANDING = ("work table", "dining table", "coffee table")
 _CAMERA_CLEARANCE_M = 0.15
 _BORDER_PX = 2
+_OUTSETS = 80
 _CORNER_SHARE = 0.1  # Of a box's width, by which a corner may stick out.
 _MAX_COVER = 0.2  # Of the smaller of two boxes in the picture, whose corners are mostly empty.
 _CORNER_OFF_DEG = 14  # How far from the corner between two named walls the camera may look.
@@ -209,16 +219,13 @@ class Stage:
         return yaw_rad - math.remainder(yaw_rad - square_to_rad, QUARTER_RAD)
 
     def item(self, name: str) -> Item:
+        if name == "filing cabinet":  # In black, its drawers do not show.
+            return make_item(name, "gray")
         return vivid_item(self.layout, name)
 
     def extras(self, names: Sequence[str]) -> list[str]:
         """Those of the names, shuffled, that no two things would then answer to."""
-        found, taken = [], {*self.layout.without}
-        for name in self.dice.sample(names, len(names)):
-            if name not in taken:
-                found.append(name)
-                taken.update(lookalikes(name))
-        return found
+        return one_of_each(self.dice, [name for name in names if name not in self.layout.without])
 
     def anywhere_m(self) -> tuple[float, float]:
         """A place on the surface, which may be out of the picture."""
@@ -230,19 +237,47 @@ class Stage:
             dice.uniform(-half_m, half_m), dice.uniform(rig.near_y_m, rig.far_y_m)
         )
 
-    def places_m(self, rng: np.random.Generator, count: int) -> Floats:
-        """Many such places (count, 2)."""
+    def outset_m(self, heading_rad: float, clear_m: float) -> tuple[float, float]:
+        """A place in the picture from which most of the surface lies along a heading."""
+        places_m = self.places_m(_OUTSETS)
+        inside = self.shows(places_m, clear_m, 2 * clear_m)
+        along_m, across_m = Footprint(*self.aim_m, 0, 0, heading_rad).to_local(*places_m.T)
+        lost_m = np.where(inside, along_m + np.abs(across_m) / 2, np.inf)
+        x_m, y_m = places_m[lost_m.argmin()].tolist()
+        return x_m, y_m
+
+    def shows(self, places_m: Floats, radius_m: float, height_m: float) -> NDArray[np.bool_]:
+        """At which places (n, 2) an upright cylinder is on the surface and in the picture."""
+        z_m, inside = self.platform.z_m, self.platform.area.distance_m(*places_m.T) < -radius_m
+        for outward_rad, at_floor_m, per_height in self.picture_edges:
+            end_m = at_floor_m + min(per_height * z_m, per_height * (z_m + height_m)) - radius_m
+            inside &= places_m @ (math.cos(outward_rad), math.sin(outward_rad)) < end_m
+        return inside
+
+    def may_show(self, area: Footprint, z_m: float) -> bool:
+        """Whether a level area reaches about into the picture."""
+        return all(
+            -area.end_m(rad + math.pi) < at_floor_m + per_height * z_m + 0.3
+            for rad, at_floor_m, per_height in self.picture_edges
+        )
+
+    def places_m(self, count: int) -> Floats:
+        """Places (count, 2) on the surface, which may be out of the picture."""
         area, rig = self.platform.area, self.rig
         if not self.platform.owner:
             middle_m = self._axes.to_world(0, (rig.near_y_m + rig.far_y_m) / 2)
             halves_m = rig.half_width_m(rig.far_y_m), (rig.far_y_m - rig.near_y_m) / 2
             area = Footprint(*middle_m, *halves_m, self._axes.yaw_rad)
-        along_m, across_m = (rng.uniform(-1, 1, (count, 2)) * area[2:4]).T
+        along_m, across_m = (self.rng.uniform(-1, 1, (count, 2)) * area[2:4]).T
         return np.column_stack(area.to_world(along_m, across_m))
 
     @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.dice.getrandbits(64))
+
+    @cached_property
     def picture_edges(self) -> list[tuple[float, float, float]]:
-        """Each edge's outward heading, its coordinate on the floor, and the gain per m of height."""
+        """Each edge's outward heading, its coordinate on the floor, and its gain with height."""
         rig, edges = self.rig, []
         u, v = rig.half_width_px - _BORDER_PX, rig.half_height_px - _BORDER_PX
         corners = [(-u, -v), (u, -v), (u, v), (-u, v), (-u, -v)]
@@ -284,12 +319,19 @@ class Stage:
         box = self.box(area, low_m, high_m)
         return box if box and not any(box.covers(other) for other in self.boxes) else None
 
+    def known_between_m(self, item: Item, z_m: float) -> tuple[float, float]:
+        """From how near to how far, on the floor plan, an item at a height can be recognised."""
+        drop_m = self.eye_m[2] - z_m - item.size_m[2] / 2
+        sight_m = max(item.size_m) * self.rig.focal_px / _MIN_SPAN_PX
+        nearest_m = drop_m / math.tan(math.radians(_STEEPEST_DEG.get(item.name, 90)))
+        return nearest_m, math.sqrt(max(0, sight_m**2 - drop_m**2))
+
     def can_be_known(self, item: Item, area: Footprint, z_m: float) -> bool:
         """Whether an item there is large enough to name, and turned so that it can be."""
-        distance_m = math.dist((area.x_m, area.y_m, z_m + item.size_m[2] / 2), self.eye_m)
+        nearest_m, farthest_m = self.known_between_m(item, z_m)
         turn_rad = math.remainder(self.toward_eye_rad(area) - area.yaw_rad, math.tau)
-        is_large = max(item.size_m) * self.rig.focal_px >= MIN_SPAN_PX * distance_m
-        return is_large and abs(math.degrees(turn_rad)) <= _FACE_SHOWS_DEG.get(item.name, 180)
+        is_turned_well = abs(math.degrees(turn_rad)) <= _FACE_SHOWS_DEG.get(item.name, 180)
+        return is_turned_well and nearest_m < math.dist(area[:2], self.eye_m[:2]) < farthest_m
 
     def toward_eye_rad(self, area: Footprint) -> float:
         return math.atan2(self.eye_m[1] - area.y_m, self.eye_m[0] - area.x_m)

@@ -112,6 +112,7 @@ def _furnished(stage: Stage, settings: Settings) -> Room:
     layout, words = stage.layout, stage.words
     stage.clear_the_view()
     add_furniture(layout, open_floor=stage.platform.name == ROOM_KINDS[layout.kind].table)
+    layout.platforms = [top for top in layout.platforms if stage.may_show(top.area, top.z_m)]
     add_clutter(layout, CLUTTER_PER_M2[settings.difficulty.name])
     if not words.names_a_wall:
         return decorate(layout, settings.scene_id)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from random import Random
 
 from groundgym.envs.questions.rooms.query import SIDES, turn_rad
-from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.rooms.layout import lookalikes
 from groundgym.scenes.rooms.plans import ROOM_KINDS
@@ -23,21 +22,6 @@ FLOOR_THINGS = (
     "cardboard box",
     "ball",
 )
-# What a question may name: on furniture, and on the floor.
-THINGS = {
-    False: tuple(dict.fromkeys(name for kind in ROOM_KINDS.values() for name in kind.on_surfaces)),
-    True: (
-        *FLOOR_THINGS,
-        "filing cabinet",
-        "television",
-        "cushion",
-        "table lamp",
-        "microwave",
-        "teddy bear",
-        "radio",
-        "vase",
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,6 +35,7 @@ class Words:
     anchor: str
     subject: str | None
     wall: str
+    peers: tuple[str, ...]  # What the anchor was drawn among, and so any other that is staged.
 
     @property
     def names_a_wall(self) -> bool:
@@ -76,8 +61,8 @@ def draw_words(
     anchors: Sequence[str],
     subjects: Sequence[str] = (),
 ) -> Words:
-    """An anchor that suits the frame, any subject, and a room in which the anchor is at home."""
-    anchor = dice.choice(fronted(anchors) if frame == "object" else anchors)
+    """An anchor, any subject, and a room in which the anchor is at home."""
+    anchor = one_of_each(dice, anchors)[0]
     others = [name for name in subjects if name not in lookalikes(anchor)]
     kinds = [name for name, kind in ROOM_KINDS.items() if anchor in kind.on_surfaces]
     return Words(
@@ -86,22 +71,17 @@ def draw_words(
         frame=frame,
         relation=relation,
         anchor=anchor,
-        subject=dice.choice(others) if subjects else None,
+        subject=one_of_each(dice, others)[0] if subjects else None,
         wall=dice.choice(list(ACCENT_WALLS)),
+        peers=tuple(anchors),
     )
 
 
-def fronted(names: Sequence[str]) -> list[str]:
-    return [name for name in names if name in FRONT_SHOWS_DEG]
-
-
-def spanning(names: Sequence[str], low_m: float, high_m: float) -> list[str]:
-    """Those whose longest side is in a range."""
-    return [name for name in names if low_m <= span_m(name) <= high_m]
-
-
-def span_m(name: str) -> float:
-    return max(make_item(name).size_m)
+def one_of_each(dice: Random, names: Sequence[str]) -> list[str]:
+    """A name from each family of lookalikes, in a random order."""
+    found = list({lookalikes(name): name for name in dice.sample(names, len(names))}.values())
+    dice.shuffle(found)
+    return found
 
 
 def width_m(name: str) -> float:
