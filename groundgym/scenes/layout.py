@@ -219,7 +219,7 @@ class Layout:
     def _is_clear(self, spot: Spot) -> bool:
         hypot, (x, y, _) = math.hypot, spot.position_m
         reach_m, span_px = spot.footprint_m + MIN_GAP_M, _span_px(spot)
-        for other in self.spots:
+        for other in reversed(self.spots):  # A dart is often aimed beside the latest.
             if other is spot or other is spot.base:
                 continue
             other_x, other_y, _ = other.position_m

@@ -39,7 +39,7 @@ _EDGES_M = np.geomspace(*_RANGE_M, _BANDS + 1)
 _PAYOFFS = (1 - 2 * np.abs(_EDGES_M[1:, None] / _EDGES_M[1:] - 1)).clip(0)
 _COUPLES = 6
 _COUPLE_APART_M = (0.8, 1.8)
-_WIDTH_SHARE = 0.45  # Of the stage. Nothing can hide a distance from side to side.
+_WIDTH_SHARE = 0.55  # Of the stage. Nothing can hide a distance from side to side.
 _APART_BINS_PX = (28, 36, 46, 60, 80, 110)
 _OBJECT_STEP, _PICTURE_STEP = 0.7, 1.5
 # Large objects cannot be close together, so "large" in a name would hint at the answer.
