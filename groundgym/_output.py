@@ -14,6 +14,11 @@ from filelock import FileLock, Timeout
 from groundgym._checks import brief
 from groundgym._files import read_object, write_json
 
+_OTHER_REVISION = (
+    "a task has changed since, and revisions are not mixed. Finish it with the groundgym that "
+    "began it, or choose another --out"
+)
+
 
 class Terminated(KeyboardInterrupt):
     """SIGTERM, which unwinds as Ctrl-C does, so that what has arrived is kept."""
@@ -97,6 +102,8 @@ class Output(ExitStack):
         if version != ours:
             earlier = {**self.settings, **(implied or {}), **earlier, "format_version": ours}
         if changes := list(_changes(earlier, self.settings)):
+            if any(change.startswith("revision") for change in changes):  # No option restores it.
+                advice = _OTHER_REVISION
             raise ValueError(f"{self.path} holds a run with {'; '.join(changes)}: {advice}")
 
     def record_settings(self) -> None:

@@ -13,7 +13,7 @@ import pytest
 
 from groundgym._files import read_object, read_records, read_yaml
 from groundgym.cli import main
-from groundgym.envs import SceneBenchDataset
+from groundgym.envs import QUESTION_TYPES, SceneBenchDataset
 from groundgym.rewards import score
 from groundgym.scenes import Camera, Room, Scene
 from groundgym.sim_bridge.isaac.config import load_config
@@ -102,8 +102,13 @@ def resume_training():
         run.start()
 
 
-def test_a_training_config_resumes_its_run():
+def test_a_training_run_resumes_only_on_the_revision_that_began_it(monkeypatch):
     saved = read_object(Path("run/config.json"))
+    with pytest.raises(ValueError, match=r"revisions.count 1, not \d+: a task has changed"):
+        resume_training()
+    assert [read_object(path) for path in Path("run").iterdir()] == [saved]
+
+    monkeypatch.setattr(QUESTION_TYPES["count"], "revision", 1)
     resume_training()
     assert_holds(read_object(Path("run/config.json")), saved)
 
