@@ -30,11 +30,6 @@ class Side:
     def half_width_m(self) -> float:
         return self.anchor.reach_m(self.heading_rad + math.pi / 2)
 
-    @property
-    def area_m2(self) -> float:
-        """The area of its fan."""
-        return self.reach_m * (2 * self.half_width_m + self.reach_m * math.pi / 4)
-
     def point(self, beyond_m: float, across_m: float = 0.0) -> tuple[float, float]:
         """The place `beyond_m` past the anchor's end, and `across_m` off its centre line."""
         axes = self.anchor._replace(yaw_rad=self.heading_rad)

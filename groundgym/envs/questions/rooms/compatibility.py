@@ -12,13 +12,14 @@ from types import MappingProxyType
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import Name, OneOf, Solution
+from groundgym.envs.questions.rooms.framing import Shot, needed, outline
 from groundgym.envs.questions.rooms.gaps import BLOCKERS, REACH_M, Gaps, beside_edges
 from groundgym.envs.questions.rooms.packing import Cluster, pack
 from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import Shot, Stage, needed, outline
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.rooms.wording import Topic, Words
 from groundgym.envs.questions.wordings.rooms import COMPATIBILITY
 from groundgym.scenes.catalogue import Item
 from groundgym.scenes.rooms.footprint import Footprint
@@ -91,12 +92,12 @@ class Compatibility(RoomQuestion):
         }
     )
 
-    def words(self, dice: Random, frame: str) -> Words:
+    def topic(self, dice: Random, frame: str) -> Topic:
         relation = dice.choice(SIDES)
         on_floor = frame != "object" and dice.random() < _FLOOR_SHARE
         anchors, subjects = _anchors(frame, relation), dice.choice(_SUBJECTS)
-        return draw_words(
-            dice, frame, relation, on_floor=on_floor, anchors=anchors, subjects=subjects
+        return Topic(
+            frame=frame, relation=relation, on_floor=on_floor, anchors=anchors, subjects=subjects
         )
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:

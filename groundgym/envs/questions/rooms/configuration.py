@@ -10,12 +10,13 @@ from types import MappingProxyType
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import Name, OneOf, Solution
 from groundgym.envs.questions.rooms import ladders
+from groundgym.envs.questions.rooms.framing import Shot, first_of, needed, outline, point_at
 from groundgym.envs.questions.rooms.ladders import MIN_GAP_M
 from groundgym.envs.questions.rooms.query import OPPOSITES, SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import Shot, Stage, first_of, needed, outline, point_at
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View, picture_agrees
-from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.rooms.wording import Topic, Words
 from groundgym.envs.questions.wordings.rooms import CONFIGURATION
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
@@ -113,7 +114,7 @@ class Configuration(RoomQuestion):
         }
     )
 
-    def words(self, dice: Random, frame: str) -> Words:
+    def topic(self, dice: Random, frame: str) -> Topic:
         relation = dice.choice(list(OPPOSITES) if frame == "world" else SIDES)
         is_flat = relation in SIDES and not _is_about_depth(frame, relation)
         has_room = is_flat and not _runs_in_depth(frame, relation)  # For things as tall as chairs.
@@ -128,8 +129,8 @@ class Configuration(RoomQuestion):
         else:
             names = _SLIM if relation in SIDES else _ON_SHELVES
         subjects = _FRONTLESS[on_floor] if frame == "object" else names
-        return draw_words(
-            dice, frame, relation, on_floor=on_floor, anchors=names, subjects=subjects
+        return Topic(
+            frame=frame, relation=relation, on_floor=on_floor, anchors=names, subjects=subjects
         )
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:

@@ -12,11 +12,12 @@ import numpy as np
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.parts import OneOf, Solution
+from groundgym.envs.questions.rooms.framing import QUARTER_RAD, Shot, needed, outline
 from groundgym.envs.questions.rooms.query import SIDES, Anchor, Facing, RoomQuery, Wall
-from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Shot, Stage, needed, outline
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.still import RoomQuestion
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View
-from groundgym.envs.questions.rooms.wording import Words, draw_words
+from groundgym.envs.questions.rooms.wording import Topic, Words
 from groundgym.envs.questions.wordings.rooms import CONTEXT
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
@@ -100,10 +101,10 @@ class Context(RoomQuestion):
         {"anchor": Anchor(), "relation": OneOf(*SIDES), "wall": Wall(), "facing": Facing()}
     )
 
-    def words(self, dice: Random, frame: str) -> Words:
+    def topic(self, dice: Random, frame: str) -> Topic:
         relation, on_floor = dice.choice(SIDES), dice.random() < _FLOOR_SHARE[frame]
         names = (_FRONTED if frame == "object" else _ANCHORS)[on_floor]
-        return draw_words(dice, frame, relation, on_floor=on_floor, anchors=names)
+        return Topic(frame=frame, relation=relation, on_floor=on_floor, anchors=names)
 
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
         is_easy = not settings.difficulty.max_height_m

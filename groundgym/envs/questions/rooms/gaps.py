@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from groundgym.envs.questions.rooms.framing import QUARTER_RAD, outline
 from groundgym.envs.questions.rooms.packing import Cluster
-from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Stage, outline
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.wording import width_m
 from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.layout import NoRoomError

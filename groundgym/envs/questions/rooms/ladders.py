@@ -8,13 +8,8 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from groundgym.envs.questions.rooms.stage import (
-    QUARTER_RAD,
-    Stage,
-    first_of,
-    outline,
-    point_at,
-)
+from groundgym.envs.questions.rooms.framing import QUARTER_RAD, first_of, outline, point_at
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.view import picture_agrees
 from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.layout import NoRoomError

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Stage, needed
+from groundgym.envs.questions.rooms.framing import QUARTER_RAD, needed
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.scenes.catalogue import Item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats

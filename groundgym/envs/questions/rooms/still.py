@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
+from groundgym.envs.questions.rooms.framing import QUARTER_RAD
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.query import FRAMES, RoomQuery
-from groundgym.envs.questions.rooms.stage import QUARTER_RAD, Stage
+from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.view import View
-from groundgym.envs.questions.rooms.wording import Words
+from groundgym.envs.questions.rooms.wording import Topic, Words
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.rooms import Room
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 CLUTTER_PER_M2 = {"easy": 2.0, "medium": 4.5, "hard": 8.0}
 _MAX_WORDINGS = 40
+_NAMINGS_PER_TOPIC = 30  # Or the split would favour the topics that have most of its names.
 # Words that are this hard to stage are dropped, or one seed could stop a training run.
 _STAGINGS_PER_WORDING = 500
 _ROOMS_PER_WORDING = 30
@@ -49,8 +51,8 @@ class RoomQuestion(QuestionType):
         return View(scene, cameras[0], views[0])
 
     @abstractmethod
-    def words(self, dice: Random, frame: str) -> Words:
-        """Words that some room can answer either way."""
+    def topic(self, dice: Random, frame: str) -> Topic:
+        """A side, and names about which some room can answer either way."""
 
     @abstractmethod
     def arrange(self, dice: Random, words: Words, settings: Settings, holds: bool) -> Stage:
@@ -71,9 +73,11 @@ class RoomQuestion(QuestionType):
 
     def _words_of(self, split: str, dice: Random, frame: str) -> Words:
         while True:
-            words = self.words(dice, frame)
-            if is_held_out(words.anchor, words.subject or words.relation) == (split == "novel"):
-                return words
+            topic = self.topic(dice, frame)
+            for _ in range(_NAMINGS_PER_TOPIC):
+                words = topic.draw_words(dice)
+                if is_held_out(words.anchor, words.subject or words.relation) == (split == "novel"):
+                    return words
 
     def _first_stage(
         self, dice: Random, words: Words, settings: Settings, holds: bool

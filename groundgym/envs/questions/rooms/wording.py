@@ -52,29 +52,31 @@ class Words:
         return turn_rad(self.frame, self.relation)
 
 
-def draw_words(
-    dice: Random,
-    frame: str,
-    relation: str,
-    *,
-    on_floor: bool,
-    anchors: Sequence[str],
-    subjects: Sequence[str] = (),
-) -> Words:
-    """An anchor, any subject, and a room in which the anchor is at home."""
-    anchor = one_of_each(dice, anchors)[0]
-    others = [name for name in subjects if name not in lookalikes(anchor)]
-    kinds = [name for name, kind in ROOM_KINDS.items() if anchor in kind.on_surfaces]
-    return Words(
-        kind=dice.choice(kinds or list(ROOM_KINDS)),
-        on_floor=on_floor,
-        frame=frame,
-        relation=relation,
-        anchor=anchor,
-        subject=one_of_each(dice, others)[0] if subjects else None,
-        wall=dice.choice(list(ACCENT_WALLS)),
-        peers=tuple(anchors),
-    )
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Topic:
+    """A question whose names are still to be drawn."""
+
+    frame: str
+    relation: str
+    on_floor: bool
+    anchors: Sequence[str]
+    subjects: Sequence[str] = ()
+
+    def draw_words(self, dice: Random) -> Words:
+        """An anchor, any subject, and a room in which the anchor is at home."""
+        anchor = one_of_each(dice, self.anchors)[0]
+        others = [name for name in self.subjects if name not in lookalikes(anchor)]
+        kinds = [name for name, kind in ROOM_KINDS.items() if anchor in kind.on_surfaces]
+        return Words(
+            kind=dice.choice(kinds or list(ROOM_KINDS)),
+            on_floor=self.on_floor,
+            frame=self.frame,
+            relation=self.relation,
+            anchor=anchor,
+            subject=one_of_each(dice, others)[0] if others else None,
+            wall=dice.choice(list(ACCENT_WALLS)),
+            peers=tuple(self.anchors),
+        )
 
 
 def one_of_each(dice: Random, names: Sequence[str]) -> list[str]:
