@@ -95,7 +95,8 @@ def test_any_other_start_word_or_member_ends_a_chain_elsewhere(difficulty):
         end = end_of(problem, start, hops)
         assert end.color == answer_in_words(problem)
         starts = fitting(problem, {"shape": start.shape})
-        starts = [item for item in starts if item not in fitting(problem, hops[0].group)]
+        colors = [item.color for item in starts]
+        starts = [item for item in starts if colors.count(item.color) == 1]  # Those with a name.
         assert len({end_of(problem, item, hops) for item in starts}) == 3
         for n, hop in enumerate(hops):
             flipped = [*hops[:n], hop._replace(farthest=not hop.farthest), *hops[n + 1 :]]

@@ -139,7 +139,8 @@ class MultiHop(TabletopQuestion):
     def plan(self, dice: Random, level: Difficulty) -> Plan:
         winner, num_hops = dice.randrange(_NUM_OPTIONS), dice.choice(_HOP_COUNTS[level.name])
         first, second, last = dice.sample(ATTRIBUTES["shape"], 3)
-        start_color, twin_color, *spare_colors = dice.sample(ATTRIBUTES["color"], 8)
+        # No more than a split allows one shape, so that every start keeps a colour of its own.
+        start_color, twin_color, *spare_colors = dice.sample(ATTRIBUTES["color"], 6)
         start = {"color": start_color, "shape": first}
         groups = [{"color": twin_color, "shape": first}, {"shape": second}, {"shape": last}]
         hops = [Hop(group, dice.random() < 0.5) for group in groups[-num_hops:]]
@@ -152,9 +153,10 @@ class MultiHop(TabletopQuestion):
         sizes = (2, _NUM_OPTIONS) if is_easy else [_CHAINS] * num_hops
         cast = [[draw(hop.group) for _ in range(n)] for hop, n in zip(hops, sizes, strict=True)]
         rivals = [] if is_easy else spare_colors[: _CHAINS - 1]
+        unused = spare_colors[len(rivals) :]
         starts = [draw(start), *(draw({"color": color, "shape": first}) for color in rivals)]
         extras = [
-            draw_look(dice, level, {"color": dice.choice(spare_colors), "shape": first})
+            draw_look(dice, level, {"color": dice.choice(unused), "shape": first})
             for _ in range(self.draw_total(dice, level) - len(starts) - sum(sizes))
         ]
         lay_out = (
