@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.problems.generator import SPLITS
 from groundgym.household.tasks import draw_task
 from groundgym.sim_bridge.tasks import SAVED_EPISODES, TASKS, revision_of
 
@@ -43,12 +44,10 @@ def episodes_digest(name):
 
 
 def problems_digest(tasks=None):
-    problems = [
-        problem
-        for level in DIFFICULTIES
-        for split in ("train", "test")
-        for problem in ProblemGenerator(tasks, difficulty=level, split=split).generate(range(3))
-    ]
+    forms = [{"difficulty": level, "split": split} for level in DIFFICULTIES for split in SPLITS]
+    if tasks and "scene" in QUESTION_TYPES[tasks].options:
+        forms += [{"scene": "room", "difficulty": level} for level in DIFFICULTIES]
+    problems = [p for form in forms for p in ProblemGenerator(tasks, **form).generate(range(3))]
     return digest(
         [
             (p.prompt, p.answer, p.scene.to_dict(), [c.to_dict() for c in p.cameras])
