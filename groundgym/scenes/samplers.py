@@ -72,7 +72,9 @@ def sample_scene(
     misses = 0
     while len(objects) < count:
         if misses == 0:
-            look = {name: dice.choice(values) for name, values in ATTRIBUTES.items()}
+            look: dict[str, Any] = {
+                name: dice.choice(values) for name, values in ATTRIBUTES.items()
+            }
         radius_m = footprint_radius_m(look["shape"], look["size"])
         x, y = (dice.uniform(-1, 1) * (half_width_m - radius_m) for _ in "xy")
         if any(math.hypot(x - a, y - b) < radius_m + r + MIN_GAP_M for a, b, r in discs):
@@ -81,9 +83,8 @@ def sample_scene(
                 objects, discs = [], []
             continue
         misses = 0
-        position_m = (x, y, HALF_SIZES_M[look["size"]])
-        pose: dict[str, Any] = {"position_m": position_m, "yaw_rad": dice.uniform(0, math.pi / 2)}
-        objects.append(SceneObject(id=len(objects), **pose | look))
+        position_m, yaw_rad = (x, y, HALF_SIZES_M[look["size"]]), dice.uniform(0, math.pi / 2)
+        objects.append(SceneObject(id=len(objects), position_m=position_m, yaw_rad=yaw_rad, **look))
         discs.append((x, y, radius_m))
     light_dir = sample_light(dice, dice.uniform(0, math.tau))
     return Scene(id=scene_id, objects=tuple(objects), light_dir=light_dir)

@@ -127,7 +127,8 @@ def _by(pairs: Iterable[_Pair], column: str) -> dict[str, list[_Pair]]:
 
 
 def _table(pairs: Sequence[_Pair]) -> dict[str, Difference]:
-    tasks, levels, rows = _by(pairs, "task"), _by(pairs, "difficulty"), {}
+    tasks, levels = _by(pairs, "task"), _by(pairs, "difficulty")
+    rows: dict[str, list[_Pair]] = {}
     for task, own in tasks.items():
         strata = _by(own, "difficulty").values()
         rows |= {_stratum(stratum[0].problem): stratum for stratum in strata}
