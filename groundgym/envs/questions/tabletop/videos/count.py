@@ -72,7 +72,7 @@ class FilmedCount(FilmedQuestion):
         count, total = dice.choice(_COUNTS[level.name]), self.draw_total(dice, level)
         if level.name == "easy":
             return _plan_easy(dice, level, count, total)
-        group, showings = draw_group(dice, level), _SHOWINGS[level.name]
+        group, showings = draw_group(dice), _SHOWINGS[level.name]
         showing, others = dice.choice(showings), [n for n in _COUNTS[level.name] if n != count]
 
         def arrange(shot: Shot) -> None:
@@ -83,8 +83,7 @@ class FilmedCount(FilmedQuestion):
                 raise NoRoomError
             for other in dice.sample(others, len(others)):
                 for _ in range(_RIVALS_TRIED):
-                    rival = draw_group(dice, level)
-                    if groups.add(rival, other, dice.choice(showings), _RIVAL_SLACK):
+                    if groups.add(draw_group(dice), other, dice.choice(showings), _RIVAL_SLACK):
                         break
             for look, place_m in zip(groups.draw_looks(dice), places_m, strict=True):
                 _stand(shot, look, place_m)

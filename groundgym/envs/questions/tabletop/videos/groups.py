@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.tabletop.held_out import HELD_OUT
 from groundgym.envs.questions.tabletop.videos.filmed import USUAL_KINDS
 from groundgym.envs.questions.tabletop.videos.shot import Seen
@@ -72,10 +72,13 @@ class Groups:
         return [dict(_LOOKS[chosen[n]]) for n in range(len(chosen))]
 
 
-def draw_group(dice: Random, level: Difficulty) -> Description:
-    """A description that no held-out look fits by its colour."""
+def draw_group(dice: Random) -> Description:
+    """A description that no held-out look fits by its colour.
+
+    It has one or two attributes. With three, members are near twins and leave no room for rivals.
+    """
     while True:
-        group = draw_description(dice, level)
+        group = draw_description(dice, DIFFICULTIES["medium"])
         shapes = [group["shape"]] if "shape" in group else HELD_OUT
         if not any(group.get("color") in HELD_OUT[shape] for shape in shapes):
             return group
