@@ -1,6 +1,7 @@
 """Which of two objects is nearer to an anchor."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
@@ -10,6 +11,7 @@ from groundgym.envs.questions.tabletop import (
     Difficulty,
     Layout,
     Name,
+    Narrator,
     Options,
     Plan,
     Sight,
@@ -59,6 +61,11 @@ class Nearer(TabletopQuestion):
 
         winner = dice.randrange(2)
         return Plan(NearerQuery(names[2 + winner], names[:2]), "AB"[winner], arrange, looks[4:])
+
+    def steps(self, query: NearerQuery, narrator: Narrator) -> Iterator[str]:
+        yield from map(narrator.locate, [query.anchor, *query.options], narrator.things)
+        winner = query.options["AB".index(narrator.question.answer)]
+        yield narrator.say("The {winner} is nearer to the {anchor}.", winner=winner)
 
     def propose(self, dice: Random, sight: Sight) -> NearerQuery | None:
         names = sight.draw_names(dice, 3)

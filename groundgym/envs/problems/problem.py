@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from groundgym.envs.problems.chat import Message, chat
 from groundgym.envs.questions.base import ExportableScene, Question
+from groundgym.envs.questions.solutions.writing import worked_solution
 from groundgym.rewards import FORMAT_INSTRUCTION, Score, score
 from groundgym.scenes.camera import Camera
 
@@ -17,7 +18,7 @@ from groundgym.scenes.camera import Camera
 class Problem(Question):
     """One episode. `images` is uint8 (T, H, W, 3), with T = 1 for a single picture.
 
-    A frozen dataset's problems have no `scene`, `cameras` or `look`.
+    A frozen dataset's problems have no `scene`, `cameras`, `look` or `solution`.
     """
 
     id: str
@@ -39,6 +40,16 @@ class Problem(Question):
         if in_block and "<answer>" not in prompt:
             prompt = f"{prompt}\n{FORMAT_INSTRUCTION}"
         return replace(self, prompt=prompt)
+
+    @property
+    def solution(self) -> str | None:
+        """Worked steps, a line each, and then an answer that scores 1. It is written when read.
+
+        The answer is in an `<answer>` block if the prompt asks for one.
+        """
+        if self.scene is None:
+            return None
+        return worked_solution(self, self.id, self.scene, self.cameras)
 
     def messages(self) -> list[Message]:
         """The prompt as chat messages, with its pictures."""

@@ -1,7 +1,7 @@
 """What the environments ask of a question type."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol
@@ -10,6 +10,7 @@ import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Part, Seen, Solution
+from groundgym.envs.questions.wordings.lexicon import Synonyms
 from groundgym.envs.questions.wordings.notes import notes
 from groundgym.envs.questions.wordings.voice import LETTERS as LETTERS
 from groundgym.envs.questions.wordings.voice import Voice, Wordings, is_open
@@ -17,6 +18,7 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 
 if TYPE_CHECKING:
+    from groundgym.envs.questions.solutions.narrator import Narrator
     from groundgym.renderers import Render
 
 VIDEO_FRAMES = 8
@@ -53,6 +55,7 @@ class Question:
     convention: str = "unit"  # How a reply writes its points.
     metadata: Mapping[str, Any] = field(default_factory=dict)
     query: Any = field(default=None, repr=False)  # What was asked, if it was generated here.
+    synonyms: Mapping[Synonyms, str] = field(default_factory=dict, repr=False)  # Those it uses.
     revision: int = 1  # Of the task that posed it.
     split: str | None = None  # None where a dataset does not say.
     prompt: str = ""  # By default the question and how to answer, which pointing questions say.
@@ -143,7 +146,12 @@ class QuestionType(ABC):
         text, options = voice.say(wordings, query, self.modality)
         video = self.modality == "video"
         defined = " ".join(notes(wordings, query, voice, scene, video=video, furnished=furnished))
-        return replace(question, question=f"{defined}\n{text}".lstrip(), options=options, prompt="")
+        text = f"{defined}\n{text}".lstrip()
+        return replace(question, question=text, options=options, prompt="", synonyms=voice.chosen)
+
+    def steps(self, query: Any, narrator: "Narrator") -> Iterable[str]:
+        """The true sentences that lead to the answer in `Problem.solution`. By default none."""
+        return ()
 
     @abstractmethod
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:

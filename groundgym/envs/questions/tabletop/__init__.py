@@ -2,6 +2,7 @@
 
 from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.parts import Group, Name, OneOf, Options, Solution
+from groundgym.envs.questions.solutions.narrator import Narrator
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Asked, Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, draw_cast
@@ -15,6 +16,7 @@ __all__ = [
     "Group",
     "Layout",
     "Name",
+    "Narrator",
     "OneOf",
     "Options",
     "Plan",

@@ -3,7 +3,7 @@
 A voice has a random stream of its own, so it moves no scene and knows nothing of the answer.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from string import Formatter
@@ -44,11 +44,20 @@ class Wordings:
 
 
 class Voice(Formatter):
-    """Keeps to one synonym for each word. Without `dice`, it always picks the plainest."""
+    """Keeps to one synonym for each word. Without `dice`, it always picks the plainest.
 
-    def __init__(self, dice: Random | None = None, *, novel: bool = False) -> None:
+    `chosen` has the synonyms that it has settled on, and may start as another voice's.
+    """
+
+    def __init__(
+        self,
+        dice: Random | None = None,
+        *,
+        novel: bool = False,
+        chosen: Mapping[lexicon.Synonyms, str] | None = None,
+    ) -> None:
         self._dice, self._novel = dice, novel
-        self._chosen: dict[lexicon.Synonyms, str] = {}
+        self.chosen = dict(chosen or {})
         self.relations: set[str] = set()  # Those that it has said from the camera's point of view.
 
     def pick(self, familiar: Sequence[str], novel: Sequence[str] = ()) -> str:
@@ -60,9 +69,9 @@ class Voice(Formatter):
         """Its synonym for a word."""
         if not (synonyms := table.get(word)):
             return word
-        if synonyms not in self._chosen:
-            self._chosen[synonyms] = self.pick(*synonyms)
-        return self._chosen[synonyms]
+        if synonyms not in self.chosen:
+            self.chosen[synonyms] = self.pick(*synonyms)
+        return self.chosen[synonyms]
 
     def say(self, wordings: Wordings, query: Any, modality: str) -> tuple[str, tuple[str, ...]]:
         """The question, and the texts of its options."""

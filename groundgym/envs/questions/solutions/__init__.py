@@ -1,0 +1,1 @@
+"""Worked solutions: the steps from what the pictures show to the answer."""
