@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_selection_options(parser, split=splits)
     summaries = "; ".join(f"{name}: {form.summary}" for name, form in FORMATS.items())
     add("--format", choices=FORMATS, default="hf", help=f"{summaries} (default: hf)")
-    add("--prompt-suffix", metavar="TEXT", help="verl: replaces the answer-format instruction")
+    add("--prompt-suffix", metavar="TEXT", help="verl, sft: replaces the line on how to answer")
     add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
     add_worker_options(parser)
 

@@ -1,18 +1,20 @@
 """What the formats share: a folder that appears whole, rows, pictures and parquet."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import yaml
 from tqdm import tqdm
 
 from groundgym._checks import import_extra
 from groundgym._executor import Executor
 from groundgym._files import as_png
+from groundgym._fingerprint import files_digest
 from groundgym._output import Output
 from groundgym.envs import Problem
 from groundgym.training.evaluation.problem_set import ProblemSet
@@ -97,6 +99,31 @@ def _row_in_split(row: Callable[[Problem], T], split: str, problem: Problem) -> 
             f"pass --split {problem.split}"
         )
     return row(replace(problem, split=split))
+
+
+def write_card(folder: Path, files: Mapping[str, str], split: str, text: str) -> None:
+    """The README that gives `datasets` each config's file. The first has every row."""
+    default = next(iter(files))
+    # `datasets` keys its cache by the folder's name and this header, not by the files.
+    description = f"contents {files_digest([folder / files[default]])}"
+    configs = [
+        {"config_name": name, "data_files": [{"split": split, "path": path}]}
+        | {"description": description}
+        | ({"default": True} if name == default else {})
+        for name, path in files.items()
+    ]
+    header = yaml.safe_dump({"configs": configs}, sort_keys=False)
+    (folder / "README.md").write_text(f"---\n{header}---\n{text}", encoding="utf-8")
+
+
+def trainer_prompted(problem: Problem) -> Problem:
+    """The problem under a prompt that suits any trainer's rewards and picture size."""
+    if problem.convention == "pixel":  # A trainer may resize a picture, and never says so.
+        size = "The image is {} pixels wide and {} pixels high."
+        stated = size.format(*problem.truth()["image_size"])
+        problem = replace(problem, prompt=f"{stated} {problem.prompt}")
+    # The format's weight is chosen only when training starts, so every prompt asks for it.
+    return problem.asked(in_block=True)
 
 
 def embedded_pictures(problem: Problem) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from groundgym._executor import IN_PROCESS, Executor
 from groundgym.export.files import require_room_for, whole_folder
 from groundgym.export.hf import write_hf
 from groundgym.export.robospatial import write_rooms
+from groundgym.export.sft import write_sft
 from groundgym.export.verl import write_verl
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.problem_set import ProblemSet
@@ -23,6 +24,7 @@ class Format(NamedTuple):
 FORMATS = {
     "hf": Format(write_hf, "test", "a Hugging Face dataset with Scene Bench's columns"),
     "verl": Format(write_verl, "train", "parquet and a reward function for verl"),
+    "sft": Format(write_sft, "train", "chat data with worked solutions, for TRL's SFTTrainer"),
     "robospatial": Format(write_rooms, "train", "room tasks as a RoboSpatial-Home folder"),
 }
 
@@ -37,7 +39,7 @@ def export(
 ) -> int:
     """Write problems to a new or empty folder, as `groundgym export` does. Return how many."""
     form = FORMATS[check_choice("format", format, FORMATS)]
-    if prompt_suffix is not None and format != "verl":
+    if prompt_suffix is not None and format not in ("verl", "sft"):
         raise ValueError(f"--format {format} has prompts of its own: remove --prompt-suffix")
     problems = selection.problems(form.split).with_suffix(prompt_suffix)
     with whole_folder(Path(out)) as folder:

@@ -4,13 +4,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from groundgym._checks import import_extra
 from groundgym._executor import Executor
-from groundgym._fingerprint import files_digest
 from groundgym.envs import Problem
-from groundgym.export.files import embedded_pictures, parquet_rows, rows_of
+from groundgym.export.files import embedded_pictures, parquet_rows, rows_of, write_card
 from groundgym.training.evaluation.problem_set import ProblemSet
 
 MINI_PER_TYPE = 25
@@ -48,17 +45,7 @@ def write_hf(problems: ProblemSet, folder: Path, split: str, executor: Executor)
             counts[row["question_type"]] += 1
             if counts[row["question_type"]] <= MINI_PER_TYPE:
                 add_to_mini(row)
-    # `datasets` keys its cache by the folder's name and this header, not by the files.
-    description = f"contents {files_digest([folder / files['full']])}"
-    configs = [
-        {"config_name": name, "data_files": [{"split": split, "path": path}]}
-        | {"description": description}
-        | ({"default": True} if name == "full" else {})
-        for name, path in files.items()
-    ]
-    header = yaml.safe_dump({"configs": configs}, sort_keys=False)
-    card = f"---\n{header}---\n{_CARD.format(count=MINI_PER_TYPE)}"
-    (folder / "README.md").write_text(card, encoding="utf-8")
+    write_card(folder, files, split, _CARD.format(count=MINI_PER_TYPE))
 
 
 def _hf_row(problem: Problem) -> dict[str, Any]:

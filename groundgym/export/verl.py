@@ -1,13 +1,12 @@
 """Problems as parquet for verl, with a reward file."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from groundgym._checks import import_extra
 from groundgym._executor import Executor
 from groundgym.envs import Problem
-from groundgym.export.files import embedded_pictures, parquet_rows, rows_of
+from groundgym.export.files import embedded_pictures, parquet_rows, rows_of, trainer_prompted
 from groundgym.training.evaluation.problem_set import ProblemSet
 
 _REWARD_FILE = '''"""Give this file to verl as reward.custom_reward_function.path."""
@@ -28,12 +27,7 @@ def write_verl(problems: ProblemSet, folder: Path, split: str, executor: Executo
 
 
 def _row(problem: Problem) -> dict[str, Any]:
-    truth = problem.truth()
-    if problem.convention == "pixel":  # verl may resize a picture, and never tells the reward.
-        size = "The image is {} pixels wide and {} pixels high.".format(*truth["image_size"])
-        problem = replace(problem, prompt=f"{size} {problem.prompt}")
-    # The format's weight is chosen only when training starts, so every prompt asks for it.
-    prompt = problem.asked(in_block=True).prompt
+    truth, prompt = problem.truth(), trainer_prompted(problem).prompt
     return {
         "data_source": f"groundgym/{problem.task}",
         "prompt": [{"role": "user", "content": "<image>" * len(problem.images) + prompt}],
