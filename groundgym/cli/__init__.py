@@ -23,7 +23,7 @@ _COMMANDS = {
     "compare": "give the paired differences between results",
     "audit": "measure what a blind policy scores on each task",
     "robospatial": "evaluate on RoboSpatial-Home",
-    "train": "train with GRPO or PPO from a config",
+    "train": "train with SFT, GRPO or PPO from a config",
     "export": "write a dataset for another trainer or evaluator",
     "worker": "serve a household simulator over gRPC",
     "rollout": "run a policy on household tasks",

@@ -1,4 +1,4 @@
-"""`groundgym train`: GRPO or PPO from a config, between two held-out tests."""
+"""`groundgym train`: SFT, GRPO or PPO from a config, between two held-out tests."""
 
 import argparse
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> None:
     if args.check:
         print(f"{args.config} is valid")
         return
-    if config.algorithm == "grpo":
+    if config.algorithm in ("grpo", "sft"):
         keep_freed_memory()
     if outcome := train(config, resume=args.resume):
         _print_outcome(outcome)

@@ -1,4 +1,4 @@
-"""Model adapters, evaluation, GRPO, PPO and rollouts. Heavy packages load on first use."""
+"""Model adapters, evaluation, SFT, GRPO, PPO and rollouts. Heavy packages load on first use."""
 
 from groundgym.training.grpo.data import problem_dataset
 from groundgym.training.grpo.rewards import answer_reward, format_reward

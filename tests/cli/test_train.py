@@ -12,6 +12,7 @@ from groundgym.training.ppo import run as ppo
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 GRPO, PPO = CONFIGS / "grpo-count-cpu.yaml", CONFIGS / "ppo-count.yaml"
+SFT = CONFIGS / "sft-spatial-cpu.yaml"
 QWEN = CONFIGS / "grpo-qwen2.5-vl-3b.yaml"
 
 
@@ -39,7 +40,7 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (GRPO, "tasks: count", "tasks: counting", "task must be one of 'count'"),
         (QWEN, "start: easy", "start: hard", "harder than"),
         (GRPO, "num_generations: 8", "num_generations: 5", "divisible"),
-        (GRPO, "algorithm: grpo", "algorithm: dpo", "must be 'grpo' or 'ppo', not 'dpo'"),
+        (GRPO, "algorithm: grpo", "algorithm: dpo", "must be 'grpo', 'ppo' or 'sft', not 'dpo'"),
         (GRPO, "algorithm", "format_version: 2\nalgorithm", "format_version must be"),
         (GRPO, "r: 8", "r: yes", "lora.r must be a whole number, not True"),
         (GRPO, "5e-4", "yes", "trainer.learning_rate must be a number"),
@@ -47,6 +48,8 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (QWEN, "  count: 2", "  count: two", "problems.tasks.count must be a number, not 'two'"),
         (GRPO, "tasks: count", "tasks:", "tasks must be text or a list or a mapping, not None"),
         (QWEN, "0.6", "6", "curriculum.promote_at must be less than or equal to 1, not 6"),
+        (SFT, "save_steps", "max_length", "trainer.max_length: set by the run itself"),
+        (SFT, "test_per_type", "format_weight", "format_weight"),
         (PPO, "runs/ppo-count", "''", "output_dir must have at least 1"),
         (PPO, "test_per_type", "7", "unknown key 7: the keys here are"),
         (PPO, "ent_coef", "entropy_coef", "did you mean trainer.ent_coef?"),

@@ -20,6 +20,7 @@ from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.training import Prompt, answer_reward, format_reward, load_policy, problem_dataset
 from groundgym.training.grpo import run as grpo
 from groundgym.training.grpo.trainer import CpuTrainer, merge_rows
+from groundgym.training.runs import vlm
 from tests.training.conftest import ONE_TILE, SMOLVLM
 
 
@@ -83,7 +84,7 @@ def test_rows_are_rendered_on_reading_and_only_once(monkeypatch):
 
 
 def test_two_steps_of_smolvlm_see_the_pixels_and_change_the_weights(tmp_path, monkeypatch):
-    seen, load_model = [], grpo.load_model
+    seen, load_model = [], vlm.load_model
 
     def watched(*args, **kwargs):
         model, processor = load_model(*args, **kwargs)
@@ -95,7 +96,7 @@ def test_two_steps_of_smolvlm_see_the_pixels_and_change_the_weights(tmp_path, mo
         )
         return model, processor
 
-    monkeypatch.setattr(grpo, "load_model", watched)
+    monkeypatch.setattr(vlm, "load_model", watched)
     # Yes or no, sampled hot, is all but sure to give some group a right and a wrong answer.
     trainer = {
         "per_device_train_batch_size": 8,

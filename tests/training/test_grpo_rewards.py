@@ -5,7 +5,7 @@ from trl import GRPOConfig, GRPOTrainer
 from groundgym.envs import ProblemGenerator
 from groundgym.rewards import FORMAT_INSTRUCTION
 from groundgym.training import answer_reward, format_reward, problem_dataset
-from groundgym.training.grpo import run as grpo
+from groundgym.training.runs import vlm
 from tests.training.conftest import END, script, thinker
 from tests.training.test_grpo import samples, settings, train
 
@@ -62,7 +62,7 @@ def test_a_format_that_is_not_asked_for_is_not_rewarded(tiny_model, tmp_path, mo
 
 @pytest.mark.parametrize("change", [{"format_weight": 0.5}, {"strict": True}], ids=str)
 def test_a_run_asks_for_what_it_rewards(tiny_model, tmp_path, monkeypatch, change):
-    asked, load_model = [], grpo.load_model
+    asked, load_model = [], vlm.load_model
 
     def scripted(*args, **kwargs):
         model, processor = load_model(*args, **kwargs)
@@ -77,7 +77,7 @@ def test_a_run_asks_for_what_it_rewards(tiny_model, tmp_path, monkeypatch, chang
         model.generate = generate
         return model, processor
 
-    monkeypatch.setattr(grpo, "load_model", scripted)
+    monkeypatch.setattr(vlm, "load_model", scripted)
     trainer = {"max_steps": 1, "num_generations": 4}
     train(settings(tiny_model, tmp_path, trainer, system="Be exact.", **change))
     assert len(asked) == 1 + 4 + 2

@@ -14,7 +14,7 @@ from groundgym.training.runs.config import RunConfig
 
 
 class _Choice(BaseModel):
-    algorithm: Literal["grpo", "ppo"]
+    algorithm: Literal["grpo", "ppo", "sft"]
 
 
 def load_config(

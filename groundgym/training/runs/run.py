@@ -1,4 +1,4 @@
-"""What GRPO and PPO runs share: the folder and the held-out test."""
+"""What all runs share: the folder and the held-out test."""
 
 import itertools
 import json

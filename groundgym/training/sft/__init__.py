@@ -1,0 +1,1 @@
+"""Supervised training on worked solutions, on TRL."""

@@ -1,0 +1,143 @@
+import json
+
+import datasets
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from trl import SFTConfig, SFTTrainer
+
+from groundgym.cli import main
+from groundgym.envs import ProblemGenerator
+from groundgym.training.grpo.trainer import CpuTrainer
+from groundgym.training.sft import run as sft
+from tests.training import test_grpo as grpo
+from tests.training.conftest import END, ONE_TILE, SMOLVLM
+
+_GRPO_ONLY = ("num_generations", "max_completion_length")
+
+
+def settings(model, folder, trainer=(), **changes):
+    values = grpo.settings(model, folder, {"per_device_train_batch_size": 1, **dict(trainer)})
+    values["trainer"] = {k: v for k, v in values["trainer"].items() if k not in _GRPO_ONLY}
+    return values | {"algorithm": "sft", "problems": {"tasks": "count", "look": "plain"}} | changes
+
+
+def train(values, resume=False):
+    return sft.train(sft.Config(**values), resume=resume)
+
+
+def adapter(folder):
+    return load_file(folder / "model" / "adapter_model.safetensors")
+
+
+@pytest.fixture
+def taught(monkeypatch):
+    """For each row that is trained on: the text under the loss, and the pixels."""
+    rows, compute_loss = [], SFTTrainer.compute_loss
+
+    def watched(trainer, model, inputs, *args, **kwargs):
+        for labels, pixels in zip(inputs["labels"], inputs["pixel_values"], strict=True):
+            rows.append((trainer.processing_class.decode(labels[labels != -100]).strip(), pixels))
+        return compute_loss(trainer, model, inputs, *args, **kwargs)
+
+    monkeypatch.setattr(SFTTrainer, "compute_loss", watched)
+    return rows
+
+
+def test_two_steps_of_smolvlm_lower_its_loss_on_the_solution_alone(tmp_path, taught):
+    trainer = {"save_steps": 2}
+    outcome = train(
+        settings(SMOLVLM, tmp_path, trainer, processor_options=ONE_TILE, num_problems=1)
+    )
+    (problem,) = ProblemGenerator("count").generate([0])
+    assert [text for text, _ in taught] == [problem.solution + END] * 2
+    log = json.loads((tmp_path / "checkpoint-2" / "trainer_state.json").read_text())["log_history"]
+    assert log[1]["loss"] < log[0]["loss"]
+    assert all(tensor.abs().max() > 0 for tensor in adapter(tmp_path).values())
+    assert list(outcome["tests"]) == ["before", "after", "after-blank"]
+
+
+def test_a_killed_run_resumes_to_the_same_weights(tiny_model, tmp_path, monkeypatch, taught):
+    trainer, options = {"max_steps": 3, "save_steps": 1}, {"steps": False, "strict": True}
+    train(settings(tiny_model, tmp_path / "whole", trainer, **options))
+    values = settings(tiny_model, tmp_path / "killed", trainer, **options)
+    step = SFTTrainer.training_step
+
+    def dying(trainer, *args):
+        if trainer.state.global_step == 2:
+            raise KeyboardInterrupt
+        return step(trainer, *args)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(SFTTrainer, "training_step", dying)
+        train(values)
+    with pytest.raises(FileExistsError, match="--resume"):
+        train(values)
+    with pytest.raises(ValueError, match="steps"):
+        train(values | {"steps": True}, resume=True)
+    train(values, resume=True)
+    torch.testing.assert_close(adapter(tmp_path / "killed"), adapter(tmp_path / "whole"))
+    assert len(taught) == 6
+    assert {text for text, _ in taught} <= {f"<answer>{n}</answer>{END}" for n in range(20)}
+
+
+def test_grpo_goes_on_training_the_adapter_that_sft_made(tiny_model, tmp_path, monkeypatch):
+    first, second = tmp_path / "sft", tmp_path / "grpo"
+    train(settings(tiny_model, first))
+    values = grpo.settings(first / "model", second, {"max_steps": 1, "learning_rate": 1e-5})
+    values["problems"]["look"] = "plain"
+    with pytest.raises(ValueError, match="remove lora"):
+        grpo.train(values)
+    # A random model earns nothing, which would leave no gradient.
+    monkeypatch.setattr(
+        grpo.grpo, "accuracies", lambda replies, _: [0.0, 1.0] * (len(replies) // 2)
+    )
+    step, trained = CpuTrainer.training_step, set()
+
+    def watched(trainer, model, *args):
+        trained.update(name for name, each in model.named_parameters() if each.requires_grad)
+        return step(trainer, model, *args)
+
+    monkeypatch.setattr(CpuTrainer, "training_step", watched)
+    grpo.train(values | {"lora": None})
+    before, after = adapter(first), adapter(second)
+    assert {name.replace(".default", "") for name in trained} == before.keys() == after.keys()
+    assert all(0 < (after[name] - before[name]).abs().max() < 2e-5 for name in before)
+    saved = json.loads((second / "model" / "adapter_config.json").read_text())
+    assert saved["base_model_name_or_path"] == str(tiny_model)
+
+
+def test_pixels_are_not_taught_to_a_model_that_resizes(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(sft, "seen_size", lambda *_: (308, 252))
+    problems = {"tasks": "context", "options": {"convention": "pixel"}}
+    with pytest.raises(ValueError, match="width to 308 and height to 252"):
+        train(settings(tiny_model, tmp_path, problems=problems))
+
+
+def test_trl_trains_on_an_export(tiny_model, tmp_path, monkeypatch, taught):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    command = "export SpatialMix-v0 --types count video_count --per-type 1 --look plain"
+    assert main([*command.split(), "--format", "sft", "--out", str(tmp_path / "set")]) == 0
+    rows = datasets.load_dataset(str(tmp_path / "set"), split="train")
+    generator, expected = ProblemGenerator(["count", "video_count"], look="plain"), {}
+    for row in rows:
+        (problem,) = generator.generate([int(row["id"].rpartition("-")[2])])
+        problem = problem.asked(in_block=True)
+        assert row["prompt"] == [{"role": "user", "content": problem.prompt}]
+        assert np.array_equal(np.stack(row["images"]), problem.images)
+        assert (row["split"], row["revision"]) == ("train", problem.revision)
+        expected[problem.solution + END] = len(problem.images)
+
+    options = settings(tiny_model, tmp_path)["trainer"] | {"max_length": None}
+    SFTTrainer(str(tiny_model), SFTConfig(tmp_path / "run", **options), train_dataset=rows).train()
+    assert {text: len(pixels) for text, pixels in taught} == expected
+    assert sorted(expected.values()) == [1, 8]
+
+
+def test_a_stored_set_cannot_be_exported(scene_bench_sample, tmp_path, capsys):
+    command = f"export --data {scene_bench_sample} --format sft --limit 1 --out {tmp_path / 'set'}"
+    assert main(command.split()) == 1
+    assert "has no worked solution" in capsys.readouterr().err
+    assert not (tmp_path / "set").exists()
