@@ -52,6 +52,7 @@ class Spot:
     foot_u: float = 0.0  # The pixel of the floor under it.
     foot_v: float = 0.0
     post_px: float = 0.0  # Half the width of its support in the picture, or 0 without one.
+    span_px: float = 0.0  # How far to the side of its centre it, or the floor under it, may reach.
 
     @property
     def height_m(self) -> float:
@@ -146,6 +147,8 @@ class Layout:
         if not -_ON_THE_FLOOR_M < position_m[2] - half_size_m <= self.max_height_m:
             return None
         spot = Spot(look, position_m, half_size_m, _footprint_m(look, half_size_m), base)
+        if not self._has_floor(spot):
+            return None
         self._project(spot)
         if not (self._shows(spot) and self._is_clear(spot)):
             return None
@@ -200,6 +203,7 @@ class Layout:
         spot.foot_u, spot.foot_v, _ = rig.project(x, y, 0.0)
         px_per_m = rig.focal_px / spot.depth_m
         spot.radius_px = spot.half_size_m * OUTLINES[spot.look["shape"]] * px_per_m
+        spot.span_px = spot.radius_px + abs(spot.foot_u - spot.u) + _FOOT_PX
         if z - spot.half_size_m > _ON_THE_FLOOR_M and not (spot.base or spot.post_px):
             spot.post_px = POST_M * px_per_m
 
@@ -216,20 +220,24 @@ class Layout:
             )
         )
 
-    def _is_clear(self, spot: Spot) -> bool:
-        hypot, (x, y, _) = math.hypot, spot.position_m
-        reach_m, span_px = spot.footprint_m + MIN_GAP_M, _span_px(spot)
+    def _has_floor(self, spot: Spot) -> bool:
+        hypot, (x, y, _), reach_m = math.hypot, spot.position_m, spot.footprint_m + MIN_GAP_M
         for other in reversed(self.spots):  # A dart is often aimed beside the latest.
-            if other is spot or other is spot.base:
-                continue
             other_x, other_y, _ = other.position_m
-            if hypot(x - other_x, y - other_y) < reach_m + other.footprint_m:
+            is_near = hypot(x - other_x, y - other_y) < reach_m + other.footprint_m
+            if is_near and other is not spot and other is not spot.base:
                 return False
+        return True
+
+    def _is_clear(self, spot: Spot) -> bool:
+        """Whether it neither hides another nor is hidden."""
+        u, span_px = spot.u, spot.span_px + spot.post_px
+        for other in reversed(self.spots):
             # Most pairs are nowhere near each other's column of the picture.
-            if abs(spot.u - other.u) > span_px + _span_px(other):
+            if abs(u - other.u) > span_px + other.span_px + other.post_px:
                 continue
-            near, far = (spot, other) if y < other_y else (other, spot)
-            if self._hides(near, far):
+            near, far = (spot, other) if spot.position_m[1] < other.position_m[1] else (other, spot)
+            if other is not spot and other is not spot.base and self._hides(near, far):
                 return False
         return True
 
@@ -257,7 +265,8 @@ class Layout:
             before = spot.footprint_m, spot.post_px
             spot.footprint_m = half_m * math.hypot(*SUPPORT_SPANS[wider])
             spot.post_px = 0.85 * spot.footprint_m * self.rig.focal_px / spot.depth_m
-            if self.rig.shows(spot.foot_u, spot.foot_v, spot.post_px) and self._is_clear(spot):
+            shows = self.rig.shows(spot.foot_u, spot.foot_v, spot.post_px)
+            if shows and self._has_floor(spot) and self._is_clear(spot):
                 kind = wider
             else:
                 spot.footprint_m, spot.post_px = before
@@ -302,11 +311,6 @@ def _footprint_m(look: Appearance, half_size_m: Any) -> Any:
 
 def _can_carry(spot: Spot) -> bool:
     return spot.look["size"] == "large" and spot.look["shape"] != "sphere"
-
-
-def _span_px(spot: Spot) -> float:
-    """How far to the side of its centre an object, its support or its foot may reach."""
-    return spot.radius_px + spot.post_px + abs(spot.foot_u - spot.u) + _FOOT_PX
 
 
 def _from_post_px(spot: Spot, u: float, v: float) -> float:

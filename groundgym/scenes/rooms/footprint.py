@@ -47,20 +47,32 @@ class Footprint(NamedTuple):
         span_m = self.half_x_m + self.half_y_m + other.half_x_m + other.half_y_m
         if abs(self.x_m - other.x_m) > span_m or abs(self.y_m - other.y_m) > span_m:
             return False
-        for yaw in (self.yaw_rad, other.yaw_rad):
-            for heading in (yaw, yaw + math.pi / 2):
-                reach_m = self.reach_m(heading) + other.reach_m(heading)
-                if abs(self.offset_m(other, heading)) > reach_m - 1e-9:
-                    return False
+        for first, second in (self, other), (other, self):
+            along_m, across_m, reach_x_m, reach_y_m = first._in_own_axes(second)
+            if along_m > first.half_x_m + reach_x_m - 1e-9:
+                return False
+            if across_m > first.half_y_m + reach_y_m - 1e-9:
+                return False
         return True
 
     def holds(self, other: Self) -> bool:
         """Whether the other lies wholly inside this one."""
-        sides = ((self.yaw_rad, self.half_x_m), (self.yaw_rad + math.pi / 2, self.half_y_m))
-        for heading, half_m in sides:
-            if abs(self.offset_m(other, heading)) + other.reach_m(heading) > half_m + 1e-9:
-                return False
-        return True
+        along_m, across_m, reach_x_m, reach_y_m = self._in_own_axes(other)
+        return (
+            max(along_m + reach_x_m - self.half_x_m, across_m + reach_y_m - self.half_y_m) <= 1e-9
+        )
+
+    def _in_own_axes(self, other: Self) -> tuple[float, float, float, float]:
+        """How far off the other's centre is along each axis, then how far it reaches along each."""
+        (x, y, _, _, yaw), (other_x, other_y, half_x, half_y, other_yaw) = self, other
+        cos, sin, dx, dy = math.cos(yaw), math.sin(yaw), other_x - x, other_y - y
+        level, askew = abs(math.cos(other_yaw - yaw)), abs(math.sin(other_yaw - yaw))
+        return (
+            abs(dx * cos + dy * sin),
+            abs(dy * cos - dx * sin),
+            half_x * level + half_y * askew,
+            half_x * askew + half_y * level,
+        )
 
     def grown(self, margin_m: float) -> "Footprint":
         x, y, half_x, half_y, yaw = self

@@ -14,7 +14,6 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.layout import Appearance, Layout, NoRoomError, Spot
 from groundgym.scenes.primitives import Floats, Vec3
 from groundgym.scenes.rig import Rig, turned
-from groundgym.scenes.samplers import MIN_GAP_M
 from groundgym.scenes.supports import Support
 
 _MAX_HEIGHT_M = 0.7  # Of a stand. A taller one would lift its object out of the close views.
@@ -155,15 +154,10 @@ class Shot(Layout):
 
     def _is_clear(self, spot: Spot) -> bool:
         """As seen from the present pose, for which only the neighbours need to be projected."""
-        neighbors = []
         for other in self.spots:
-            if other is not spot and other is not spot.base:
-                apart_m = math.dist(spot.position_m[:2], other.position_m[:2])
-                if apart_m < spot.footprint_m + other.footprint_m + MIN_GAP_M:
-                    return False
-                if apart_m < _IN_THE_WAY_M:
-                    neighbors.append(other)
-        for other in neighbors:
+            apart_m = math.dist(spot.position_m[:2], other.position_m[:2])
+            if other is spot or other is spot.base or apart_m >= _IN_THE_WAY_M:
+                continue
             self._project(other)
             if self._hides(*sorted((spot, other), key=lambda each: -each.foot_v)):
                 return False
