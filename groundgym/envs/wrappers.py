@@ -101,10 +101,12 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
 
 
 def _answers(source: ProblemGenerator, difficulty: str) -> tuple[str, ...]:
+    """Those of the easier levels too, so that a curriculum can start low."""
+    levels = list(DIFFICULTIES)[: list(DIFFICULTIES).index(difficulty) + 1]
     answers: list[str] = []
     for name in source.tasks:
         task = QUESTION_TYPES[name]
-        own = task.answers(DIFFICULTIES[difficulty])
+        own = [answer for level in levels for answer in task.answers(DIFFICULTIES[level])]
         if not own and task.answer_type != "numeric":
             raise ValueError(
                 f"the answers of {name} are {task.answer_type}, which are not discrete"

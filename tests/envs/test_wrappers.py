@@ -29,8 +29,10 @@ def test_some_action_earns_the_full_reward(task):
 def test_a_mix_with_video_passes_stable_baselines3s_check():
     env = DiscreteAnswers(gym.make("SpatialMix-v0", tasks=["relation", "video_count"]))
     check_env(env)
-    assert env.answers == ("yes", "no", *"0123456")
+    assert env.answers == ("yes", "no", *"12345678")
     assert env.observation_space["image"].shape == (240, 320, 24)
+    env.reset(options={"difficulty": "easy"})
+    assert env.unwrapped.problem.answer in env.answers
 
 
 def test_the_words_of_the_single_picture_questions_have_ids_of_their_own():
