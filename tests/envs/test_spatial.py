@@ -66,7 +66,7 @@ def test_a_problem_knows_its_origin_and_is_a_chat_message():
     env = gym.make("SpatialVideoCount-v0", split="test", **SIZE)
     obs, _ = env.reset(seed=0)
     problem = env.unwrapped.problem
-    assert (problem.split, problem.revision, env.step("")[4]["revision"]) == ("test", 1, 1)
+    assert (problem.split, problem.revision, env.step("")[4]["revision"]) == ("test", 2, 2)
     (message,) = problem.messages()
     *pictures, text = message["content"]
     assert (message["role"], text) == ("user", {"type": "text", "text": obs["question"]})

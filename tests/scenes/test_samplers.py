@@ -16,9 +16,8 @@ def outline(item):
     return complex(*item.position_m[:2]) + ring * item.half_size_m
 
 
-def check_rests_apart(scene):
-    assert all(item.position_m[2] == item.half_size_m for item in scene.objects)
-    for first, second in itertools.combinations(map(outline, scene.objects), 2):
+def check_apart(objects):
+    for first, second in itertools.combinations(map(outline, objects), 2):
         assert abs(first[:, None] - second).min() >= 0.15 - 1e-9
 
 
@@ -27,7 +26,8 @@ def test_sampled_objects_rest_apart_inside_the_square():
     scenes = [sample_scene(rng) for _ in range(60)]
     assert {len(scene.objects) for scene in scenes} == set(range(6, 13))
     for scene in scenes:
-        check_rests_apart(scene)
+        assert all(item.position_m[2] == item.half_size_m for item in scene.objects)
+        check_apart(scene.objects)
         assert (
             np.abs(np.concatenate([outline(item) for item in scene.objects]).view(float)).max() <= 3
         )
@@ -36,7 +36,17 @@ def test_sampled_objects_rest_apart_inside_the_square():
 def test_staged_objects_rest_apart():
     generator = ProblemGenerator(["count", "distance"], difficulty="hard", width=160, height=120)
     for problem in generator.generate(range(24)):
-        check_rests_apart(problem.scene)
+        objects = problem.scene.objects
+        tops_m = [support.top_m for support in problem.scene.supports]
+        carriers = [item for item in objects if item.shape != "sphere"]
+        tops_m += [np.add(item.position_m, (0, 0, item.half_size_m)) for item in carriers]
+        for item in objects:
+            x_m, y_m, z_m = np.subtract(item.position_m, (0, 0, item.half_size_m))
+            places_m = [(x_m, y_m, 0), *tops_m]
+            assert min(math.dist((x_m, y_m, z_m), place_m) for place_m in places_m) < 1e-6
+        # Objects that are stacked share one column.
+        columns = {item.position_m[:2]: item for item in objects}
+        check_apart(columns.values())
 
 
 def test_a_scene_repeats_from_its_seed_and_grows_for_a_crowd():

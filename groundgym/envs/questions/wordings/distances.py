@@ -20,7 +20,7 @@ CLOSEST = Wordings(
         "In this {view}, which of these stands nearest the {anchor}?",
         "Measure from the {anchor} to each of these. Which gives the smallest distance?",
         "Identify the option with the least distance to the {anchor}.",
-        "If you started at the {anchor}, which of these would be the shortest trip?",
+        "If you flew from the {anchor}, which of these would be the shortest trip?",
         "Can you tell me which of these has been placed closest to the {anchor}?",
         "Rank these by distance from the {anchor}, nearest first. Which one leads?",
         "I'm at the {anchor} and want whichever of these is nearest. Which should I take?",
