@@ -84,7 +84,7 @@ def test_pixels_are_a_poor_measure_of_a_distance(difficulty):
     answers_m = np.array([float(problem.answer) for problem in asked])
     apart_px = [abs(np.subtract(*in_picture(problem, named_m(problem)))) for problem in asked]
     assert 0.9 <= answers_m.min() < 1.1
-    assert 6.5 < answers_m.max() <= 8
+    assert 8 < answers_m.max() <= 9
     assert np.corrcoef(np.log(answers_m), np.log(apart_px))[0, 1] < 0.65
 
 

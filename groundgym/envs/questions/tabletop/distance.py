@@ -1,7 +1,8 @@
 """The distance between two objects' centres.
 
-Above easy, objects stand in couples all over a deep stage, and the two are chosen afterwards. So
-each has partners near and far, and a far one often shows as close to it as a near one does.
+Above easy, objects stand in couples, in one crowd at the front of a deep stage and one at the back,
+and the two are chosen afterwards. So each has partners near and far, which one in the middle would
+not, and a far one often shows as close to it as a near one does.
 """
 
 import math
@@ -32,16 +33,18 @@ from groundgym.scenes.layout import Layout, NoRoomError, Spot
 from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 # Log-uniform over a factor of r, the best constant earns an MRA of 0.58 / ln r: 0.27 for 9.
-_RANGE_M = (0.9, 8.0)
-_BANDS = 9  # A plan settles which of these parts of the range the answer is in.
-_EDGES_M = np.geomspace(*_RANGE_M, _BANDS + 1)
+_EASY_RANGE_M = (0.9, 8.0)
+# A plan settles which band the answer is in. In a narrower one, few objects would have a partner.
+_EDGES_M = np.array([0.9, 1.5, 2.5, 4.15, 6.8, 9.0])
 # About what a reply in one band earns when the answer is in another.
 _PAYOFFS = (1 - 2 * np.abs(_EDGES_M[1:, None] / _EDGES_M[1:] - 1)).clip(0)
 _COUPLES = 6
-_COUPLE_APART_M = (0.8, 1.8)
-_WIDTH_SHARE = 0.55  # Of the stage. Nothing can hide a distance from side to side.
-_APART_BINS_PX = (28, 36, 46, 60, 80, 110)
-_OBJECT_STEP, _PICTURE_STEP = 0.7, 1.5
+_COUPLE_APART_M = (0.8, 1.4)
+_CROWDS = ((0.02, 0.35), (0.7, 1.0))  # In shares of the stage's depth.
+_HALF_WIDTH_M = 2.7  # Nothing can hide a distance from side to side.
+_ZOOMS = (0.8, 1.0)  # Only the tiles tell how many pixels make a metre.
+_APART_BINS_PX = (35, 45, 58, 75, 100, 140)
+_OBJECT_STEP, _PICTURE_STEP = 0.6, 0.9
 # Large objects cannot be close together, so "large" in a name would hint at the answer.
 _ADJECTIVES = ("color", "material")
 _LARGE_NEEDS_M = 1.7
@@ -71,23 +74,25 @@ class Distance(CastQuestion):
     parts = MappingProxyType({"first": Name(), "second": Name()})
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        low_m, high_m = _RANGE_M
-        distance_m = round(low_m * (high_m / low_m) ** dice.random(), 2)
         if not level.max_height_m:
-            return self._plan_a_pair(dice, level, distance_m)
+            return self._plan_a_pair(dice, level)
+        band = dice.randrange(len(_PAYOFFS))
         looks = draw_distinct(dice, level, self.draw_total(dice, level, at_least=2 * _COUPLES))
         query = DistanceQuery(*(name_among(look, looks) for look in looks[:2]))
         return Plan(
             query,
-            f"{distance_m:.2f}",
-            partial(_place_couples, looks, query, distance_m),
+            f"{math.sqrt(_EDGES_M[band] * _EDGES_M[band + 1]):.2f}",
+            partial(_place_couples, looks, query, band),
             extras=(),
+            zoom=dice.uniform(*_ZOOMS),
             pitch_deg=(19, 25),
             fov_y_deg=(24, 34),
             aspects=ASPECTS,
         )
 
-    def _plan_a_pair(self, dice: Random, level: Difficulty, distance_m: float) -> Plan:
+    def _plan_a_pair(self, dice: Random, level: Difficulty) -> Plan:
+        low_m, high_m = _EASY_RANGE_M
+        distance_m = round(low_m * (high_m / low_m) ** dice.random(), 2)
         looks, names = draw_cast(dice, level, 2, self.draw_total(dice, level), _ADJECTIVES)
         for look in looks[:2] if distance_m < _LARGE_NEEDS_M else []:
             look["size"] = "small"
@@ -107,30 +112,30 @@ class Distance(CastQuestion):
         return DistanceQuery(*names) if names else None
 
 
-def _place_couples(
-    looks: list[Look], query: DistanceQuery, about_m: float, layout: Layout
-) -> Asked:
-    def mid_stage() -> tuple[float, float]:
-        x_m, y_m = layout.anywhere()
-        return _WIDTH_SHARE * x_m, y_m
+def _place_couples(looks: list[Look], query: DistanceQuery, band: int, layout: Layout) -> Asked:
+    dice, rig = layout.dice, layout.rig
 
-    for _ in range(_COUPLES):
-        place_stand_in(layout, layout.around(place_stand_in(layout, mid_stage), _COUPLE_APART_M))
-    pair = _choose_two(layout.dice, layout.spots, about_m)
+    def within(crowd: tuple[float, float]) -> tuple[float, float]:
+        y_m = rig.near_y_m + (rig.far_y_m - rig.near_y_m) * dice.uniform(*crowd)
+        return min(_HALF_WIDTH_M, 0.9 * rig.half_width_m(y_m)) * dice.uniform(-1, 1), y_m
+
+    for n in range(_COUPLES):
+        first = place_stand_in(layout, partial(within, _CROWDS[n % len(_CROWDS)]))
+        place_stand_in(layout, layout.around(first, _COUPLE_APART_M))
+    pair = _choose_two(dice, layout.spots, band)
     fill_the_floor(layout, len(looks))
     dress(layout, pair, looks)
     return Asked(query, f"{math.dist(*(layout.spots[n].position_m for n in pair)):.2f}")
 
 
-def _choose_two(dice: Random, spots: list[Spot], about_m: float) -> list[int]:
-    """Two objects whose distance is in the same band as `about_m`."""
+def _choose_two(dice: Random, spots: list[Spot], band: int) -> list[int]:
+    """Two objects whose distance is in a band."""
     places = np.array([(*spot.position_m, spot.u, spot.v) for spot in spots])
     squares = np.square(places - places[:, None])
     apart_m, apart_px = np.sqrt(squares[..., :3].sum(axis=2)), np.sqrt(squares[..., 3:].sum(axis=2))
     in_range = (apart_m > _EDGES_M[0]) & (apart_m < _EDGES_M[-1])
     first, second = np.nonzero(in_range)
     bands = np.digitize(apart_m[in_range], _EDGES_M[1:-1])
-    band = np.digitize(about_m, _EDGES_M[1:-1])
     if band not in bands:
         raise NoRoomError
     shown = np.digitize(apart_px[in_range], _APART_BINS_PX)
