@@ -89,13 +89,17 @@ def test_a_choice_is_lettered_or_open_and_a_reply_in_words_is_scored(name):
         )
 
 
-def test_a_worked_chain_is_paid_in_every_wording_and_only_when_it_is_whole():
+@pytest.mark.parametrize("with_sizes", [False, True])
+def test_a_worked_chain_is_paid_in_every_wording_and_only_when_it_is_whole(with_sizes):
     for question in voiced("multi_hop"):
         right = question.options[LETTERS.index(question.answer)]
         wrong = next(option for option in question.options if option != right)
         *_, before, last = question.query.hops
+        needs_sizes = with_sizes or before.group["shape"] == last.group["shape"]
+        said = ("size", "shape") if needs_sizes else ("shape",)
         steps = [
-            f"The {'farthest' if hop.farthest else 'closest'} {hop.group['shape']} is {color}."
+            f"The {'farthest' if hop.farthest else 'closest'} "
+            f"{' '.join(hop.group[key] for key in said if key in hop.group)} is {color}."
             for hop, color in [(before, wrong), (last, right)]
         ]
         assert question.score(" ".join(steps)).is_success, question.question

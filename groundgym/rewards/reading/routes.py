@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from groundgym.rewards.reading.choices import REFERENCE, Choices
 from groundgym.rewards.reading.mentions import WINDOW_CHARS, Cue, Mention
-from groundgym.rewards.reading.things import COLOURS, LOOK, SHAPE, SYNONYMS
+from groundgym.rewards.reading.things import COLOURS, LOOK, SHAPE, traits
 
+_SIZE = r"(?:small|tiny|little|large|big)"
+_KIND = rf"(?:{_SIZE} )?{SHAPE}"  # Two steps may seek one shape in different sizes.
 _NOUN = rf"(?:[- ]{LOOK})*(?: (?:{SHAPE}|one|object))?"
 _THE = rf"""(?:(?:the|an?|that|this|{LOOK}) )*["']?"""
 _MOST = r"(?:closest|nearest|f[au]rthest|(?:most|least) distant)"
@@ -27,8 +29,8 @@ _ENDING = Cue(
     r"(?:final|last|end|answer)|(?:where|the \w+) \w+ (?:end|land|stop|finish))",
 )
 _STOP = Cue(
-    before=rf"(?:{_MOST}.*{_IS}|[-=]> ?(?:{SHAPE} ?{_IS})?|\bcolou?r\b[^,]*{_IS}"
-    rf"|\b(?:it|that|which|(?:that|this) (?:{SHAPE}|one|object))(?: would| must)? ?{_IS}"
+    before=rf"(?:{_MOST}.*{_IS}|[-=]> ?(?:{_KIND} ?{_IS})?|\bcolou?r\b[^,]*{_IS}"
+    rf"|\b(?:it|that|which|(?:that|this) (?:{_KIND}|one|object))(?: would| must)? ?{_IS}"
     r"|\b(?:(?:go(?:es)?|mov\w+|hop|jump|leads?|takes?|brings?|get|then|finally|on)"
     r"(?: me| us| you)? to|arrives? at|lands? (?:\w+ )?(?:on|at)"
     r"|(?:'m|'re| am| are|stops?|leaves? \w+|puts? \w+)(?: now)? (?:at|on)"
@@ -45,7 +47,7 @@ _ANOTHER_WAY = re.compile(
 _SENTENCE_END = re.compile(r"[.!?;](?!\d)|\n")
 _CLAUSE_END = re.compile(r",| and | but | so ")
 _FURTHER_STEP = re.compile(
-    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:(?<!this ){SHAPE}.{{0,30}}{_MOST}|{_MOST} {SHAPE}"
+    rf"(?:[.;\n]|\b(?:and|but|then)\b).*(?:(?<!this ){SHAPE}.{{0,30}}{_MOST}|{_MOST} {_KIND}"
     r"|\b(?:after that|from there|go on|no (?!other|further|more)|(?:don't|do not) see))",
     re.DOTALL,
 )
@@ -53,11 +55,10 @@ _FIRST_STEP = re.compile(
     r"\b(?:first (?:hop|step|stop|move)|(?:hop|step) 1)\b(?!.*\b(?:and|then)\b)"
 )
 _SOUGHT = re.compile(
-    rf"(?<!from that )(?<!to that )\b({SHAPE})(?= (?:that )?(?:is )?{_MOST})"
-    rf"|{_MOST} ({SHAPE})"
+    rf"(?:from|to) that {_KIND}|\b({_KIND})(?= (?:that )?(?:is )?{_MOST})|{_MOST} ({_KIND})"
 )
 # "The cube that is closest to the sphere that is farthest from..." has its last step first.
-_NESTED = re.compile(rf"{SHAPE} (?:that is )?{_MOST}(?= \w+ the {SHAPE} (?:that is )?{_MOST})")
+_NESTED = re.compile(rf"{_KIND} (?:that is )?{_MOST}(?= \w+ the {_KIND} (?:that is )?{_MOST})")
 
 
 class Routes(Choices):
@@ -69,7 +70,7 @@ class Routes(Choices):
         super().__init__(options, question)
         self.stress, self.asides = _ENDING | _STOP, Cue()
         steps = nested[0] if (nested := _NESTED.search(question)) else question
-        self._last_shape, self._last_extreme = _shape_sought(steps), _extremes(steps)[-1:]
+        self._last_kind, self._last_extreme = _kind_sought(steps), _extremes(steps)[-1:]
 
     @staticmethod
     def fits(question: str) -> bool:
@@ -111,12 +112,12 @@ class Routes(Choices):
         before, after = _sentence(text, mention)
         clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
         extremes = _extremes(clause)
-        if self._last_shape and extremes and self._may_be_last(text, mention):
+        if self._last_kind and extremes and self._may_be_last(text, mention):
             return _ON_THE_WAY.holds(before, after) or self._last_extreme[0] not in extremes
         return _ON_THE_WAY.holds(before, after) or bool(re.search("while|whereas", clause))
 
     def _may_be_last(self, text: str, mention: Mention[str]) -> bool:
-        return self._last_shape is None or _shape_at(text, mention) in (None, self._last_shape)
+        return _may_be_alike(_kind_at(text, mention), self._last_kind)
 
     def _is_last(self, text: str, stop: Mention[str], later: Sequence[Mention[str]]) -> bool:
         """Whether the walk is over at a stop that the reply does not call its end."""
@@ -124,9 +125,12 @@ class Routes(Choices):
             return False
         if later and later[-1].value == stop.value:
             return True
-        shape = _shape_at(text, stop)
+        kind = _kind_at(text, stop)
         return not _FURTHER_STEP.search(text[stop.end : stop.end + WINDOW_CHARS].lower()) and all(
-            shape and _shape_at(text, other) == shape and not _STOP.holds(*_sentence(text, other))
+            kind
+            and (own := _kind_at(text, other))
+            and _may_be_alike(own, kind)
+            and not _STOP.holds(*_sentence(text, other))
             for other in later
         )
 
@@ -151,13 +155,19 @@ def _extremes(text: str) -> list[str]:
     return ["near" if word[0] in "cnl" else "far" for word in re.findall(_MOST, text)]
 
 
-def _shape_at(text: str, mention: Mention[str]) -> str | None:
+def _may_be_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return one <= other or other <= one
+
+
+def _kind_at(text: str, mention: Mention[str]) -> frozenset[str]:
+    """The shape and the size of what has a colour, as far as they are said."""
     before, after = _sentence(text, mention)
-    named = re.match(rf"(?: \w+)?? ({SHAPE})", after)
-    return SYNONYMS.get(named[1], named[1]) if named else _shape_sought(before)
+    if not (named := re.match(rf"(?: \w+)?? ({_KIND})", after)):
+        return _kind_sought(before)
+    size = re.search(rf"\b{_SIZE},? \Z", before)
+    return traits(f"{size[0] if size else ''}{named[1]}")
 
 
-def _shape_sought(text: str) -> str | None:
-    """The shape of the last step in a text: "cube" in "the cube closest to it"."""
-    shape = next(("".join(shapes) for shapes in reversed(_SOUGHT.findall(text))), "")
-    return SYNONYMS.get(shape, shape) or None
+def _kind_sought(text: str) -> frozenset[str]:
+    """That of the last step in a text: "small cube" in "the small cube closest to it"."""
+    return traits(next(filter(None, map("".join, reversed(_SOUGHT.findall(text)))), ""))
