@@ -3,12 +3,14 @@
 import cmath
 import math
 from functools import cache
+from itertools import product
 from random import Random
 
 import numpy as np
 import pytest
 
 from groundgym.envs import ProblemGenerator, generate_questions
+from groundgym.envs.problems.audit import audit
 from groundgym.envs.questions.tabletop.casting import draw_index, even_weights
 from groundgym.scenes.relations import QUADRANTS
 
@@ -94,7 +96,7 @@ def test_any_other_start_word_or_member_ends_a_chain_elsewhere(difficulty):
         hops, (start,) = problem.query.hops, fitting(problem, problem.query.start)
         end = end_of(problem, start, hops)
         assert end.color == answer_in_words(problem)
-        starts = fitting(problem, {"shape": start.shape})
+        starts = fitting(problem, {"size": start.size, "shape": start.shape})
         colors = [item.color for item in starts]
         starts = [item for item in starts if colors.count(item.color) == 1]  # Those with a name.
         assert len({end_of(problem, item, hops) for item in starts}) == 3
@@ -103,6 +105,32 @@ def test_any_other_start_word_or_member_ends_a_chain_elsewhere(difficulty):
             assert end_of(problem, start, flipped) != end
             members = fitting(problem, hop.group)
             assert len({end_of(problem, item, hops[n + 1 :]) for item in members}) == 3
+
+
+@above_easy
+def test_a_hop_could_have_gone_to_another_group_and_mostly_ends_elsewhere_if_it_does(difficulty):
+    ends_elsewhere = []
+    for problem in problems("multi_hop", difficulty):
+        hops, (start,) = problem.query.hops, fitting(problem, problem.query.start)
+        kinds = {(item.size, item.shape) for item in problem.scene.objects}
+        named = [start, *(fitting(problem, hop.group)[0] for hop in hops)]
+        spare = sorted(kinds - {(item.size, item.shape) for item in named})
+        assert len(spare) == 4 - len(hops)
+        for (size, shape), (n, hop) in product(spare, enumerate(hops)):
+            strayed = [
+                *hops[:n],
+                hop._replace(group={"size": size, "shape": shape}),
+                *hops[n + 1 :],
+            ]
+            color = end_of(problem, start, strayed).color
+            assert color in problem.query.options
+            ends_elsewhere.append(color != answer_in_words(problem))
+    assert np.mean(ends_elsewhere) > 0.55
+
+
+def test_the_audit_leaves_out_every_group_of_a_chain():
+    (result,) = audit(ProblemGenerator("multi_hop", difficulty="hard", width=160, height=120), 60)
+    assert max(result.left_out[f"{n}_group"] for n in ("first", "middle", "last")) < 0.85
 
 
 def share_right_without_the_first_hop(asked):

@@ -73,7 +73,9 @@ def dress(layout: Layout, named: Sequence[int], looks: Sequence[Look]) -> None:
         spots[n].look = {**look, "size": spots[n].look["size"]}
 
 
-def even_weights(answers: Ints, payoffs: Floats, clues: Sequence[tuple[Ints, float]]) -> Floats:
+def even_weights(
+    answers: Ints, payoffs: Floats, clues: Sequence[tuple[Ints, float]], rounds: int = _ROUNDS
+) -> Floats:
     """Weights for a scene's questions, which sum to 1 for each answer and make clues pay little.
 
     `payoffs[reply, answer]` is what a reply earns. A clue is a number for each question, and a step
@@ -83,7 +85,7 @@ def even_weights(answers: Ints, payoffs: Floats, clues: Sequence[tuple[Ints, flo
     width = int(values.max()) + 1
     cells = (answers * len(clues) + np.arange(len(clues))[:, None]) * width + values
     weights = np.ones(cells.shape)  # A copy for each clue, so that one count serves them all.
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         mass = np.bincount(cells.ravel(), weights.ravel(), len(payoffs) * len(clues) * width)
         leads = np.square(np.square(payoffs @ mass.reshape(len(payoffs), -1)))
         earned = payoffs.T @ (leads / (leads.sum(axis=0) + 1e-30))

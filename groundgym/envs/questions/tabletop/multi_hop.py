@@ -1,8 +1,6 @@
 """Following two or three references from object to object.
 
-Above easy, every group has three members and there are three starts. From each member, the closest
-and the farthest of the next group are both plain, and no two members share either. So any other
-start, word or member leads to another end.
+Above easy, the objects stand in a ring that holds more groups than a chain names: see `ring`.
 """
 
 import cmath
@@ -10,14 +8,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from groundgym.envs.questions.base import LETTERS
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.parts import Name, Part, Seen, Solution
+from groundgym.envs.questions.parts import Group, Name, Part, Seen, Solution, Thing
+from groundgym.envs.questions.tabletop.ring import COLORS, GROUPS, SEATS, Chain, draw_chain
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan, TabletopQuestion
 from groundgym.envs.questions.tabletop.words import Description, Look, draw_look
@@ -28,15 +26,13 @@ from groundgym.scenes.relations import CLOSEST_MARGIN_M
 from groundgym.scenes.samplers import ATTRIBUTES
 
 _NUM_OPTIONS = 4
-_HOP_COUNTS = {"easy": (2,), "medium": (2, 3), "hard": (3,)}
-_CHAINS = 3  # Of four, the farthest would lead the runner-up by too little.
-_RADII_M = (2.4, 3.4)
-_TURN_DEG = 30  # Around the ring, from a member to the closest of the next group.
-_JITTER_M = 0.4
-_HALF_SIZES_M = (0.24, 0.3)  # Small enough for the ring, and large enough to show their shapes.
+_HOP_COUNTS = {"medium": (2, 3), "hard": (3,)}
+_RADII_M = (3.2, 3.5)
+_JITTER_M = 0.1  # More of this, or higher stands, would blur which member is the farthest.
+_MAX_HEIGHT_M = 1.0
+_HALF_SIZES_M = {"small": (0.22, 0.26), "large": (0.43, 0.47)}  # Plainly unlike at any depth.
 _MIDDLE_Y_M = 0.7
-_PLAIN_RATIOS = (1.5, 1.33)  # Of the middle distance to the least, and of the greatest to it.
-_TELLING_SHARE = 2 / 3
+_DARTS = 12  # A seat leaves little to try.
 _MAX_SHUFFLES = 3
 _DISTANCE_ERROR = 0.15  # A longer distance is harder to judge, and needs a wider lead.
 
@@ -96,6 +92,23 @@ class MultiHopQuery:
     def options(self) -> tuple[str, ...]:
         return self.colors
 
+    @property
+    def first_group(self) -> Description:
+        return self.hops[0].group
+
+    @property
+    def middle_group(self) -> Description | None:
+        return self.hops[1].group if len(self.hops) > 2 else None
+
+    @property
+    def last_group(self) -> Description:
+        return self.hops[-1].group
+
+    def with_hop(self, index: int, **changes: Any) -> "MultiHopQuery":
+        hops = list(self.hops)
+        hops[index] = hops[index]._replace(**changes)
+        return replace(self, hops=hops)
+
     def solve(self, sight: Sight) -> Solution | None:
         start, groups = sight.named(self.start), [sight.group(hop.group) or [] for hop in self.hops]
         if not start or min(map(len, groups)) < 2 or any(start[0] in group for group in groups):
@@ -120,10 +133,21 @@ class _ClosestOrFarthest(Part):
         self._index = index
 
     def variants(self, sight: Seen, query: MultiHopQuery, name: str) -> Iterator[MultiHopQuery]:
-        for farthest in (False, True):
-            hops = list(query.hops)
-            hops[self._index] = hops[self._index]._replace(farthest=farthest)
-            yield replace(query, hops=hops)
+        return (query.with_hop(self._index, farthest=farthest) for farthest in (False, True))
+
+
+class _GroupOfHop(Group):
+    """The group of one hop. A chain of two has no middle one."""
+
+    def __init__(self, index: int) -> None:
+        self._index = index
+
+    def variants(self, sight: Seen, query: MultiHopQuery, name: str) -> Iterator[MultiHopQuery]:
+        groups = self.values(sight) if getattr(query, name) else ()
+        return (query.with_hop(self._index, group=group) for group in groups)
+
+    def things(self, sight: Seen, query: MultiHopQuery, name: str) -> Sequence[Thing]:
+        return super().things(sight, query, name) if getattr(query, name) else ()
 
 
 class MultiHop(TabletopQuestion):
@@ -133,47 +157,58 @@ class MultiHop(TabletopQuestion):
     wordings = MULTI_HOP
     revision = 2
     parts = MappingProxyType(
-        {"start": Name(), "first_hop": _ClosestOrFarthest(0), "last_hop": _ClosestOrFarthest(-1)}
+        {
+            "start": Name(),
+            "first_hop": _ClosestOrFarthest(0),
+            "last_hop": _ClosestOrFarthest(-1),
+            "first_group": _GroupOfHop(0),
+            "middle_group": _GroupOfHop(1),
+            "last_group": _GroupOfHop(-1),
+        }
     )
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        winner, num_hops = dice.randrange(_NUM_OPTIONS), dice.choice(_HOP_COUNTS[level.name])
-        first, second, last = dice.sample(ATTRIBUTES["shape"], 3)
-        # No more than a split allows one shape, so that every start keeps a colour of its own.
-        start_color, twin_color, *spare_colors = dice.sample(ATTRIBUTES["color"], 6)
-        start = {"color": start_color, "shape": first}
-        groups = [{"color": twin_color, "shape": first}, {"shape": second}, {"shape": last}]
-        hops = [Hop(group, dice.random() < 0.5) for group in groups[-num_hops:]]
-        colors = tuple(dice.sample(ATTRIBUTES["color"], _NUM_OPTIONS))
-        is_easy = not level.max_height_m
-
-        def draw(description: Description) -> Look:
-            return draw_look(dice, level, description | ({} if is_easy else {"size": "small"}))
-
-        sizes = (2, _NUM_OPTIONS) if is_easy else [_CHAINS] * num_hops
-        cast = [[draw(hop.group) for _ in range(n)] for hop, n in zip(hops, sizes, strict=True)]
-        rivals = [] if is_easy else spare_colors[: _CHAINS - 1]
-        unused = spare_colors[len(rivals) :]
-        starts = [draw(start), *(draw({"color": color, "shape": first}) for color in rivals)]
-        extras = [
-            draw_look(dice, level, {"color": dice.choice(unused), "shape": first})
-            for _ in range(self.draw_total(dice, level) - len(starts) - sum(sizes))
-        ]
-        lay_out = (
-            _lay_out_one_chain if is_easy else partial(_lay_out_a_ring, _draw_ways(dice, hops))
+        if not level.max_height_m:
+            return self._plan_one_chain(dice, level)
+        chain = draw_chain(dice, dice.choice(_HOP_COUNTS[level.name]))
+        groups, palette = _draw_groups(dice), dice.sample(ATTRIBUTES["color"], COLORS)
+        colors = [palette[seat % COLORS] for seat in range(SEATS)]
+        # Out of turn, or the start's colour would hint at the end's.
+        colors[chain.start % GROUPS :: GROUPS] = dice.sample(palette, SEATS // GROUPS)
+        described = [{"color": color} | groups[seat % GROUPS] for seat, color in enumerate(colors)]
+        looks = [draw_look(dice, level, {"size": "small"} | each) for each in described]
+        hops = list(map(Hop, (groups[n] for n in chain.groups), chain.farthest))
+        options = tuple(dice.sample(palette, COLORS))
+        return Plan(
+            MultiHopQuery(described[chain.start], hops, options),
+            LETTERS[options.index(colors[chain.end])],
+            partial(_lay_out_a_ring, looks, chain, hops, CLOSEST_MARGIN_M * level.margin),
+            extras=(),
+            pitch_deg=(42, 60),
+            fov_y_deg=(30, 45),
+            aspects=(4 / 3, 4 / 3, 3 / 2),
         )
 
+    def _plan_one_chain(self, dice: Random, level: Difficulty) -> Plan:
+        winner = dice.randrange(_NUM_OPTIONS)
+        first, *shapes = dice.sample(ATTRIBUTES["shape"], 3)
+        start = {"color": dice.choice(ATTRIBUTES["color"]), "shape": first}
+        hops = [Hop({"shape": shape}, dice.random() < 0.5) for shape in shapes]
+        colors = tuple(dice.sample(ATTRIBUTES["color"], _NUM_OPTIONS))
+        cast = [
+            [draw_look(dice, level, group) for _ in range(size)]
+            for group, size in ((start, 1), (hops[0].group, 2), (hops[1].group, _NUM_OPTIONS))
+        ]
+
         def arrange(layout: Layout) -> None:
-            ends, end = lay_out(layout, [starts, *cast], hops, CLOSEST_MARGIN_M * level.margin)
+            ends, end = _lay_out_one_chain(layout, cast, hops, CLOSEST_MARGIN_M * level.margin)
             others = dice.sample([color for color in colors if color != colors[winner]], k=3)
             others.insert(end, colors[winner])
-            for spot, color in zip(ends, others, strict=False):
+            for spot, color in zip(ends, others, strict=True):
                 spot.look = {**spot.look, "color": color}
 
-        plan = Plan(MultiHopQuery(start, hops, colors), LETTERS[winner], arrange, extras, zoom=0.95)
-        if is_easy:
-            return plan
-        return replace(plan, pitch_deg=(35, 55), fov_y_deg=(35, 48), aspects=(4 / 3, 4 / 3, 3 / 2))
+        query = MultiHopQuery(start, hops, colors)
+        return Plan(query, LETTERS[winner], arrange, extras=(), zoom=0.95)
 
     def propose(self, dice: Random, sight: Sight) -> MultiHopQuery | None:
         if not (names := sight.draw_names(dice, 1)):
@@ -214,58 +249,31 @@ def _lay_out_one_chain(
     raise NoRoomError
 
 
-def _draw_ways(dice: Random, hops: list[Hop]) -> list[int]:
-    """For each hop, which way round the ring its group is turned from the one before: 1 or -1.
-
-    Where two hops with the same word turn the same way, or two with different words turn back, the
-    group between them decides the end. Otherwise the end can be guessed without it. But if that
-    were never so, the ring would give a word away. At 2/3, either shortcut is right in 2/3.
-    """
-    ways = [dice.choice((-1, 1))]
-    for hop, following in pairwise(hops):
-        carries_on = (hop.farthest == following.farthest) == (dice.random() < _TELLING_SHARE)
-        ways.append(ways[-1] if carries_on else -ways[-1])
-    return ways
+def _draw_groups(dice: Random) -> list[Description]:
+    """The ring's groups in their order, in which no two large ones are side by side."""
+    whole, *split = dice.sample(ATTRIBUTES["shape"], 3)
+    small = [{"shape": whole}, *({"size": "small", "shape": shape} for shape in split)]
+    large = [{"size": "large", "shape": shape} for shape in split]
+    dice.shuffle(small)
+    return [small[0], large[0], small[1], large[1], small[2]]
 
 
 def _lay_out_a_ring(
-    ways: list[int], layout: Layout, cast: list[list[Look]], hops: list[Hop], margin_m: float
-) -> tuple[list[Spot], int]:
-    """Place the groups from the last back to the starts, each a triangle turned from the next.
+    looks: list[Look], chain: Chain, hops: list[Hop], margin_m: float, layout: Layout
+) -> None:
+    dice, layout.max_height_m = layout.dice, _MAX_HEIGHT_M
+    first_m = cmath.rect(dice.uniform(*_RADII_M), dice.uniform(0, math.tau))
+    step_rad = dice.choice((-1, 1)) * math.tau / SEATS
 
-    Return the last group, and where in it the chain from the first start ends.
-    """
-    dice = layout.dice
-
-    def near(corner_m: complex) -> tuple[float, float]:
-        point_m = corner_m + cmath.rect(_JITTER_M * dice.random(), math.tau * dice.random())
+    def near(seat: int) -> tuple[float, float]:
+        point_m = first_m * cmath.rect(1, seat * step_rad)
+        point_m += cmath.rect(_JITTER_M * dice.random(), math.tau * dice.random())
         return point_m.real, point_m.imag + _MIDDLE_Y_M
 
-    # A group that turns back is in line with the one after next, so they are on different rings.
-    even_m, odd_m = (dice.sample(_RADII_M, 2) for _ in range(2))
-    radii_m = even_m[0], odd_m[0], even_m[1], odd_m[1]
-    turned_rad, groups = dice.uniform(0, math.tau), list[list[Spot]]()
-    for looks, way, radius_m in zip(cast[::-1], [0, *ways[::-1]], radii_m, strict=False):
-        turned_rad += way * math.radians(_TURN_DEG)
-        members = []
-        for n, look in enumerate(dice.sample(looks, _CHAINS)):
-            corner_m = cmath.rect(radius_m, turned_rad + n * math.tau / _CHAINS)
-            ranked = [groups[0][(n + way * rank) % _CHAINS] for rank in range(_CHAINS) if groups]
-            accept = partial(_is_plainly_ranked, ranked) if ranked else None
-            half_m = dice.uniform(*_HALF_SIZES_M)
-            members.append(layout.place(look, partial(near, corner_m), accept, half_size_m=half_m))
-        groups.insert(0, members)
-    start_m = next(spot.position_m for spot in groups[0] if spot.look is cast[0][0])
-    groups_m = [[spot.position_m for spot in group] for group in groups[1:]]
-    if not (path := follow(start_m, groups_m, hops, margin_m)):
+    for seat, look in enumerate(looks):
+        half_m = dice.uniform(*_HALF_SIZES_M[look["size"]])
+        layout.place(look, partial(near, seat), half_size_m=half_m, darts=_DARTS)
+    seats_m = [spot.position_m for spot in layout.spots]
+    groups_m = [seats_m[group::GROUPS] for group in chain.groups]
+    if not follow(seats_m[chain.start], groups_m, hops, margin_m):
         raise NoRoomError
-    return groups[-1], path[-1]
-
-
-def _is_plainly_ranked(ranked: list[Spot], point_m: Vec3) -> bool:
-    """Whether three objects are plainly ever farther from a point, in space and on the plan."""
-    for axes in (2, 3):
-        near_m, middle_m, far_m = (math.dist(point_m[:axes], s.position_m[:axes]) for s in ranked)
-        if middle_m < _PLAIN_RATIOS[0] * near_m or far_m < _PLAIN_RATIOS[1] * middle_m:
-            return False
-    return True
