@@ -1,15 +1,15 @@
 """Why the tabletop counts and relations need every part of their question."""
 
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
-from groundgym.envs.questions.tabletop import count
+from groundgym.envs.questions.tabletop import count, designs
 from groundgym.envs.questions.tabletop.balance import balance
+from groundgym.envs.questions.tabletop.count_relation import TOTALS
 from groundgym.envs.questions.tabletop.words import fits
 from tests.envs.test_contract import SIZE
 
@@ -88,29 +88,48 @@ def test_one_groups_count_says_little_about_which_is_larger(difficulty):
         assert best_guess(counts, answers, 1 / len(drawn)) < 0.6
 
 
+@pytest.mark.parametrize("total", sorted(set().union(*TOTALS.values())))
+def test_no_two_parts_give_a_count_on_one_side_away(total):
+    _, questions, chances = designs.pool(total)
+    forms = designs.CENSUS.form_of[questions.group]
+    assert best_guess(forms, questions.answer, chances) == pytest.approx(1 / 6, abs=0.01)
+    for rivals in questions.rivals():
+        assert best_guess(rivals, questions.answer, chances) < 0.41
+
+
 @pytest.mark.parametrize("difficulty", ["medium", "hard"])
-def test_every_answer_is_some_anchors_and_most_anchors_have_several(difficulty):
-    several = []
+def test_each_part_of_a_count_on_one_side_has_rivals_with_other_answers(difficulty):
+    task = QUESTION_TYPES["count_relation"]
+    answers = {name: [] for name in task.parts}
 
     def study(problem, views):
-        query = problem.query
-        sight = QUESTION_TYPES["count_relation"].sight(problem.scene, problem.cameras, views)
-        (anchor,) = sight.named(query.anchor)
-        members = sight.group(query.group)
-        counts = [[sight.holds(query.relation, a, b) for a in members].count(True) for b in members]
-        assert sorted(counts) == list(range(6))
-        groups = ({name: getattr(anchor, name)} for name in ("size", "material", "shape"))
-        solutions = (replace(query, group=group).solve(sight) for group in groups)
-        several.append(len({each.answer for each in solutions if each}) > 1)
+        sight = task.sight(problem.scene, problem.cameras, views)
+        for name, part in task.parts.items():
+            solutions = (each.solve(sight) for each in part.variants(sight, problem.query, name))
+            answers[name].append(len({each.answer for each in solutions if each}))
 
     ProblemGenerator("count_relation", difficulty=difficulty, **SIZE).generate(range(40), study)
-    assert np.mean(several) > 0.7
+    for counts in answers.values():
+        assert min(counts) > 1
+        assert np.mean(counts) > 3
 
 
-@pytest.mark.parametrize("name", ["relation", "count_relation"])
-def test_of_two_rungs_the_lower_in_the_picture_is_often_the_farther(name):
+def test_of_a_member_and_its_anchor_the_lower_in_the_picture_is_often_the_farther():
     lower_is_nearer = []
-    for problem in ProblemGenerator(name, **SIZE).generate(range(240)):
+    for problem in ProblemGenerator("count_relation", **SIZE).generate(range(240)):
+        if problem.metadata["relation"] in ("front", "behind"):
+            places_m = {o.id: o.position_m for o in problem.scene.objects}
+            anchor = problem.metadata["ref"]
+            for member in set(problem.metadata["objects"]) - {anchor}:
+                pixels, depths_m = problem.cameras[0].project([places_m[anchor], places_m[member]])
+                assert abs(depths_m[0] - depths_m[1]) > 0.4
+                lower_is_nearer.append((pixels[0, 1] > pixels[1, 1]) == (depths_m[0] < depths_m[1]))
+    assert 0.35 < np.mean(lower_is_nearer) < 0.65
+
+
+def test_of_two_rungs_the_lower_in_the_picture_is_often_the_farther():
+    lower_is_nearer = []
+    for problem in ProblemGenerator("relation", **SIZE).generate(range(240)):
         if problem.metadata["relation"] in ("front", "behind"):
             named = [
                 o.position_m for o in problem.scene.objects if o.id in problem.metadata["objects"]

@@ -1,29 +1,26 @@
 """How many objects fit a description on one side of another.
 
-Above easy, three groups of six stand on a ladder of eight, each a rung after the last. The anchor
-is any member of the group, so a group allows every answer, and most anchors allow two or three.
+Above easy, a scene is a design with its attributes relabelled and its axes mirrored or swapped. One
+design is asked about with many groups and anchors, and along both axes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from types import MappingProxyType
 
+import numpy as np
+
 from groundgym.envs.questions.difficulty import DIFFICULTIES, Difficulty
 from groundgym.envs.questions.parts import Group, Name, OneOf, Solution
-from groundgym.envs.questions.tabletop.held_out import HELD_OUT
-from groundgym.envs.questions.tabletop.ladder import (
-    RUNGS,
-    TO_THE_FIRST,
-    OrderQuestion,
-    on_side,
-    plan_a_ladder,
-)
+from groundgym.envs.questions.tabletop.crowd import WIDE_ASPECTS, CrowdQuestion
+from groundgym.envs.questions.tabletop.designs import CENSUS, looks_of, pool
+from groundgym.envs.questions.tabletop.grid import FOV_Y_DEG, PITCH_DEG, is_central, place_in_grid
+from groundgym.envs.questions.tabletop.ladder import on_side
 from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.staging import Plan
 from groundgym.envs.questions.tabletop.words import (
     Description,
-    Look,
     confusable,
     draw_description,
     draw_look,
@@ -34,8 +31,7 @@ from groundgym.envs.questions.wordings.counts import COUNT_RELATION
 from groundgym.scenes.layout import Layout
 from groundgym.scenes.relations import RELATIONS
 
-_GROUPED_BY = ("size", "material", "shape")  # Colour is left to name the members.
-_MOST_OBJECTS = 14
+TOTALS = {"medium": (12, 13), "hard": (13, 14)}  # Of objects in a design.
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class CountRelationQuery:
         return Solution(str(sides.count(True)), [anchor, *members], metadata)
 
 
-class CountRelation(OrderQuestion):
+class CountRelation(CrowdQuestion):
     name = "count_relation"
     answer_type = "count"
     summary = "how many objects fit a description on one side of another"
@@ -69,18 +65,43 @@ class CountRelation(OrderQuestion):
         return tuple(map(str, range(difficulty.max_subcount)))
 
     def plan(self, dice: Random, level: Difficulty) -> Plan:
-        count, relation = dice.randrange(level.max_subcount), dice.choice(RELATIONS)
-        if level.max_objects < RUNGS:
-            return self._plan_two_sides(dice, level, relation, count)
-        total = min(self.draw_total(dice, level, at_least=RUNGS), _MOST_OBJECTS)
-        groups = [{name: dice.choice(level.palette[name])} for name in dice.sample(_GROUPED_BY, 3)]
-        looks, first = _draw_stairs(dice, level, groups, total), dice.randrange(len(groups))
-        members = looks[first : first + level.max_subcount]
-        anchor = members[count if relation in TO_THE_FIRST else -1 - count]
-        # Always in full, as a shape that is a name by itself would be at an end of the ladder.
-        name = {"color": anchor["color"], "shape": anchor["shape"]}
-        query = CountRelationQuery(groups[first], name, relation)
-        return plan_a_ladder(query, str(count), looks[:RUNGS], looks[RUNGS:])
+        relation = dice.choice(RELATIONS)
+        if level.name in TOTALS:
+            return self._plan_a_design(dice, dice.choice(TOTALS[level.name]), relation)
+        return self._plan_two_sides(dice, level, relation, dice.randrange(level.max_subcount))
+
+    def new_layout(self, dice: Random, level: Difficulty, plan: Plan, zoom: float) -> Layout:
+        # Across the picture, even a little roll would outweigh the rows between two ranks.
+        return super().new_layout(dice, replace(level, max_roll_deg=0.0), plan, zoom)
+
+    def _plan_a_design(self, dice: Random, total: int, relation: str) -> Plan:
+        designs, questions, chances = pool(total)
+        n = np.searchsorted(chances.cumsum(), dice.random() * chances.sum())
+        design, anchor = designs[questions.design[n]], int(questions.anchor[n])
+        old_axis, old_side = divmod(int(questions.relation[n]), 2)
+        axis, side = divmod(RELATIONS.index(relation), 2)
+        along, across = design[:, old_axis], design[:, 1 - old_axis]
+        along = along if side == old_side else total - 1 - along
+        across = across if dice.random() < 0.5 else total - 1 - across
+        columns, rows = (each.tolist() for each in ((across, along) if axis else (along, across)))
+        spell = CENSUS.spelling(dice, CENSUS.palette)
+        looks = [spell(CENSUS.looks[look]) for look in looks_of(design).tolist()]
+        # Only every other central column has room for a large object.
+        roomy = [n for n in range(dice.randrange(2), total, 2) if is_central(n, total)]
+        for look, column, row in zip(looks, columns, rows, strict=True):
+            # So that the farther of two often seems the larger.
+            is_large = column in roomy and dice.random() < 1.5 * (row - 3) / total
+            look["size"] = "large" if is_large else "small"
+        name = {key: looks[anchor][key] for key in ("color", "shape")}
+        return Plan(
+            CountRelationQuery(spell(CENSUS.descriptions[questions.group[n]]), name, relation),
+            str(questions.answer[n]),
+            partial(place_in_grid, looks, columns, rows, anchor),
+            extras=(),
+            pitch_deg=PITCH_DEG,
+            fov_y_deg=FOV_Y_DEG,
+            aspects=WIDE_ASPECTS,
+        )
 
     def _plan_two_sides(self, dice: Random, level: Difficulty, relation: str, count: int) -> Plan:
         group = draw_description(dice, level)
@@ -106,22 +127,3 @@ class CountRelation(OrderQuestion):
     def propose(self, dice: Random, sight: Sight) -> CountRelationQuery | None:
         names, group = sight.draw_names(dice, 1), draw_description(dice, DIFFICULTIES["medium"])
         return CountRelationQuery(group, names[0], dice.choice(RELATIONS)) if names else None
-
-
-def _draw_stairs(
-    dice: Random, level: Difficulty, groups: list[Description], total: int
-) -> list[Look]:
-    """Objects with names of their own, of which group n has a run that starts at the nth."""
-    colors = {
-        shape: [color for color in level.palette["color"] if color not in held]
-        for shape, held in HELD_OUT.items()
-    }
-    looks: list[Look] = []
-    while len(looks) < total:
-        look: Look = {}
-        for first, group in enumerate(groups):
-            is_member = first <= len(looks) < first + level.max_subcount
-            look |= group if is_member else near_miss(dice, level, group)
-        if spare := colors[look["shape"]]:
-            looks.append(look | {"color": spare.pop(dice.randrange(len(spare)))})
-    return looks

@@ -20,7 +20,7 @@ HELD_OUT = {
 }
 _USUAL = {shape: [c for c in COLORS if c not in held] for shape, held in HELD_OUT.items()}
 # A colour that is named without a shape has to be one that every shape may have.
-_FREE = [color for color in COLORS if all(color in usual for usual in _USUAL.values())]
+FREE_COLORS = [color for color in COLORS if all(color in usual for usual in _USUAL.values())]
 _COLORS = list(COLORS)
 _MAX_SWAPS = 500
 
@@ -96,7 +96,9 @@ def _usual_renaming(dice: Random, scene: Scene, pairs: list[Pair]) -> dict[Pair,
     """One permutation for all shapes. What the query's colours become depends on it alone."""
     new = {color: color for color in COLORS}
     for _ in range(_MAX_SWAPS):
-        barred = [c for c, shape in pairs if new[c] not in (_USUAL[shape] if shape else _FREE)]
+        barred = [
+            c for c, shape in pairs if new[c] not in (_USUAL[shape] if shape else FREE_COLORS)
+        ]
         if not barred:
             break
         one, other = dice.choice(barred), dice.choice(_COLORS)
@@ -107,7 +109,7 @@ def _usual_renaming(dice: Random, scene: Scene, pairs: list[Pair]) -> dict[Pair,
         # Its rivals are groups of one colour too, so the largest get colours that keep them whole.
         counts, said = Counter(item.color for item in scene.objects), dict(pairs)
         rivals = sorted((c for c in COLORS if c not in said), key=lambda color: -counts[color])
-        best = sorted((new[color] for color in rivals), key=lambda color: color not in _FREE)
+        best = sorted((new[color] for color in rivals), key=lambda color: color not in FREE_COLORS)
         new |= zip(rivals, best, strict=True)
     return {(color, shape): new[color] for color in COLORS for shape in (*HELD_OUT, None)}
 
