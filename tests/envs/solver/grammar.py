@@ -5,7 +5,7 @@ import re
 from tests.envs.solver.refusal import only, require
 
 SIDE = "LEFT|RIGHT|FRONT|BEHIND|NEARER|FARTHER|ABOVE|BELOW"
-_MORE = r"more|greater|higher|outnumber|exceed|beat|left over|majority"
+_MORE = r"more|greater|higher|outnumber|exceed|beat|left over"
 _FEWER = r"fewer|less|lower|rarer|shorter supply|outnumbered by"
 _NEAR = r"(?i)\b(?:closest|closer|nearest|shortest|smallest|least|soonest|minimizes)\b"
 _FAR = r"(?i)\b(?:farthest|furthest|farther|longest|greatest|maximizes)\b"

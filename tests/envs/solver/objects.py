@@ -25,8 +25,6 @@ def count(reader):
 
 def compare(reader):
     larger, smaller = map(reader.group, grammar.larger_and_smaller(reader.question))
-    if reader.question.says("majority|paired"):
-        require(set(larger).isdisjoint(smaller), "this wording needs groups that share nothing")
     return len(larger) > len(smaller)
 
 
