@@ -39,7 +39,8 @@ def problem_options(args: argparse.Namespace) -> dict[str, Any]:
         name, equals, value = pair.partition("=")
         if not equals:
             raise ValueError(f"--option takes NAME=VALUE, not {pair!r}")
-        options[name] = {"true": True, "false": False}.get(value.lower(), value)
+        said = {"true": True, "false": False}.get(value.lower(), value)
+        options[name] = split_names([value]) if name == "tasks" else said
     return options
 
 

@@ -8,12 +8,7 @@ from random import Random
 import numpy as np
 
 from groundgym._checks import check_choice, check_int
-from groundgym.envs.problems.asking import (
-    MAX_PER_TYPE,
-    askable_tasks,
-    generate_questions,
-    revision_of,
-)
+from groundgym.envs.problems.asking import MAX_PER_TYPE, askable_tasks, generate_questions
 from groundgym.envs.problems.generator import SIDE_RANGE_PX, SPLITS, ProblemGenerator
 from groundgym.envs.problems.problem import Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
@@ -82,7 +77,7 @@ class SharedScenes:
         """Of each type that is asked."""
         shots = {"image": self.views, "video": self.video_frames}
         asked = (name for modality in shots if shots[modality] for name in self._tasks(modality))
-        return {name: revision_of(name) for name in asked}
+        return {name: QUESTION_TYPES[name].revision for name in asked}
 
     def _tasks(self, modality: str) -> list[str]:
         return [name for name in askable_tasks(modality) if name in self.tasks]

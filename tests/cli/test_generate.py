@@ -235,5 +235,5 @@ def test_an_unfinished_version_1_folder_resumes_unless_its_problems_have_changed
     out = shutil.copytree(V1 / "unfinished-video", tmp_path / "video")
     flags = ["--num-scenes", "2", "--types", "video_count", "--views", "0", "--video-frames", "2"]
     assert generate(out, *flags) == 1
-    assert "revisions.video_count 1, not 3" in capsys.readouterr().err
+    assert "revisions.video_count 1, not 2" in capsys.readouterr().err
     assert files(out) == files(V1 / "unfinished-video")

@@ -46,3 +46,10 @@ def test_show_names_a_bad_argument_in_one_line(arguments, message, tmp_path, mon
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_mix_takes_its_tasks_as_a_list(tmp_path, capsys):
+    arguments = ["show", "SpatialMix-v0", "-n", "1", "--out", str(tmp_path / "a.png"), *SMALL]
+    assert main([*arguments, "--option", "tasks=count,relatoin"]) == 1
+    assert "not 'relatoin'" in capsys.readouterr().err
+    assert main([*arguments, "--option", "tasks=count,relation"]) == 0

@@ -75,7 +75,7 @@ def generate_questions(
     ]
     return [
         Problem(
-            **vars(replace(question, revision=revision_of(question.task))),
+            **vars(replace(question, revision=QUESTION_TYPES[question.task].revision)),
             id=f"{scene.id}_q{number:03}",
             scene_id=scene.id,
             images=views.rgb,
@@ -94,11 +94,6 @@ def askable_tasks(modality: str) -> dict[str, TabletopQuestion]:
         for name, task in QUESTION_TYPES.working().items()
         if isinstance(task, TabletopQuestion) and task.modality == modality
     }
-
-
-def revision_of(name: str) -> int:
-    """The type's own revision, plus the changes to how its questions are picked here."""
-    return QUESTION_TYPES[name].revision + (QUESTION_TYPES[name].modality == "video")
 
 
 def _pick(
