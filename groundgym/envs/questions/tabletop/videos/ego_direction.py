@@ -114,8 +114,9 @@ def _clues(shot: Shot, triples: Indices) -> Indices:
     (standing, facing, target), count = triples.T, len(shot.spots)
     pairs = [standing * count + facing, standing * count + target, facing * count + target]
     phases = shot.glimpses() @ np.exp(1j * math.tau * np.arange(VIDEO_FRAMES) / VIDEO_FRAMES)
-    lags = np.abs(np.angle(phases[:, None] * phases.conj())).ravel() / math.pi
-    classes = (lags * _LAGS).astype(int).clip(max=_LAGS - 1)
+    # Lags often fall on the edge of a class, where a processor's rounding would pick the side.
+    lags = np.abs(np.angle((phases[:, None] * phases.conj()).round(9) + 0.0)).ravel() / math.pi
+    classes = (lags * _LAGS).round(6).astype(int).clip(max=_LAGS - 1)
     return np.array([*pairs, sum(classes[pair] * _LAGS**n for n, pair in enumerate(pairs))])
 
 
