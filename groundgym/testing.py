@@ -13,7 +13,7 @@ import numpy as np
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator, Question
 from groundgym.envs.problems.audit import audit_questions
-from groundgym.envs.questions.base import VIDEO_FRAMES, QuestionType
+from groundgym.envs.questions.base import QuestionType
 from groundgym.envs.questions.tabletop import Solution, TabletopQuestion
 from groundgym.household.backend import MujocoEpisode
 from groundgym.household.expert.policy import Routine
@@ -36,7 +36,7 @@ def check_question_type(name: str) -> None:
     for difficulty, level in DIFFICULTIES.items():
         generator = ProblemGenerator(name, difficulty=difficulty, width=160, height=120)
         task, problems = QUESTION_TYPES[name], generator.generate(range(4))
-        answers, frames = task.answers(level), VIDEO_FRAMES if task.modality == "video" else 1
+        answers, frames = task.answers(level), task.num_frames
         for problem in problems:
             at, answer = problem.id, problem.answer
             posed = problem.task, problem.answer_type, problem.modality, len(problem.images)

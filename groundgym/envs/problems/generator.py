@@ -13,7 +13,7 @@ import numpy as np
 from groundgym._checks import brief, check_choice, check_int
 from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
-from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Settings
+from groundgym.envs.questions.base import Draft, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import Render, render_batch
@@ -68,12 +68,9 @@ class ProblemGenerator:
 
     @property
     def picture_format(self) -> PictureFormat:
-        modalities = {QUESTION_TYPES[task].modality for task in self.tasks}
+        lengths = {QUESTION_TYPES[task].num_frames for task in self.tasks}
         return PictureFormat(
-            width=self.width,
-            height=self.height,
-            frames=VIDEO_FRAMES if "video" in modalities else 1,
-            padded=len(modalities) > 1,
+            width=self.width, height=self.height, frames=max(lengths), padded=len(lengths) > 1
         )
 
     def task_of(self, seed: int) -> str:

@@ -95,7 +95,8 @@ class QuestionType(ABC):
     name: str
     answer_type: str
     summary: str
-    modality = "image"  # A "video" has VIDEO_FRAMES cameras.
+    modality = "image"  # A "video" has `video_frames` cameras.
+    video_frames = VIDEO_FRAMES  # Or fewer: a pair of views is a video of two.
     revision = 1  # Raise it with any change to what a seed gives.
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
     parts: Mapping[str, Part] = MappingProxyType({})  # Of its queries, by field, for the audit.
@@ -104,6 +105,10 @@ class QuestionType(ABC):
     @property
     def env_id(self) -> str:
         return env_id_of(self.name)
+
+    @property
+    def num_frames(self) -> int:
+        return self.video_frames if self.modality == "video" else 1
 
     @property
     def phrasebook(self) -> Wordings:

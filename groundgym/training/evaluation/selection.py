@@ -16,7 +16,6 @@ from groundgym.envs import (
 )
 from groundgym.envs.frozen.photos import holds_photos
 from groundgym.envs.frozen.scene_bench import HUB_ID
-from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.envs.registration import SPATIAL_ENV, registered
 from groundgym.envs.spatial.ids import generator_of
 from groundgym.scenes.samplers import MAX_FRAMES
@@ -96,16 +95,13 @@ class Selection:
 
 
 def _require_whole_videos(tasks: Iterable[str], max_frames: int) -> None:
-    videos = [
-        task
-        for task in tasks
-        if task in QUESTION_TYPES and QUESTION_TYPES[task].modality == "video"
-    ]
-    if check_int("max_frames", max_frames, 1) < VIDEO_FRAMES and videos:
-        raise ValueError(
-            f"{videos[0]} needs all {VIDEO_FRAMES} of its frames, so --max-frames {max_frames} "
-            "would make it unanswerable: leave the videos out with --types"
-        )
+    check_int("max_frames", max_frames, 1)
+    for task in tasks:
+        if task in QUESTION_TYPES and (needed := QUESTION_TYPES[task].num_frames) > max_frames:
+            raise ValueError(
+                f"{task} needs all {needed} of its frames, so --max-frames {max_frames} "
+                "would make it unanswerable: leave the videos out with --types"
+            )
 
 
 def _require_split(questions: Iterable[Question], wanted: str | None, *, default: str) -> None:
