@@ -89,13 +89,13 @@ class Thorough(Voice):
 
     def __init__(self, dice, met):
         super().__init__(dice)
-        self.dice, self.met, self.offered, self.chosen = dice, met, set(), set()
+        self.dice, self.met, self.offered, self.picked = dice, met, set(), set()
 
     def pick(self, familiar, novel=()):
         choices = [*familiar, *novel]
         choice = self.dice.choice([each for each in choices if each not in self.met] or choices)
         self.offered.update(choices)
-        self.chosen.add(choice)
+        self.picked.add(choice)
         return choice
 
 
@@ -117,7 +117,7 @@ def meet_wordings(found, met, voices=30):
             if voice.offered <= met:
                 break
             assert_agrees(asked, world)
-            met.update(choice for choice in voice.chosen if is_used(choice, asked.prompt))
+            met.update(choice for choice in voice.picked if is_used(choice, asked.prompt))
     return offered
 
 
@@ -227,7 +227,7 @@ def test_swapped_names_are_caught_in_every_template(task, first, second):
     while not met >= {*book.familiar, *book.novel}:
         asked = reworded(swapped, voice := Thorough(dice, met))
         assert disagreement(asked, world).startswith("the solver says"), asked.prompt
-        met |= voice.chosen
+        met |= voice.picked
 
 
 def test_the_command_prints_each_agreement_and_every_disagreement(capsys, monkeypatch):
