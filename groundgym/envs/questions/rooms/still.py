@@ -67,7 +67,7 @@ class RoomQuestion(QuestionType):
             for _ in range(_ROOMS_PER_WORDING):
                 if not (stage := self._first_stage(dice, words, settings, holds)):
                     break
-                room = _furnished(stage, settings)
+                room = furnished(stage, settings)
                 confirm = partial(self._confirm, room, stage, settings, holds)
                 yield Draft(room, (stage.camera,), confirm, settings.options["antialias"])
 
@@ -112,7 +112,8 @@ class RoomQuestion(QuestionType):
         return self.pose(query, solution, convention=settings.options.get("convention", "unit"))
 
 
-def _furnished(stage: Stage, settings: Settings) -> Room:
+def furnished(stage: Stage, settings: Settings) -> Room:
+    """The room around a stage, which leaves the staged things in view."""
     layout, words = stage.layout, stage.words
     stage.clear_the_view()
     add_furniture(layout, open_floor=stage.platform.name == ROOM_KINDS[layout.kind].table)
