@@ -1,8 +1,8 @@
 """What a catalogue entry is, and the table that holds them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import NamedTuple, TypeVar
 
@@ -54,6 +54,7 @@ class Item:
     supports: tuple[Support, ...]
     has_front: bool
     mass_kg: float | None
+    scale: float = 1.0  # Of its lengths, against the catalogue's.
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -154,3 +155,19 @@ def make_item(name: str, color: str | None = None) -> Item:
     colors = ITEM_COLORS[check_choice("name", name, _ENTRIES)]
     color = colors[0] if color is None else check_choice(f"the {name}'s color", color, colors)
     return _ENTRIES[name](color)
+
+
+@lru_cache(maxsize=256)
+def scaled(item: Item, scale: float) -> Item:
+    """A catalogue item at another size, to be looked at: nothing stands on it."""
+    if scale == 1:
+        return item
+
+    def times(lengths_m: Vec3) -> Vec3:
+        return scale * lengths_m[0], scale * lengths_m[1], scale * lengths_m[2]
+
+    solid, trim = (
+        tuple(replace(p, center_m=times(p.center_m), half_size_m=times(p.half_size_m)) for p in own)
+        for own in (item.solid, item.trim)
+    )
+    return replace(item, solid=solid, trim=trim, supports=(), scale=scale)

@@ -186,6 +186,7 @@ class Furnishing:
             color=item.color,
             position_m=(origin.x_m, origin.y_m, z_m),
             yaw_rad=area.yaw_rad,
+            scale=item.scale,
         )
         self.objects.append(thing)
         self.platforms += platforms_of(thing)

@@ -9,6 +9,7 @@ import numpy as np
 from groundgym._checks import as_int, as_text, check_choice, check_int, check_number
 from groundgym.scenes.camera import finite_vec3
 from groundgym.scenes.catalogue import Item, make_item
+from groundgym.scenes.catalogue.item import scaled
 from groundgym.scenes.catalogue.parts import WHITE, around, box, fabric, shade
 from groundgym.scenes.primitives import (
     Drawing,
@@ -70,6 +71,7 @@ class RoomObject:
     color: str
     position_m: Vec3
     yaw_rad: float
+    scale: float = 1.0
     footprint: Footprint = field(init=False, repr=False, compare=False)
     top_m: float = field(init=False, repr=False, compare=False)
 
@@ -80,7 +82,7 @@ class RoomObject:
 
     @property
     def item(self) -> Item:
-        return make_item(self.name, self.color)
+        return scaled(make_item(self.name, self.color), self.scale)
 
     @property
     def center_m(self) -> Vec3:
@@ -156,6 +158,7 @@ class Room:
                 "color": thing.color,
                 "position": list(thing.position_m),
                 "yaw": thing.yaw_rad,
+                **({} if thing.scale == 1 else {"scale": thing.scale}),
             }
             for thing in self.objects
         ]
@@ -212,10 +215,13 @@ def _light_from_dict(data: Mapping[str, Any]) -> Light:
 
 
 def _object_from_dict(data: Mapping[str, Any]) -> RoomObject:
+    if (scale := check_number("scale", data.get("scale", 1.0))) <= 0:
+        raise ValueError(f"an object's scale must be above 0, not {scale!r}")
     return RoomObject(
         id=check_int("id", as_int(data["id"]), 0, 32767),
         name=data["name"],
         color=data["color"],
         position_m=finite_vec3("position", data["position"]),
         yaw_rad=check_number("yaw", data["yaw"]),
+        scale=scale,
     )

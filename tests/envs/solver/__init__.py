@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import facing, frames, objects, space
+from tests.envs.solver import facing, frames, objects, sizes, space
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -33,6 +33,8 @@ def solve(text, world):
         return Answer(prompt.choose(_choice(prompt)(reader)))
     if "yes or no" in prompt.instruction:
         return Answer("yes" if _test(prompt)(reader) else "no")
+    if prompt.question.says(sizes.ASKS_A_SIZE):
+        return Answer(f"{sizes.longest_dimension(reader):.3f}")
     if "meters" in prompt.instruction:
         return Answer(f"{objects.distance(reader):.3f}")
     return Answer(str(objects.count(reader)))

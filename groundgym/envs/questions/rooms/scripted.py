@@ -2,8 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +26,10 @@ if TYPE_CHECKING:
     from groundgym.renderers import Render
 
 Staged = tuple[Room, tuple[Camera, ...]]
-_MAX_STAGINGS = 20_000
+_MAX_SCRIPTS = 20
+# A script that is this hard to stage is dropped, or one seed could stop a training run.
+_STAGINGS_PER_SCRIPT = 1000
+_ROOMS_PER_SCRIPT = 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,18 +52,17 @@ class ScriptedQuestion(QuestionType):
 
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice = dice_from(rng)
+        for _ in range(_MAX_SCRIPTS):
+            script, words = self._script_of(dice, settings)
+            for room, cameras in islice(_stagings(script, words, settings), _ROOMS_PER_SCRIPT):
+                yield Draft(room, cameras, partial(self._confirm, script, room, cameras))
+
+    def _script_of(self, dice: Random, settings: Settings) -> tuple[Script, Words]:
         while True:
-            script = self.script(dice, settings.difficulty)
-            topic = Topic(frame="camera", relation="", on_floor=True, anchors=[script.lead])
-            words = replace(topic.draw_words(dice), kind=dice.choice(list(ROOM_KINDS)))
-            if is_held_out(script.lead, words.kind) == (settings.split == "novel"):
-                break
-        for _ in range(_MAX_STAGINGS):
-            try:
-                room, cameras = script.stage(words, settings)
-            except NoRoomError:
-                continue
-            yield Draft(room, cameras, partial(self._confirm, script, room, cameras))
+            script, kind = self.script(dice, settings.difficulty), dice.choice(list(ROOM_KINDS))
+            if is_held_out(script.lead, kind) == (settings.split == "novel"):
+                topic = Topic(frame="camera", relation="", on_floor=True, anchors=[script.lead])
+                return script, replace(topic.draw_words(dice), kind=kind)
 
     def _confirm(
         self, script: Script, room: Room, cameras: Sequence[Camera], views: "Render"
@@ -69,3 +73,9 @@ class ScriptedQuestion(QuestionType):
         if solution is None or solution.answer != script.answer:
             return None
         return self.pose(script.query, solution)
+
+
+def _stagings(script: Script, words: Words, settings: Settings) -> Iterator[Staged]:
+    for _ in range(_STAGINGS_PER_SCRIPT):
+        with suppress(NoRoomError):
+            yield script.stage(words, settings)
