@@ -105,6 +105,7 @@ def make_switch(env_id, options):
 
 
 ONE_ID_PER_SPACE = ["SpatialCount-v0", "SpatialVideoCount-v0", "SpatialMix-v0"]
+ONE_ID_PER_SPACE += ["SpatialCameraMotion-v0"]
 
 
 def test_the_async_test_reaches_every_id(make):

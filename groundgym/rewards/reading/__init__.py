@@ -8,7 +8,7 @@ from typing import Any
 
 from groundgym.rewards.reading.choices import Choices, Quantities, Things
 from groundgym.rewards.reading.counts import Counts
-from groundgym.rewards.reading.headings import HEADING, Headings
+from groundgym.rewards.reading.headings import HEADING, MOTION, Headings, Motions
 from groundgym.rewards.reading.lengths import Length, Lengths
 from groundgym.rewards.reading.mentions import Vocabulary
 from groundgym.rewards.reading.ratios import ASKS_A_RATIO, Ratios
@@ -69,6 +69,8 @@ def _choices(options: tuple[str, ...], question: str) -> Choices:
         return Things(options, question)
     if "toward the camera" in texts and are_all(HEADING):
         return Headings(options, question)
+    if are_all(MOTION):
+        return Motions(options, question)
     are_lengths = re.search(r"\d\.\d", " ".join(texts)) or _ASKS_A_LENGTH.search(question)
     quantities = Counts() if are_all(Counts.pattern) and not are_lengths else Lengths()
     # After "which", "2" is the name of an object.

@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import facing, frames, objects, sizes, space
+from tests.envs.solver import facing, frames, motion, objects, sizes, space
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -43,6 +43,8 @@ def solve(text, world):
 def _choice(prompt):
     if set(prompt.options) == set(facing.WAYS):
         return facing.way
+    if all(option.startswith(motion.VERBS) for option in prompt.options):
+        return motion.motion
     if all(option in COLORS for option in prompt.options):
         return objects.follow_hops
     if all(option.startswith(("front-", "back-")) for option in prompt.options):
