@@ -42,11 +42,11 @@ _THINGS = (
     "toy duck",
     "toy truck",
 )
-_SIZES_M = (0.2, 1.7)  # Wide enough that no constant earns an MRA of 0.3.
-_CAST = 3  # Each is twice the size of the last, so that one's size earns nothing for another.
+_SIZES_M = (0.2, 1.9)  # Wide enough that no constant earns an MRA of 0.3.
+_CAST = 3  # Each is over twice the last, so that one's size earns nothing for another.
 _TILED = ("checker", "terracotta")  # The joints of paler tiles fade with distance.
 _STANDS = ("stool", "side table", "coffee table")
-_SPAN_PX = (40, 72)  # Of the longest side, at 320x240.
+_SPAN_PX = (42, 74)  # Of the longest side, at 320x240.
 _FOOT_PX = (55, 100)  # From the middle of the picture down to the floor under the nearest thing.
 _MAX_ASKEW_DEG = 35  # Of a long side, from square to the line of sight.
 _FOV_Y_DEG = (52, 74)
@@ -72,7 +72,7 @@ class SizeQuery:
 
     def solve(self, sight: View) -> Solution | None:
         thing = sight.named(self.subject)
-        return thing and Solution(f"{max(thing.item.size_m):.2f}", [thing])
+        return Solution(f"{max(thing.item.size_m):.2f}", [thing]) if thing else None
 
 
 class ObjectSize(ScriptedQuestion):
