@@ -1,8 +1,8 @@
 """How the camera moved between two views, where only parallax tells a step from a rotation."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from types import MappingProxyType
@@ -12,7 +12,7 @@ import numpy as np
 
 from groundgym.envs.questions.base import LETTERS, Settings
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.parts import OneOf, Solution
+from groundgym.envs.questions.parts import Part, Solution
 from groundgym.envs.questions.rooms.framing import Shot, first_of, needed, outline
 from groundgym.envs.questions.rooms.motions import (
     AHEAD,
@@ -71,6 +71,15 @@ class MotionQuery:
         return Solution(LETTERS[self.options.index(motion)], near + far, {"motion": motion})
 
 
+class Order(Part):
+    """Which of the two frames came first."""
+
+    choices = 2
+
+    def variants(self, sight: Any, query: Any, name: str) -> Iterable[Any]:
+        return query, replace(query, is_reversed=True)
+
+
 class CameraMotion(ScriptedQuestion):
     name = "camera_motion"
     answer_type = "choice"
@@ -78,7 +87,7 @@ class CameraMotion(ScriptedQuestion):
     modality = "video"
     video_frames = 2
     wordings = CAMERA_MOTION
-    parts = MappingProxyType({"is_reversed": OneOf(False, True)})
+    parts = MappingProxyType({"order": Order()})
 
     def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> TwoViews:
         return TwoViews(scene, cameras, views)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from groundgym.envs.questions.rooms.view import View
-from groundgym.scenes.camera import Camera
+from groundgym.scenes.camera import Camera, finite_vec3
 from groundgym.scenes.primitives import Floats, rotation_from_rpy
 from groundgym.scenes.rooms import Room, RoomObject
 
@@ -32,10 +32,9 @@ def moved(camera: Camera, motion: str, step_m: float, angle_rad: float) -> Camer
     level = _level_axes(camera)
     turn = level @ rotation_from_rpy((0, *(angle_rad * change[3:]))) @ level.T
     position_m = camera.position_m + level @ (step_m * change[:3])
+    up = finite_vec3("up", turn @ camera.up)
     gaze_m = turn @ np.subtract(camera.look_at_m, camera.position_m)
-    return replace(
-        camera, position_m=position_m, look_at_m=position_m + gaze_m, up=turn @ camera.up
-    )
+    return replace(camera, position_m=position_m, look_at_m=position_m + gaze_m, up=up)
 
 
 def motion_between(first: Camera, second: Camera) -> str:
