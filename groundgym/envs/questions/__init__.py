@@ -5,9 +5,12 @@ from typing import Any
 from groundgym._checks import brief, check_choice, check_int
 from groundgym._plugins import Registry
 from groundgym.envs.questions.base import QuestionType
+from groundgym.envs.questions.rooms.camera_motion import CameraMotion
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
+from groundgym.envs.questions.rooms.facing import Facing
+from groundgym.envs.questions.rooms.object_size import ObjectSize
 from groundgym.envs.questions.rooms.videos import (
     VideoClosest,
     VideoCount,
@@ -46,6 +49,9 @@ _OTHERS: tuple[QuestionType, ...] = (
     Configuration(),
     Compatibility(),
     Context(),
+    Facing(),
+    ObjectSize(),
+    CameraMotion(),
 )
 
 
