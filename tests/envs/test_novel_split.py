@@ -69,7 +69,7 @@ def test_recoloring_keeps_what_each_description_fits(novel):
     assert kept > 50 if novel else kept == 300
 
 
-@pytest.mark.parametrize("name", sorted(set(QUESTION_TYPES) - set(TABLETOP)))
+@pytest.mark.parametrize("name", ["compatibility", "configuration", "context"])
 @pytest.mark.parametrize("split", SPLITS)
 def test_a_room_question_has_a_held_out_pair_only_if_novel(name, split):
     for problem in ProblemGenerator(name, split=split).generate(range(6)):

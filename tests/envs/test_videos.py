@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.questions import SCENE_BENCH_TASKS
 from groundgym.envs.questions.tabletop.videos.groups import Groups, Showing
 from groundgym.envs.questions.tabletop.videos.paths import arc, loop, track
 from groundgym.envs.questions.tabletop.words import fits
 from groundgym.scenes.rig import turned
 
-VIDEOS = [name for name, task in QUESTION_TYPES.items() if task.modality == "video"]
+VIDEOS = [name for name in SCENE_BENCH_TASKS if QUESTION_TYPES[name].modality == "video"]
 MEDIUM = DIFFICULTIES["medium"]
 
 

@@ -59,7 +59,9 @@ def test_the_splits_share_no_sentence_and_only_novel_has_its_synonyms(name):
     tables = (lexicon.TABLETOP, lexicon.HOUSEHOLD, lexicon.RELATIONS, lexicon.HOPS, lexicon.VIEWS)
     kept = "|".join(word for table in tables for _, words in table.values() for word in words)
     for text in familiar:
-        assert not re.search(rf"\b(?<!cardboard )(?<!gift )({kept})(e?s)?\b", text), text
+        assert not re.search(rf"\b(?<!cardboard )(?<!gift )(?<!shipping )({kept})(e?s)?\b", text), (
+            text
+        )
 
 
 @pytest.mark.parametrize("name", QUESTION_TYPES)

@@ -5,6 +5,7 @@ from typing import Any
 from groundgym._checks import brief, check_choice, check_int
 from groundgym._plugins import Registry
 from groundgym.envs.questions.base import QuestionType
+from groundgym.envs.questions.rooms.appearance_order import VideoAppearanceOrder
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
@@ -46,6 +47,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Configuration(),
     Compatibility(),
     Context(),
+    VideoAppearanceOrder(),
 )
 
 

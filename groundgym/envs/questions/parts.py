@@ -102,3 +102,11 @@ class Options(Part):
 
     def things(self, sight: Seen, query: Any, name: str) -> Sequence[Thing]:
         return [thing for each in getattr(query, name) for thing in sight.group(each) or ()]
+
+
+class Sequences(Options):
+    """Options that are each several names, or several plain words, in order."""
+
+    def things(self, sight: Seen, query: Any, name: str) -> Sequence[Thing]:
+        names = [each for option in getattr(query, name) for each in option]
+        return [t for each in names if not isinstance(each, str) for t in sight.group(each) or ()]

@@ -13,6 +13,7 @@ from groundgym.rewards.reading.mentions import Vocabulary
 from groundgym.rewards.reading.ratios import ASKS_A_RATIO, Ratios
 from groundgym.rewards.reading.reader import read_answer
 from groundgym.rewards.reading.routes import Routes
+from groundgym.rewards.reading.sequences import Sequences
 from groundgym.rewards.reading.text import plain_text
 from groundgym.rewards.reading.things import COLOURS, SHAPE
 from groundgym.rewards.reading.yes_no import YesNo
@@ -64,6 +65,8 @@ def _choices(options: tuple[str, ...], question: str) -> Choices:
 
     if are_all(COLOURS) and Routes.fits(question):
         return Routes(options, question)
+    if Sequences.fits(texts):
+        return Sequences(options, question)
     if are_all(rf".+ {SHAPE}"):
         return Things(options, question)
     are_lengths = re.search(r"\d\.\d", " ".join(texts)) or _ASKS_A_LENGTH.search(question)

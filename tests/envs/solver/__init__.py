@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import frames, objects, space
+from tests.envs.solver import frames, objects, space, tours
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -39,6 +39,8 @@ def solve(text, world):
 
 
 def _choice(prompt):
+    if all(len(tours.steps_of(option)) > 1 for option in prompt.options):
+        return tours.sequence
     if all(option in COLORS for option in prompt.options):
         return objects.follow_hops
     if all(option.startswith(("front-", "back-")) for option in prompt.options):

@@ -13,7 +13,7 @@ from groundgym.envs.problems.audit.learning import (
     chances_of_candidates,
     earned_by_forest,
 )
-from groundgym.envs.questions.parts import Group, Name, Options
+from groundgym.envs.questions.parts import Group, Name, Options, Sequences
 from groundgym.scenes.primitives import Floats
 
 # A table with a row for each object, two coordinates first, and what else the learner may know.
@@ -76,8 +76,7 @@ def _earned(cases: Sequence[Case], glimpse: Glimpse) -> Floats:
         return max((earned_by_forest(features, payoffs) for payoffs in tries), key=np.mean)
     rows = []
     for case in cases:
-        (options,), shown = case.of_kind(Options), glimpse(case)
-        own = np.nan_to_num([_features(case, *shown, option) for option in options], nan=-9)
+        own = np.nan_to_num(_option_features(case, *glimpse(case)), nan=-9)
         below = (own[:, None] > own).sum(axis=1)  # Its rank, which ties must not disturb.
         rows.append(np.column_stack([own, below, own - own.min(axis=0)]))
     chances = chances_of_candidates(rows, [int(case.payoffs.argmax()) for case in cases])
@@ -87,6 +86,17 @@ def _earned(cases: Sequence[Case], glimpse: Glimpse) -> Floats:
             for case, own in zip(cases, chances, strict=True)
         ]
     )
+
+
+def _option_features(case: Case, table: Floats, extra: list[float]) -> list[list[float]]:
+    (things,) = case.of_kind(Options)
+    runs = next((case.values[n] for n, p in case.parts.items() if isinstance(p, Sequences)), None)
+    if runs is None:
+        return [_features(case, table, extra, thing) for thing in things]
+    return [
+        _features(case, table, [*extra, *(as_number(w) for w in run if isinstance(w, str))], *own)
+        for run, own in zip(runs, np.reshape(things, (len(runs), -1)), strict=True)
+    ]
 
 
 def _features(case: Case, table: Floats, extra: list[float], *option: int) -> list[float]:
@@ -99,7 +109,7 @@ def _features(case: Case, table: Floats, extra: list[float], *option: int) -> li
         length = math.hypot(*offset[:2])
         features += [*offset, *np.abs(offset), length, length / scale]
     for corner, first, second in permutations(points[:, 0] + 1j * points[:, 1], 3):
-        turned = (second - corner) * np.conj(first - corner) / max(abs(first - corner), 1e-6)
+        turned = (second - corner) * np.conj(first - corner) / max(1e-6, abs(first - corner))
         features += [turned.real, turned.imag, abs(turned.imag), abs(np.angle(turned))]
     # A group has no place of its own, only members on either side of each named thing.
     for members in case.of_kind(Group):

@@ -31,7 +31,7 @@ class Tour:
 
     def __init__(self, room: Room, cameras: Sequence[Camera], frames: "Render") -> None:
         self.pixels, self._things = frames.visible_pixels(), room.objects
-        self._views = [View(room, camera, frames[n]) for n, camera in enumerate(cameras)]
+        self.views = [View(room, camera, frames[n]) for n, camera in enumerate(cameras)]
         self._groups: dict[str, list[Centered] | None] = {}
 
     def group(self, description: Description) -> list[Centered] | None:
@@ -40,7 +40,7 @@ class Tour:
         if name not in self._groups:
             alike = [thing for thing in self._things if thing.name in lookalikes(name)]
             is_clear = all(
-                thing.name == name and any(view.shows(thing) for view in self._views)
+                thing.name == name and any(view.shows(thing) for view in self.views)
                 for thing in alike
             )
             self._groups[name] = [Centered(t.id, t.center_m) for t in alike] if is_clear else None
@@ -50,6 +50,11 @@ class Tour:
         """The object for each name, or None unless each fits just one."""
         found = [group[0] for name in names if (group := self.group(name)) and len(group) == 1]
         return found if len(found) == len(names) else None
+
+    def entrance(self, thing_id: int) -> int | None:
+        """The first frame that has any of an object, or None unless that one shows it plainly."""
+        frame = next(n for n, pixels in enumerate(self.pixels) if thing_id in pixels)
+        return frame if self.views[frame].shows(self._things[thing_id]) else None
 
     def descriptions(self) -> list[Description]:
         return [{"shape": name} for name in FLOOR_THINGS]

@@ -34,7 +34,7 @@ from groundgym.scenes.samplers import dice_from
 if TYPE_CHECKING:
     from groundgym.renderers import Render
 
-_SIDES_M = (5.6, 6.4)
+SIDES_M = (5.6, 6.4)
 _MIN_RADIUS_M = WALK_RADIUS_M + 0.65  # Nearer to the middle, a thing is below every frame.
 _MAX_RADIUS_M = 2.75
 _EXTRAS = {"easy": 1, "medium": 3, "hard": 6}
@@ -132,10 +132,10 @@ class WalkQuestion(FilmedQuestion):
                 break
         reserved = {other for name in plan.names for other in lookalikes(name)}
         for _ in range(_MAX_ROOMS):
-            furnished = furnish(dice, kind, without=reserved, open_floor=True, sides_m=_SIDES_M)
+            furnished = furnish(dice, kind, without=reserved, open_floor=True, sides_m=SIDES_M)
             cameras = walk(dice, VIDEO_FRAMES, settings.width, settings.height)
             if floor := _stage(furnished, plan, cameras):
-                _add_extras(floor, level)
+                add_extras(floor, level)
                 room = decorate(floor.layout, settings.scene_id)
                 if plan.floor:
                     room = replace(room, floor=plan.floor, rug=None)
@@ -161,12 +161,12 @@ def _stage(furnished: Furnishing, plan: WalkPlan, cameras: Sequence[Camera]) -> 
         floor = Floor(furnished.copy())
         with suppress(NoRoomError):
             things = plan.arrange(floor)
-            if not (plan.needs_two_frames and _share_a_frame(things, cameras)):
+            if not (plan.needs_two_frames and share_a_frame(things, cameras)):
                 return floor
     return None
 
 
-def _share_a_frame(things: list[RoomObject], cameras: Sequence[Camera]) -> bool:
+def share_a_frame(things: list[RoomObject], cameras: Sequence[Camera]) -> bool:
     if len(things) < 2:
         return False
     corners_m = np.array([thing.corners_m() for thing in things])
@@ -175,7 +175,7 @@ def _share_a_frame(things: list[RoomObject], cameras: Sequence[Camera]) -> bool:
     )
 
 
-def _add_extras(floor: Floor, level: Difficulty) -> None:
+def add_extras(floor: Floor, level: Difficulty) -> None:
     layout = floor.layout
     layout.reserve(Footprint(0, 0, WALK_RADIUS_M + 0.2, WALK_RADIUS_M + 0.2), 0, 0.1)
     others = [name for name in FLOOR_THINGS if name not in layout.without]

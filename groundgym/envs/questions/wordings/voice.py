@@ -42,6 +42,9 @@ class Wordings:
     def slots(self, query: Any) -> dict[str, Any]:
         return vars(query)
 
+    def option(self, voice: "Voice", value: Any, *, unlettered: bool) -> str:
+        return voice.format_field(value, "")
+
 
 class Voice(Formatter):
     """Keeps to one synonym for each word. Without `dice`, it always picks the plainest.
@@ -79,7 +82,8 @@ class Voice(Formatter):
         offer, template = self.pick(*OFFERS), wordings.template(self, query)
         slots = {"view": self.word(modality, lexicon.VIEWS), "object": "object"}
         text = self.vformat(template, (), slots | wordings.slots(query))
-        options = tuple(self.format_field(each, "") for each in getattr(query, "options", ()))
+        offered = getattr(query, "options", ())
+        options = tuple(wordings.option(self, each, unlettered=unlettered) for each in offered)
         if options and unlettered:
             return f"{text} {offer} {in_words(options)}", options
         return with_options(text, options), options

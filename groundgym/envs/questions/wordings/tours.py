@@ -1,0 +1,52 @@
+"""The sentences of the video questions that are asked only of rooms."""
+
+from typing import Any
+
+from groundgym.envs.questions.wordings.voice import Voice, Wordings
+
+
+class _Sequences(Wordings):
+    """Each option is several words in order."""
+
+    def option(self, voice: Voice, value: Any, *, unlettered: bool) -> str:
+        # Without letters, commas are what parts the options.
+        return (" then " if unlettered else ", ").join(voice.format_field(v, "") for v in value)
+
+
+def _listing(*templates: str) -> tuple[str, ...]:
+    names = "the {names[0]}, the {names[1]}, the {names[2]} and the {names[3]}"
+    return tuple(template.replace("{names}", names) for template in templates)
+
+
+APPEARANCE_ORDER = _Sequences(
+    note="Each thing appears in the first frame that shows any of it.",
+    familiar=_listing(
+        "In what order do {names} first appear in the {view}?",
+        "Order of first appearance of {names}?",
+        "What is the first-time appearance order of the following in the {view}: {names}?",
+        "Sort {names} by when each first shows up, earliest first.",
+        "Which order do {names} first come into view in?",
+        "Watch for {names}. In which order does the camera first see them?",
+        "List {names} in the order in which they first enter the frame.",
+        "As the {view} plays, in what sequence are {names} first seen?",
+        "Put {names} in order of first sighting, from earliest to latest.",
+        "Tell me the order in which {names} first become visible.",
+        "Can you tell me in what order {names} first turn up in this {view}?",
+        "Note the first frame that shows each of {names}. What order does that give?",
+        "Which sequence matches how {names} first appear?",
+        "Rank {names} by time of first appearance, starting with the earliest.",
+        "The camera passes {names}. In what order does it first show them?",
+        "I missed the {view}. In what order were {names} first shown?",
+        "Going from the first frame to the last, in what order do you first spot {names}?",
+        "Quick question: what order do {names} first pop up in?",
+        "Arrange {names} chronologically by first appearance.",
+        "Consider {names}. Identify the order in which the {view} first reveals them.",
+    ),
+    novel=_listing(
+        "In what succession do {names} make their debut?",
+        "A viewer ticks off {names} on first glimpsing each. In what order are they ticked?",
+        "Reconstruct the timeline on which {names} are initially encountered.",
+        "If {names} were credited in order of appearance, how would the credits run?",
+        "My friend wonders in what order the {view} introduces {names}. What should I say?",
+    ),
+)
