@@ -1,5 +1,6 @@
 """A spatial environment without text, for PPO and other methods that need numbers."""
 
+import math
 import re
 import zlib
 from collections.abc import Sequence
@@ -22,8 +23,8 @@ __all__ = ["DiscreteAnswers"]
 
 MAX_WORDS = 128
 VOCABULARY_SIZE = 8192
-# Steps of 8% put one within 5% of any distance from 0.2 to 20 m, which earns the full reward.
-_DISTANCES_M = tuple(f"{0.2 * 1.08**step:.3f}" for step in range(61))
+# Steps of 8% put one within 5% of any numeric answer from 0.2 up, which earns the full reward.
+_LEAST, _STEP = 0.2, 1.08
 _WORD = re.compile(r"\w+")
 
 
@@ -111,5 +112,6 @@ def _answers(source: ProblemGenerator, difficulty: str) -> tuple[str, ...]:
             raise ValueError(
                 f"the answers of {name} are {task.answer_type}, which are not discrete"
             )
-        answers += own or _DISTANCES_M
+        steps = math.ceil(math.log(task.largest_answer / _LEAST, _STEP))
+        answers += own or [f"{_LEAST * _STEP**step:.3f}" for step in range(steps + 1)]
     return tuple(dict.fromkeys(answers))

@@ -57,8 +57,9 @@ def score(
     """Score a model's reply. Bad text scores 0 and never raises.
 
     `answer` is a whole number for `count`, "yes" or "no" for `yesno`, a letter for `choice`,
-    metres for `numeric`, and the result of `points.encode_truth` for `points`. `options` are the
-    texts of choices A, B and so on. `convention` says how the reply writes points, and
+    metres for `numeric` (square metres if `question` asks for those), and the result of
+    `points.encode_truth` for `points`. `options` are the texts of choices A, B and so on.
+    `convention` says how the reply writes points, and
     `image_size` is the (width, height) that the model saw, by default the mask's.
     `question` helps to tell the answer from other figures. `strict` reads only the `<answer>`
     block. A `Reply` that is `truncated` scores only what it had committed to.

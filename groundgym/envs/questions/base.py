@@ -14,6 +14,7 @@ from groundgym.envs.questions.wordings.lexicon import Synonyms
 from groundgym.envs.questions.wordings.notes import notes
 from groundgym.envs.questions.wordings.voice import LETTERS as LETTERS
 from groundgym.envs.questions.wordings.voice import Voice, Wordings, is_open
+from groundgym.rewards.reading.areas import ASKS_AN_AREA
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Drawable
 
@@ -29,6 +30,7 @@ INSTRUCTIONS = {
     "choice": "Answer with the option's letter.",
     "numeric": "Answer with a single number, in meters.",
 }
+_IN_SQUARE_METERS = "Answer with a single number, in square meters."
 _IN_WORDS = "Answer with one of those, in words."
 
 
@@ -63,6 +65,8 @@ class Question:
     def __post_init__(self) -> None:
         if not self.prompt:
             instruction = INSTRUCTIONS.get(self.answer_type, "")
+            if self.answer_type == "numeric" and ASKS_AN_AREA.search(self.question):
+                instruction = _IN_SQUARE_METERS
             instruction = _IN_WORDS if is_open(self.question, self.options) else instruction
             object.__setattr__(self, "prompt", f"{self.question}\n{instruction}".rstrip())
 
@@ -100,6 +104,7 @@ class QuestionType(ABC):
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
     parts: Mapping[str, Part] = MappingProxyType({})  # Of its queries, by field, for the audit.
     wordings: Wordings | Sequence[str] = ()  # Templates, with a slot for each field of a query.
+    largest_answer = 20.0  # Of a numeric type, for those who must list the replies worth giving.
 
     @property
     def env_id(self) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from groundgym.rewards.reading.areas import ASKS_AN_AREA, Areas
 from groundgym.rewards.reading.choices import Choices, Quantities, Things
 from groundgym.rewards.reading.counts import Counts
 from groundgym.rewards.reading.lengths import Length, Lengths
@@ -37,6 +38,8 @@ def read(reply: str, answer_type: str, options: Sequence[str], question: str) ->
     vocabulary = _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
     if answer_type == "numeric" and ASKS_A_RATIO.search(question):
         vocabulary = Ratios()
+    elif answer_type == "numeric" and ASKS_AN_AREA.search(question):
+        vocabulary = Areas()
     return _plain(read_answer(reply, vocabulary, question))
 
 

@@ -86,7 +86,7 @@ class Lengths(Vocabulary[Length]):
         if _NOT_THE_DISTANCE.holds(before, after) or numbers.OPERAND.holds(before, after):
             return None
         is_bare = found["number"] and not found["unit"]
-        if is_bare and (numbers.is_aside(found) or not _CAN_FOLLOW_A_BARE_LENGTH.match(after)):
+        if is_bare and not can_be_bare(found):
             return None
         if _ONE_DIRECTION.holds(before, after):
             return Mention(*found.span(), None, is_minor=True)
@@ -100,6 +100,12 @@ class Lengths(Vocabulary[Length]):
         return gap == 0 or (is_rounded and gap <= _ROUNDING_TOLERANCE * abs(first.metres))
 
 
+def can_be_bare(found: re.Match[str]) -> bool:
+    """Whether a number with no unit could be a measurement, by the words around it."""
+    after = surroundings(found)[1]
+    return not numbers.is_aside(found) and bool(_CAN_FOLLOW_A_BARE_LENGTH.match(after))
+
+
 def _length(found: re.Match[str]) -> Length | None:
     sign = -1 if found["sign"] else 1
     if found["feet"]:
@@ -109,10 +115,10 @@ def _length(found: re.Match[str]) -> Length | None:
     amount = numbers.number_value(number + (found["part"] or ""))
     if amount is None:
         return None
-    unit = _unit(found["unit"] or "m")
+    unit = unit_length(found["unit"] or "m")
     metres = amount * unit.metres
     if found["rest"]:
-        rest, small = numbers.number_value(found["rest"]), _unit(found["small"])
+        rest, small = numbers.number_value(found["rest"]), unit_length(found["small"])
         # "1 m 50 cm" is one length. "150 cm, 200 cm" and "1 m, 250 cm" are two.
         if rest is None or small.is_imperial != unit.is_imperial or "." in number:
             return None
@@ -122,6 +128,6 @@ def _length(found: re.Match[str]) -> Length | None:
     return Length(sign * metres, unit.is_imperial)
 
 
-def _unit(name: str) -> Length:
+def unit_length(name: str) -> Length:
     metres = next(size for words, size in _UNITS_M.items() if re.fullmatch(words, name.lower()))
     return Length(metres, is_imperial=metres % _INCH_M == 0)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from groundgym.rewards.reading.areas import AREA_UNIT
 from groundgym.rewards.reading.lengths import UNIT
 from groundgym.rewards.reading.text import without_reasoning
 
@@ -21,7 +22,7 @@ _VALUE = rf"{_STRING}|\[[^\[\]]{{0,2000}}+\]|\{{[^{{}}]{{0,2000}}+\}}|[^,{{}}\[\
 # A value runs on to the next key, so that `"answer": 3, 4` is seen whole.
 _FIELD = rf"""["'](?:final[_ ]?)?answer["'] ?: ?(?P<field>(?:{_VALUE})(?:, ?[\d.]{{1,30}}+)?)"""
 
-_UNIT_AFTER = rf"(?P<unit> ?{UNIT})?"
+_UNIT_AFTER = rf"(?P<unit> ?(?:{AREA_UNIT}|{UNIT}))?"
 _FLAGS = re.IGNORECASE | re.DOTALL
 _TAG_OR_BOX = re.compile(rf"(?:{_TAG}|{_BOX}){_UNIT_AFTER}", _FLAGS)
 _ANY_MARK = re.compile(rf"(?:{_TAG}|{_BOX}|{_FIELD}){_UNIT_AFTER}", _FLAGS)

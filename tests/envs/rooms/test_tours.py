@@ -3,9 +3,11 @@
 import re
 from functools import cache
 
+import numpy as np
 import pytest
 
 from groundgym.envs import QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.questions.rooms import room_size
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.toured import TourQuestion
 
@@ -55,3 +57,31 @@ def test_two_orders_stay_open_whichever_thing_is_overlooked():
         for name in problem.query.names:
             rest = [[each for each in order if each != name] for order in problem.query.options]
             assert all(rest.count(order) == 2 for order in rest)
+
+
+def test_an_area_is_asked_for_and_read_in_square_meters():
+    for problem, _ in filmed("video_room_size"):
+        area_m2 = float(problem.answer)
+        assert problem.prompt.endswith("\nAnswer with a single number, in square meters.")
+        for reply in (f"{area_m2} m²", f"{area_m2 / 0.3048**2:.0f} sq ft"):
+            assert problem.score(reply).accuracy == 1
+
+
+def test_the_steps_to_an_area_give_its_sides_in_tiles_and_in_meters():
+    for problem, _ in filmed("video_room_size"):
+        tiles, (tile_m, *sides_m) = map(numbers, problem.solution.splitlines()[:2])
+        assert f"tile is {tile_m} m" in problem.question
+        assert sides_m == pytest.approx(sorted(problem.scene.size_m[:2])[::-1], abs=0.051)
+        assert [count * tile_m for count in tiles] == pytest.approx(sides_m, abs=0.18)
+
+
+def test_the_cameras_motion_is_the_same_whatever_the_area(monkeypatch):
+    def steps_m():
+        (problem,) = ProblemGenerator("video_room_size", look="plain").generate([0])
+        return problem.answer, np.diff([camera.position_m for camera in problem.cameras], axis=0)
+
+    area, before_m = steps_m()
+    monkeypatch.setattr(room_size, "_AREAS_M2", (90, 100))
+    other, after_m = steps_m()
+    assert area != other
+    assert after_m == pytest.approx(before_m)

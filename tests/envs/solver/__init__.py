@@ -29,6 +29,8 @@ def solve(text, world):
     if "points" in prompt.instruction:
         found = space.vacant_space(reader)
         return Answer(prompt.point(*found.best, reader.view.width, reader.view.height), found)
+    if "square meters" in prompt.instruction:
+        return Answer(f"{tours.floor_area(reader):.3f}")
     if prompt.options:
         return Answer(prompt.choose(_choice(prompt)(reader)))
     if "yes or no" in prompt.instruction:

@@ -50,3 +50,38 @@ APPEARANCE_ORDER = _Sequences(
         "My friend wonders in what order the {view} introduces {names}. What should I say?",
     ),
 )
+
+# Each says "in square meters" or "many square meters", by which a reply is read as an area.
+ROOM_SIZE = Wordings(
+    note="The floor runs from wall to wall, under any furniture.",
+    needs_scale=True,
+    familiar=(
+        "What is the floor area of the room in the {view}, in square meters?",
+        "Room size in square meters?",
+        "What is the size of this room, in square meters?",
+        "How many square meters is the room in this {view}?",
+        "Estimate the floor area in square meters from the {view}.",
+        "How big is the room in the {view}, in square meters?",
+        "From the {view}, how many square meters does the floor cover?",
+        "Give the area of the floor in this {view}, in square meters.",
+        "Watch the {view} and work out the area of the room in square meters.",
+        "Tell me how large the room in the {view} is, in square meters.",
+        "Can you tell from this {view} how many square meters the room has?",
+        "The {view} looks around one room. What is its area in square meters?",
+        "What is the length times the width of the room in the {view}, in square meters?",
+        "I want to carpet the whole room in this {view}. How many square meters do I need?",
+        "How much floor space is there in the {view} altogether, in square meters?",
+        "Going by the {view}, what does the floor measure in square meters?",
+        "Quick question: about how many square meters is the place in this {view}?",
+        "I'm thinking of renting the room in the {view}. What's its size in square meters?",
+        "Using every frame of the {view}, find the total floor area in square meters.",
+        "On a floor plan, how many square meters would the room in the {view} take up?",
+    ),
+    novel=(
+        "What is the footprint of this interior, in square meters?",
+        "An estate agent lists the room in this {view}. How many square meters should the ad say?",
+        "Quantify the extent of the flooring in the {view}, in square meters.",
+        "A tiler must redo the entire floor. How many square meters is the job?",
+        "My friend wonders how spacious this room is, in square meters. What should I say?",
+    ),
+)
