@@ -31,7 +31,7 @@ _TILED = ("tiles", "checker", "terracotta")
 _MAX_ASPECTS = {"easy": 1.2, "medium": 2.0, "hard": 2.4}
 _OBJECTS = {"easy": (10, 18), "medium": (12, 24), "hard": (16, 30)}
 _CLEARANCE_M = 1.05  # From the loop's middle to a wall, whose foot would else be below the frame.
-_MIN_FOOT_SHARE = 0.1
+_MIN_FOOT_SHARE = 0.15
 _FREE_ATTEMPTS = 8
 _CLUTTER_ROUNDS = 8
 
