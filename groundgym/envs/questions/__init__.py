@@ -10,6 +10,7 @@ from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
 from groundgym.envs.questions.rooms.room_size import VideoRoomSize
+from groundgym.envs.questions.rooms.route import VideoRoute
 from groundgym.envs.questions.rooms.videos import (
     VideoClosest,
     VideoCount,
@@ -50,6 +51,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Context(),
     VideoAppearanceOrder(),
     VideoRoomSize(),
+    VideoRoute(),
 )
 
 

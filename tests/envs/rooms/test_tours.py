@@ -10,6 +10,7 @@ from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.questions.rooms import room_size
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.toured import TourQuestion
+from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
 
 TOURS = [name for name, task in QUESTION_TYPES.items() if isinstance(task, TourQuestion)]
 
@@ -85,3 +86,32 @@ def test_the_cameras_motion_is_the_same_whatever_the_area(monkeypatch):
     other, after_m = steps_m()
     assert area != other
     assert after_m == pytest.approx(before_m)
+
+
+def test_the_steps_of_a_route_give_its_true_angles():
+    for problem, _ in filmed("video_route"):
+        things = [problem.scene.objects[n] for n in problem.metadata["objects"]]
+        start, facing, via, goal = (complex(*thing.center_m[:2]) for thing in things)
+        changes = (via - start) / (facing - start), (goal - via) / (via - start)
+        turns = problem.query.options["ABCD".index(problem.answer)]
+        for line, change, turn in zip(
+            problem.solution.splitlines()[4:6], changes, turns, strict=True
+        ):
+            sign = 1 if re.search(r"degrees to \w+ left", line) else -1
+            assert sign * numbers(line)[0] == pytest.approx(np.angle(change, deg=True), abs=5)
+            assert line.endswith(f"{turn}.")
+
+
+def test_every_option_is_the_route_for_some_thing_to_face_and_some_goal():
+    for problem, _ in filmed("video_route"):
+        floor = [t for t in problem.scene.objects if t.name in FLOOR_THINGS]
+        places = {t.name: complex(*t.center_m[:2]) for t in floor}
+        start, via = (
+            places.pop(name["shape"]) for name in (problem.query.start, problem.query.via)
+        )
+        firsts = [(via - start) / (place - start) for place in places.values()]
+        seconds = [(place - via) / (via - start) for place in places.values()]
+        ways = {"turn left": (30, 120), "turn right": (240, 330), "turn back": (150, 210)}
+        for option in problem.query.options:
+            for turn, changes in zip(option, (firsts, seconds), strict=True):
+                assert 1 in np.digitize(np.angle(changes, deg=True) % 360, ways[turn])

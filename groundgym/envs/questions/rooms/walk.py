@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from groundgym.renderers import Render
 
 SIDES_M = (5.6, 6.4)
-_MIN_RADIUS_M = WALK_RADIUS_M + 0.65  # Nearer to the middle, a thing is below every frame.
-_MAX_RADIUS_M = 2.75
+MIN_RADIUS_M = WALK_RADIUS_M + 0.65  # Nearer to the middle, a thing is below every frame.
+MAX_RADIUS_M = 2.75
 _EXTRAS = {"easy": 1, "medium": 3, "hard": 6}
 _MAX_ROOMS = 2000
 _STAGINGS_PER_ROOM = 20
@@ -64,12 +64,12 @@ class Floor:
         """
         others, least_m = clear_of
         item = vivid_item(self.layout, name)
-        low_m, high_m = distance_m if near else (_MIN_RADIUS_M, _MAX_RADIUS_M)
+        low_m, high_m = distance_m if near else (MIN_RADIUS_M, MAX_RADIUS_M)
         origin = near.footprint if near else self.layout.floor.area
         for _ in range(_DARTS):
             aim = origin._replace(yaw_rad=self.dice.uniform(*bearing_rad))
             place_m = aim.to_world(self.dice.uniform(low_m, high_m), 0)
-            if not _MIN_RADIUS_M <= math.hypot(*place_m) <= _MAX_RADIUS_M:
+            if not MIN_RADIUS_M <= math.hypot(*place_m) <= MAX_RADIUS_M:
                 continue
             if any(math.dist(place_m, other.center_m[:2]) < least_m for other in others):
                 continue

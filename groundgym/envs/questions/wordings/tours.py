@@ -85,3 +85,61 @@ ROOM_SIZE = Wordings(
         "My friend wonders how spacious this room is, in square meters. What should I say?",
     ),
 )
+
+ROUTE = _Sequences(
+    note="A route runs straight between centers on the floor plan, ignoring obstacles. "
+    "Left and right are the walker's own, and any turn of over 135 degrees is back.",
+    familiar=(
+        "You start at the {start}, facing the {facing}. You turn and walk to the {via}, then turn "
+        "and walk to the {goal}. What are your two turns?",
+        "Start at the {start} facing the {facing}. Turns to reach the {via} and then the {goal}?",
+        "You are a robot beginning at the {start} and facing the {facing}. Fill in the turns: "
+        "1. [turn] 2. Go forward until the {via} 3. [turn] 4. Go forward until the {goal}.",
+        "You want to navigate to the {goal} via the {via}. You begin at the {start}, facing the "
+        "{facing}. Which two turns do you make?",
+        "Standing at the {start} and facing the {facing}, which turns take you first to the {via} "
+        "and then to the {goal}?",
+        "Plan a route from the {start} to the {goal} by way of the {via}. At first you face the "
+        "{facing}. What are the turns, in order?",
+        "I'm at the {start}, looking at the {facing}. How do I turn to walk to the {via}, and how "
+        "do I turn there to walk to the {goal}?",
+        "Facing the {facing} from the {start}, you head for the {via} and next for the {goal}. "
+        "Which way do you turn each time?",
+        "In the room of this {view}, a robot at the {start} faces the {facing}. It drives to the "
+        "{via} and on to the {goal}. Which turns does it make?",
+        "Imagine yourself at the {start}, facing the {facing}. Give the turn that points you to "
+        "the {via}, and the one there that points you to the {goal}.",
+        "Complete the directions: stand at the {start} and face the {facing}, turn, go to the "
+        "{via}, turn, go to the {goal}.",
+        "Tell me the two turns for a walk from the {start} through the {via} to the {goal}, if I "
+        "first face the {facing}.",
+        "Can you guide me? I'm at the {start} facing the {facing}, and need to visit the {via} "
+        "and then the {goal}. Which turns do I take?",
+        "Someone stands at the {start} and faces the {facing}. They walk to the {via}, and "
+        "afterwards to the {goal}. How do they turn before each leg?",
+        "Your destination is the {goal}, stopping at the {via}. You are at the {start}, facing "
+        "the {facing}. What turns are needed?",
+        "Use the {view} to find the way. You are at the {start} and face the {facing}. Which "
+        "turns lead to the {via} and then to the {goal}?",
+        "Quick question: starting at the {start} and facing the {facing}, what two turns get me "
+        "to the {via} and then the {goal}?",
+        "Which pair of turns takes you from the {start}, where you face the {facing}, to the "
+        "{via} and finally to the {goal}?",
+        "Begin at the {start}, looking at the {facing}. The first stop is the {via} and the "
+        "second is the {goal}. List the turns in order.",
+        "To get to the {goal} by way of the {via}, how must I turn, if I start at the {start} "
+        "facing the {facing}?",
+    ),
+    novel=(
+        "A vacuum cleaner is parked at the {start}, pointed at the {facing}. It travels to the "
+        "{via} and thence to the {goal}. How does it pivot for each stretch?",
+        "Departing from the {start} while oriented toward the {facing}, specify the maneuvers "
+        "for an itinerary of the {via} followed by the {goal}.",
+        "A cat sits at the {start}, staring at the {facing}. It pads over to the {via} and later "
+        "to the {goal}. Which ways does it swing?",
+        "What would a satnav announce on a trip from the {start} to the {goal} via the {via}, "
+        "for a driver initially facing the {facing}?",
+        "My friend waits at the {start}, facing the {facing}, and must call at the {via} before "
+        "the {goal}. Which turns should I tell her?",
+    ),
+)
