@@ -46,7 +46,7 @@ _PANS = (
     ((2, 0, 1, 3, 5, 7, 9, 11), ((0, 5),)),
     ((0, 2, 4, 6, 8, 10, 9, 7), ((0, 3), (0, 4), (1, 4))),
 )
-_SHOTS = [
+_SHOTS: list[tuple[Sequence[int], Sequence[int]]] = [
     (places, (early, early + 1, late, late + 1))
     for places, starts in _PANS
     for early, late in starts
@@ -94,7 +94,7 @@ class VideoAppearanceOrder(TourQuestion):
         )
         places, frames = dice.choice(_SHOTS)
         if is_easy:
-            places, frames = _PANS[0][0], tuple(sorted(dice.sample(range(VIDEO_FRAMES), 4)))
+            places, frames = _PANS[0][0], sorted(dice.sample(range(VIDEO_FRAMES), 4))
         reserved = {other for name in names for other in lookalikes(name)}
         for _ in range(MAX_ROOMS):
             path = walk(dice, 2 * VIDEO_FRAMES - 1, settings.width, settings.height)
