@@ -5,12 +5,15 @@ from typing import Any
 from groundgym._checks import brief, check_choice, check_int
 from groundgym._plugins import Registry
 from groundgym.envs.questions.base import QuestionType
+from groundgym.envs.questions.rooms.appearance_order import VideoAppearanceOrder
 from groundgym.envs.questions.rooms.camera_motion import CameraMotion
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
 from groundgym.envs.questions.rooms.facing import Facing
 from groundgym.envs.questions.rooms.object_size import ObjectSize
+from groundgym.envs.questions.rooms.room_size import VideoRoomSize
+from groundgym.envs.questions.rooms.route import VideoRoute
 from groundgym.envs.questions.rooms.videos import (
     VideoClosest,
     VideoCount,
@@ -52,6 +55,9 @@ _OTHERS: tuple[QuestionType, ...] = (
     Facing(),
     ObjectSize(),
     CameraMotion(),
+    VideoAppearanceOrder(),
+    VideoRoomSize(),
+    VideoRoute(),
 )
 
 

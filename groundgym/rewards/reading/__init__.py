@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from groundgym.rewards.reading.areas import ASKS_AN_AREA, Areas
 from groundgym.rewards.reading.choices import Choices, Quantities, Things
 from groundgym.rewards.reading.counts import Counts
 from groundgym.rewards.reading.headings import HEADING, MOTION, Headings, Motions
@@ -14,6 +15,7 @@ from groundgym.rewards.reading.mentions import Vocabulary
 from groundgym.rewards.reading.ratios import ASKS_A_RATIO, Ratios
 from groundgym.rewards.reading.reader import read_answer
 from groundgym.rewards.reading.routes import Routes
+from groundgym.rewards.reading.sequences import Sequences
 from groundgym.rewards.reading.text import plain_text
 from groundgym.rewards.reading.things import COLOURS, SHAPE
 from groundgym.rewards.reading.yes_no import YesNo
@@ -37,6 +39,8 @@ def read(reply: str, answer_type: str, options: Sequence[str], question: str) ->
     vocabulary = _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
     if answer_type == "numeric" and ASKS_A_RATIO.search(question):
         vocabulary = Ratios()
+    elif answer_type == "numeric" and ASKS_AN_AREA.search(question):
+        vocabulary = Areas()
     return _plain(read_answer(reply, vocabulary, question))
 
 
@@ -65,6 +69,8 @@ def _choices(options: tuple[str, ...], question: str) -> Choices:
 
     if are_all(COLOURS) and Routes.fits(question):
         return Routes(options, question)
+    if Sequences.fits(texts):
+        return Sequences(options, question)
     if are_all(rf".+ {SHAPE}"):
         return Things(options, question)
     if "toward the camera" in texts and are_all(HEADING):

@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import facing, frames, motion, objects, sizes, space
+from tests.envs.solver import facing, frames, motion, objects, sizes, space, tours
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -29,6 +29,8 @@ def solve(text, world):
     if "points" in prompt.instruction:
         found = space.vacant_space(reader)
         return Answer(prompt.point(*found.best, reader.view.width, reader.view.height), found)
+    if "square meters" in prompt.instruction:
+        return Answer(f"{tours.floor_area(reader):.3f}")
     if prompt.options:
         return Answer(prompt.choose(_choice(prompt)(reader)))
     if "yes or no" in prompt.instruction:
@@ -45,6 +47,8 @@ def _choice(prompt):
         return facing.way
     if all(option.startswith(motion.VERBS) for option in prompt.options):
         return motion.motion
+    if all(len(tours.steps_of(option)) > 1 for option in prompt.options):
+        return tours.sequence
     if all(option in COLORS for option in prompt.options):
         return objects.follow_hops
     if all(option.startswith(("front-", "back-")) for option in prompt.options):
