@@ -18,6 +18,7 @@ from groundgym._files import as_png, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs.frozen.scene_bench_files import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
 from groundgym.envs.problems.problem import Problem
+from groundgym.envs.questions.marks import marked
 from groundgym.export.files import require_room
 from groundgym.export.recipes import Recipe, SceneRecord, StagedScenes
 from groundgym.renderers import Render, render, render_batch
@@ -125,7 +126,8 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     for number, camera in enumerate(record.views):
         view, name = render(record.scene, camera, look=record.look), f"{record.id}_v{number}"
         pictures[camera,] = [f"images/{name}.png"]
-        files |= {f"images/{name}.png": as_png(view.rgb), f"geometry/{name}.npz": _geometry(view)}
+        (rgb,) = marked(view.rgb[None], [mark for p in record.problems for mark in p.marks])
+        files |= {f"images/{name}.png": as_png(rgb), f"geometry/{name}.npz": _geometry(view)}
     if record.video:
         looks = None if record.look is None else [record.look] * len(record.video)
         frames = render_batch([record.scene] * len(record.video), record.video, looks=looks)

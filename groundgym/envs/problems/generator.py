@@ -15,6 +15,7 @@ from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
+from groundgym.envs.questions.marks import marked
 from groundgym.envs.questions.wordings.voice import Voice
 from groundgym.renderers import Render, render_batch
 from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS, look_of
@@ -128,7 +129,7 @@ class ProblemGenerator:
                         **vars(replace(question, revision=task.revision, split=self.split)),
                         id=name,
                         scene_id=name,
-                        images=views.rgb,
+                        images=marked(views.rgb, question.marks),
                         scene=draft.scene,
                         cameras=draft.cameras,
                         look=self.look,

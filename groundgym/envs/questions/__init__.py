@@ -8,6 +8,7 @@ from groundgym.envs.questions.base import QuestionType
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
+from groundgym.envs.questions.rooms.depth_order import DepthOrder
 from groundgym.envs.questions.rooms.videos import (
     VideoClosest,
     VideoCount,
@@ -46,6 +47,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Configuration(),
     Compatibility(),
     Context(),
+    DepthOrder(),
 )
 
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.parts import Part, Seen, Solution
+from groundgym.envs.questions.marks import Mark
+from groundgym.envs.questions.parts import Part, Seen, Solution, Thing
 from groundgym.envs.questions.wordings.lexicon import Synonyms
 from groundgym.envs.questions.wordings.notes import notes
 from groundgym.envs.questions.wordings.voice import LETTERS as LETTERS
@@ -56,6 +57,7 @@ class Question:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     query: Any = field(default=None, repr=False)  # What was asked, if it was generated here.
     synonyms: Mapping[Synonyms, str] = field(default_factory=dict, repr=False)  # Those it uses.
+    marks: tuple[Mark, ...] = field(default=(), repr=False)  # Drawn on its pictures.
     revision: int = 1  # Of the task that posed it.
     split: str | None = None  # None where a dataset does not say.
     prompt: str = ""  # By default the question and how to answer, which pointing questions say.
@@ -119,6 +121,10 @@ class QuestionType(ABC):
     def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Seen:
         """What its queries are solved on. A type that declares parts needs this."""
         raise NotImplementedError(f"{self.name} declares parts, but has no sight")
+
+    def things(self, scene: Any, sight: Any, query: Any) -> Sequence[Thing]:
+        """All that a query's parts could name. One that is no object needs an `area_px`."""
+        return list(scene.objects)
 
     def pose(self, query: Any, solution: Solution, *, convention: str = "unit") -> Question:
         """A solved query as a question, in its plainest words."""

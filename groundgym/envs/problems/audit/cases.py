@@ -60,7 +60,8 @@ def case_of(task: QuestionType, problem: Problem, views: Render) -> Case:
     """Solve every variant of a problem's question."""
     scene: Any = problem.scene
     query, sight = problem.query, task.sight(scene, problem.cameras, views)
-    row_of = {thing.id: row for row, thing in enumerate(scene.objects)}
+    objects = task.things(scene, sight, query)
+    row_of = {thing.id: row for row, thing in enumerate(objects)}
 
     def rows(asked: Any, name: str) -> tuple[int, ...]:
         return tuple(row_of[thing.id] for thing in task.parts[name].things(sight, asked, name))
@@ -89,11 +90,13 @@ def case_of(task: QuestionType, problem: Problem, views: Render) -> Case:
                 found.append(variant(other, name, own, earned))
         return found
 
-    world_m = np.array([thing.center_m for thing in scene.objects])
+    world_m = np.array([thing.center_m for thing in objects])
     pose = problem.cameras[0].cam_to_world
     picture = np.stack(
         [
-            _in_picture(camera, world_m, [pixels.get(thing.id, 0) for thing in scene.objects])
+            _in_picture(
+                camera, world_m, [getattr(t, "area_px", pixels.get(t.id, 0)) for t in objects]
+            )
             for camera, pixels in zip(problem.cameras, views.visible_pixels(), strict=True)
         ]
     )

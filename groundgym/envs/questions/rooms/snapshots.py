@@ -1,0 +1,64 @@
+"""Rooms as a person would photograph them."""
+
+import math
+from random import Random
+
+from groundgym.envs.questions.base import Settings
+from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
+from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
+from groundgym.scenes.camera import Camera
+from groundgym.scenes.rooms.footprint import Footprint
+from groundgym.scenes.rooms.layout import Furnishing
+from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, furnish
+from groundgym.scenes.samplers import fitted_fov_y_deg
+
+_SIDES_M = (4.0, 7.0)
+_FLOOR_THINGS = {"easy": 3, "medium": 5, "hard": 7}
+_EYE_LEVEL_SHARE = 0.7
+_CLEARANCE_M = 0.25
+
+
+def lived_in(dice: Random, settings: Settings) -> Furnishing:
+    """A furnished room of any kind, with things about its floor at every depth."""
+    layout = furnish(dice, dice.choice(list(ROOM_KINDS)), sides_m=_SIDES_M)
+    for name in dice.sample(FLOOR_THINGS, _FLOOR_THINGS[settings.difficulty.name]):
+        layout.scatter(name, layout.floor)
+    add_clutter(layout, CLUTTER_PER_M2[settings.difficulty.name] / 1.5)
+    return layout
+
+
+def snapshot(layout: Furnishing, settings: Settings) -> Camera:
+    """A hand-held view across a room, mostly from eye level."""
+    dice = layout.dice
+    while True:
+        x_m, y_m = (dice.uniform(-1, 1) * (side_m / 2 - 0.3) for side_m in layout.size_m[:2])
+        is_standing = dice.random() < _EYE_LEVEL_SHARE
+        z_m = dice.uniform(1.2, 1.75) if is_standing else dice.uniform(0.7, 2.2)
+        place = Footprint(x_m, y_m, _CLEARANCE_M, _CLEARANCE_M)
+        if math.hypot(x_m, y_m) > 1.3 and layout.is_free(place, z_m - 0.4, z_m + _CLEARANCE_M):
+            break
+    heading_rad = math.atan2(-y_m, -x_m) + dice.uniform(-0.7, 0.7)
+    pitch_rad = math.atan((z_m - 0.7) / 3) + math.radians(dice.uniform(-10, 10))
+    fov_y_deg = fitted_fov_y_deg(dice.uniform(40, 65), settings.width, settings.height)
+    return aimed(dice, (x_m, y_m, z_m), heading_rad, pitch_rad, fov_y_deg, settings)
+
+
+def aimed(
+    dice: Random,
+    eye_m: tuple[float, float, float],
+    heading_rad: float,
+    pitch_rad: float,
+    fov_y_deg: float,
+    settings: Settings,
+) -> Camera:
+    """A camera that is pitched down, and is seldom quite level."""
+    (x_m, y_m, z_m), cos, sin = eye_m, math.cos(heading_rad), math.sin(heading_rad)
+    lean = math.tan(math.radians(dice.triangular(-1, 1) * settings.difficulty.max_roll_deg))
+    return Camera(
+        position_m=eye_m,
+        look_at_m=(x_m + cos, y_m + sin, z_m - math.tan(pitch_rad)),
+        up=(lean * sin, -lean * cos, 1.0),
+        fov_y_deg=fov_y_deg,
+        width=settings.width,
+        height=settings.height,
+    )

@@ -1,0 +1,134 @@
+"""What could be marked in one view of a room: points on its surfaces, and things to box."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundgym.envs.questions.marks import BORDER_PX, Mark
+from groundgym.envs.questions.parts import Name
+from groundgym.envs.questions.rooms.view import View
+from groundgym.scenes.primitives import Vec3
+
+_POINTS = 200
+# At 320x240, and scaled with the resolution.
+_EDGE_PX = 4  # From a point to any step in depth.
+_MIN_BOXED_PX = 130
+_PAD_PX = 2
+_MAX_BEND, _MAX_SLOPE = 0.04, 1.15
+_MIN_BOX_FILL = 0.3
+_SHELL_M = 0.02
+
+
+class Spot(NamedTuple):
+    """A point or a boxed thing. `owner` is the id of the object that shows there, or -1."""
+
+    id: int
+    owner: int
+    center_m: Vec3
+    center_px: tuple[float, float]
+    half_size_px: tuple[float, float] | None
+    area_px: float
+    ranges_m: tuple[float, ...]  # From the camera, by each measure that a reader might take.
+
+    def marked(self, style: Mark) -> Mark:
+        size_px = self.half_size_px or style.half_size_px
+        return replace(style, center_px=self.center_px, half_size_px=size_px)
+
+
+@dataclass(frozen=True)
+class MarkedView(View):
+    """A view whose spots follow from the picture alone, so the audit can try each."""
+
+    def spots(self, mark: Mark) -> dict[tuple[float, float], Spot]:
+        """All that such a mark could be on, by their places."""
+        return self._boxes if mark.shape == "box" else self._points
+
+    def under(self, mark: Mark) -> Spot:
+        return self.spots(mark)[mark.center_px]
+
+    def surface(self, spot: Spot) -> str:
+        """The name of what a spot is on."""
+        if spot.owner >= 0:
+            return self.room.objects[spot.owner].name
+        if spot.center_m[2] < _SHELL_M:
+            return "floor"
+        return "ceiling" if spot.center_m[2] > self.room.size_m[2] - _SHELL_M else "wall"
+
+    def is_smooth(self, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Which pixels show one smooth surface all round, clear of the picture's border."""
+        height, width = self.frame.depth.shape
+        steps = np.arange(-1, 2) * max(1, round(_EDGE_PX * self.scale))
+        around = (
+            (rows + steps.repeat(3)[:, None]).clip(0, height - 1),
+            (columns + np.tile(steps, 3)[:, None]).clip(0, width - 1),
+        )
+        # On a plane, the inverse of depth is linear in the picture.
+        nearness, ids = 1 / self.frame.depth[around], self.frame.instance[around]
+        bend = np.abs(nearness + nearness[::-1] - 2 * nearness[4]).max(axis=0)
+        is_smooth = (bend < _MAX_BEND * nearness[4]) & (ids == ids[4]).all(axis=0)
+        is_smooth &= nearness.max(axis=0) < _MAX_SLOPE * nearness.min(axis=0)
+        inset_px = np.min([columns, rows, width - 1 - columns, height - 1 - rows], axis=0)
+        # A point on a window could be taken to lie beyond it.
+        windows = [thing.id for thing in self.room.objects if thing.name == "window"]
+        return is_smooth & (inset_px >= BORDER_PX * self.scale) & ~np.isin(ids[4], windows)
+
+    @cached_property
+    def _points(self) -> dict[tuple[float, float], Spot]:
+        camera = self.camera
+        rng = np.random.default_rng(zlib.crc32(self.room.id.encode()))
+        drawn = rng.choice(camera.width * camera.height, 2 * _POINTS, replace=False)
+        rows, columns = np.divmod(drawn, camera.width)
+        kept = np.flatnonzero(self.is_smooth(columns, rows))[:_POINTS]
+        pixels, at_px = (rows[kept], columns[kept]), np.column_stack([columns, rows])[kept] + 0.5
+        depth_m = self.frame.depth[pixels]
+        world_m = camera.unproject(at_px, depth_m)
+        ranges_m = np.column_stack([np.linalg.norm(world_m - camera.position_m, axis=1), depth_m])
+        table = (each.tolist() for each in (self.frame.instance[pixels], world_m, at_px, ranges_m))
+        return {
+            (x, y): Spot(n, owner, tuple(center_m), (x, y), None, 1, tuple(own_m))
+            for n, (owner, center_m, (x, y), own_m) in enumerate(zip(*table, strict=True))
+        }
+
+    @cached_property
+    def _boxes(self) -> dict[tuple[float, float], Spot]:
+        counts = self.frame.visible_pixels()
+        large = (n for n, count in counts.items() if count >= _MIN_BOXED_PX * self.scale**2)
+        return {spot.center_px: spot for spot in map(self._box, large) if spot}
+
+    def _box(self, number: int) -> Spot | None:
+        """Round a thing whose middle shows, if it fills the box much more than any other does."""
+        thing, mask = self.room.objects[number], self.frame.instance == number
+        (left, right), (top, bottom) = (
+            (np.flatnonzero(mask.any(axis))[[0, -1]] + (0, 1)).tolist() for axis in (0, 1)
+        )
+        inside = self.frame.instance[top:bottom, left:right]
+        rival = np.bincount(inside[(inside >= 0) & (inside != number)], minlength=1).max()
+        count, ((x, y), depth_m) = np.count_nonzero(mask), self.camera.project(thing.center_m)
+        if count < max(_MIN_BOX_FILL * inside.size, 2 * rival):
+            return None
+        if not (left < x < right and top < y < bottom):
+            return None
+        distance_m = np.linalg.norm(np.subtract(thing.center_m, self.camera.position_m))
+        ranges_m = tuple(map(float, (distance_m, depth_m, self.frame.depth[mask].min())))
+        half_px = (
+            (right - left) / 2 + _PAD_PX * self.scale,
+            (bottom - top) / 2 + _PAD_PX * self.scale,
+        )
+        center_px = (left + right) / 2, (top + bottom) / 2
+        return Spot(number, number, thing.center_m, center_px, half_px, count, ranges_m)
+
+
+class Marked(Name):
+    """A mark, which could have been on any other spot."""
+
+    def variants(self, sight: Any, query: Any, name: str) -> Iterable[Any]:
+        mark = getattr(query, name)
+        return (replace(query, **{name: spot.marked(mark)}) for spot in sight.spots(mark).values())
+
+    def things(self, sight: Any, query: Any, name: str) -> Sequence[Spot]:
+        return [sight.under(getattr(query, name))]
