@@ -113,14 +113,14 @@ def _paint_label(picture: Image.Image, mark: Mark) -> None:
         center -= 2 * offset * is_outside
     center = center.clip(half, picture.size - half).round()
     ground = mark.color if mark.tag == "ink" else mark.tag
+    passes: list[tuple[str | tuple[int, int, int], int]] = [(_contrast(ground), 0)]
     if mark.tag == "outlined":
-        ink, rim = INKS[mark.color], _contrast(mark.color)
-        draw.text(tuple(center), mark.label, ink, font, "mm", stroke_width=2, stroke_fill=rim)
-        draw.text((center[0] + 1, center[1]), mark.label, ink, font, "mm")  # The font has no bold.
+        passes = [(_contrast(mark.color), 1), (INKS[mark.color], 0)]
     else:
         draw.rectangle((*(center - half), *(center + half)), INKS.get(ground, ground))
-        for shift in (0, 1):
-            draw.text(tuple(center - (shift, 0)), mark.label, _contrast(ground), font, "mm")
+    for ink, rim in passes:
+        for x in (center[0] - 1, center[0]):  # The font has no bold.
+            draw.text((x, center[1]), mark.label, ink, font, "mm", stroke_width=rim)
 
 
 @cache

@@ -4,6 +4,7 @@ The marks, the answer and what the flat picture suggests are drawn each on its o
 and the camera are drawn again, until the picture has such a pair.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -21,8 +22,10 @@ from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
 from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
 from groundgym.envs.questions.solutions.narrator import Narrator, place_of
+from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, called
 from groundgym.scenes.camera import Camera
+from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room
 from groundgym.scenes.rooms.plans import decorate
@@ -33,14 +36,17 @@ if TYPE_CHECKING:
 
 _RELATIONS = ("nearer", "farther")
 # Of the farther's distance to the nearer's. A wide step would put each at an end of the range.
-_RATIOS = {"easy": (1.7, 9.0), "medium": (1.3, 1.6), "hard": (1.2, 1.4)}
+_RATIOS = {"easy": (1.7, 9.0), "medium": (1.35, 1.8), "hard": (1.25, 1.55)}
 _PAIRS = {"easy": (1,), "medium": (1, 2), "hard": (2, 3)}
 # A and B are always their own options' letters. Without labels, the colours tell marks apart.
 _LABELS = (*["ABCDEF"] * 4, "123456", "PQRSXY", "")
 _BOXED_SHARE = 0.25
 _ON_A_THING_SHARE = 0.6
 _SHOTS_PER_ROOM = 4
-_LOWER_PX = 8
+_DISTANCES_M = (1.0, 6.0)
+_LOWER_SHARE = 0.03  # Of the picture's height.
+# How far a pair may be from its plan, across, down and in distance, and how each miss eases that.
+_OFF_SHARES, _OFF_LOG, _EASING = (0.3, 0.18), 0.5, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,15 +72,15 @@ class DepthQuery:
 
 
 class _Plan(NamedTuple):
-    """A problem but for its room. The flags are cues that must be wrong as often as right."""
+    """A problem but for its room. What is given for two marks has the nearer first."""
 
     query: DepthQuery
-    pairs: list[list[Mark]]  # The nearer of each first, and the asked pair before the others.
+    pairs: list[list[Mark]]  # The asked pair comes before the others.
     ratios: tuple[float, float]
-    near_is_lower: bool
-    near_is_outer: tuple[bool, bool]  # For points: across the picture, and up or down it.
+    places: Floats  # (2, 2): about where the two are to show, as shares of the picture.
+    distance_m: float  # About how far off they are to be.
+    on_things: tuple[bool, bool]  # For points, which are otherwise on a wall, floor or ceiling.
     near_is_larger: bool  # For boxes.
-    on_things: tuple[bool, bool]  # The nearer point and the farther, or else on the room's shell.
 
 
 class DepthOrder(QuestionType):
@@ -98,18 +104,19 @@ class DepthOrder(QuestionType):
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice = dice_from(rng)
         plan = _draw_plan(dice, settings)
-        while True:
-            layout = lived_in(dice, settings)
-            room = decorate(layout, settings.scene_id)
-            for _ in range(_SHOTS_PER_ROOM):
-                camera = snapshot(layout, settings)
-                yield Draft(room, (camera,), partial(self._confirm, dice, plan, room, camera))
+        for shot in itertools.count():
+            if shot % _SHOTS_PER_ROOM == 0:
+                layout = lived_in(dice, settings, plan.distance_m)
+                room = decorate(layout, settings.scene_id)
+            if camera := snapshot(layout, settings, plan.distance_m):
+                confirm = partial(self._confirm, dice, plan, 1 + _EASING * shot, room, camera)
+                yield Draft(room, (camera,), confirm)
 
     def _confirm(
-        self, dice: Random, plan: _Plan, room: Room, camera: Camera, views: "Render"
+        self, dice: Random, plan: _Plan, slack: float, room: Room, camera: Camera, views: "Render"
     ) -> Question | None:
         view, query = MarkedView(room, camera, views[0]), plan.query
-        if not (marks := _place(dice, plan, view)):
+        if not (marks := _place(dice, plan, slack, view)):
             return None
         query = replace(query, first=marks[query.first.name], second=marks[query.second.name])
         if not (solution := query.solve(view)):
@@ -151,37 +158,38 @@ def _draw_plan(dice: Random, settings: Settings) -> _Plan:
         resolution_scale(settings.width, settings.height),
     )
     pairs = dice.sample([styles[n : n + 2] for n in range(0, count, 2)], count // 2)
+    middle, step = dice.uniform(0.27, 0.73), dice.choice((-1, 1)) * dice.uniform(0.04, 0.18)
     return _Plan(
         query=DepthQuery(first=pairs[0][0], second=pairs[0][1], relation=dice.choice(_RELATIONS)),
         pairs=[dice.sample(pair, 2) for pair in pairs],
         ratios=_RATIOS[level],
-        near_is_lower=dice.random() < 0.5,
-        near_is_outer=(dice.random() < 0.5, dice.random() < 0.5),
-        near_is_larger=dice.random() < 0.5,
+        places=np.array([(dice.uniform(0.07, 0.93), middle + way * step) for way in (1, -1)]),
+        distance_m=log_uniform(dice, *_DISTANCES_M),
         on_things=(dice.random() < _ON_A_THING_SHARE, dice.random() < _ON_A_THING_SHARE),
+        near_is_larger=dice.random() < 0.5,
     )
 
 
-def _place(dice: Random, plan: _Plan, view: MarkedView) -> dict[str, Mark] | None:
+def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[str, Mark] | None:
     """The marks by name. A matrix here has a row for the nearer and a column for the farther."""
     if not (spots := list(view.spots(plan.query.first).values())):
         return None
     ranges_m, (least, most) = np.array([spot.ranges_m for spot in spots]), plan.ratios
-    apart, log_m = _apart(spots, view.scale), np.log(ranges_m[:, 0])
+    apart = _apart(spots, view.scale)
     fits = apart & (ranges_m[:, 0] < most * ranges_m[:, :1])
     for range_m in ranges_m.T:
         fits &= range_m >= least * range_m[:, None]
+    misfits = _misfits(spots, plan, view)
+    misfits[~fits] = np.inf
+    found = np.flatnonzero(misfits <= min(misfits.min(), slack**2))
     marks: dict[str, Mark] = {}
     for pair in plan.pairs:
-        near, far = np.nonzero(fits if marks else fits & _cued(spots, plan, view))
-        if not len(near):
+        if not len(found):
             return None
-        # Every depth is as likely as the next, however little of the picture is at it.
-        bands = np.floor(4 * (log_m[near] + log_m[far]))
-        n = dice.choice(np.flatnonzero(bands == dice.choice(np.unique(bands).tolist())).tolist())
-        for style, row in zip(pair, (near[n], far[n]), strict=True):
+        for style, row in zip(pair, divmod(dice.choice(found.tolist()), len(spots)), strict=True):
             marks[style.name] = spots[row].marked(style)
             fits &= apart[row] & apart[row, :, None]
+        found = np.flatnonzero(fits)
     return marks
 
 
@@ -194,16 +202,17 @@ def _apart(spots: list[Spot], scale: float) -> NDArray[np.bool_]:
     return np.asarray(apart)
 
 
-def _cued(spots: list[Spot], plan: _Plan, view: MarkedView) -> NDArray[np.bool_]:
-    x_px, y_px = np.array([spot.center_px for spot in spots]).T
-    fits = (y_px[:, None] - y_px) * (1 if plan.near_is_lower else -1) > _LOWER_PX * view.scale
+def _misfits(spots: list[Spot], plan: _Plan, view: MarkedView) -> Floats:
+    """How far each pair is from the plan, squared. It is infinite where a cue goes against it."""
+    places = np.array([spot.center_px for spot in spots]) / (view.camera.width, view.camera.height)
+    downward = np.sign(plan.places[0, 1] - plan.places[1, 1])
+    is_cued = (places[:, 1:] - places[:, 1]) * downward > _LOWER_SHARE
     if spots[0].half_size_px:
-        cues = [(np.array([spot.area_px for spot in spots]), plan.near_is_larger)]
+        areas_px = np.array([spot.area_px for spot in spots])
+        is_cued &= (areas_px[:, None] > areas_px) == plan.near_is_larger
     else:
-        offsets_px = abs(x_px - view.camera.width / 2), abs(y_px - view.camera.height / 2)
-        cues = list(zip(offsets_px, plan.near_is_outer, strict=True))
         near, far = (np.array([s.owner >= 0 for s in spots]) == on for on in plan.on_things)
-        fits &= near[:, None] & far
-    for cue, holds in cues:
-        fits &= (cue[:, None] > cue) == holds
-    return np.asarray(fits)
+        is_cued &= near[:, None] & far
+    near, far = (np.square((places - place) / _OFF_SHARES).sum(axis=1) for place in plan.places)
+    logs = np.log([spot.ranges_m[0] / plan.distance_m for spot in spots]) / (2 * _OFF_LOG)
+    return np.where(is_cued, near[:, None] + far + (logs[:, None] + logs) ** 2, np.inf)

@@ -12,33 +12,42 @@ from groundgym.scenes.rooms.layout import Furnishing
 from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, furnish
 from groundgym.scenes.samplers import fitted_fov_y_deg
 
-_SIDES_M = (4.0, 7.0)
 _FLOOR_THINGS = {"easy": 3, "medium": 5, "hard": 7}
 _EYE_LEVEL_SHARE = 0.7
+_DARTS = 600
 _CLEARANCE_M = 0.25
+_AHEAD_M = 2.0  # To the wall, so that a view has depth.
 
 
-def lived_in(dice: Random, settings: Settings) -> Furnishing:
-    """A furnished room of any kind, with things about its floor at every depth."""
-    layout = furnish(dice, dice.choice(list(ROOM_KINDS)), sides_m=_SIDES_M)
+def lived_in(dice: Random, settings: Settings, distance_m: float) -> Furnishing:
+    """A furnished room of any kind, strewn with things, and deep enough for a distance."""
+    sides_m = max(4.0, 0.95 * distance_m), max(5.5, 1.35 * distance_m)
+    layout = furnish(dice, dice.choice(list(ROOM_KINDS)), sides_m=sides_m)
     for name in dice.sample(FLOOR_THINGS, _FLOOR_THINGS[settings.difficulty.name]):
         layout.scatter(name, layout.floor)
     add_clutter(layout, CLUTTER_PER_M2[settings.difficulty.name] / 1.5)
     return layout
 
 
-def snapshot(layout: Furnishing, settings: Settings) -> Camera:
-    """A hand-held view across a room, mostly from eye level."""
+def snapshot(layout: Furnishing, settings: Settings, distance_m: float) -> Camera | None:
+    """A hand-held view, mostly from eye level, of things at about a distance."""
     dice = layout.dice
-    while True:
+    for _ in range(_DARTS):
         x_m, y_m = (dice.uniform(-1, 1) * (side_m / 2 - 0.3) for side_m in layout.size_m[:2])
         is_standing = dice.random() < _EYE_LEVEL_SHARE
         z_m = dice.uniform(1.2, 1.75) if is_standing else dice.uniform(0.7, 2.2)
-        place = Footprint(x_m, y_m, _CLEARANCE_M, _CLEARANCE_M)
-        if math.hypot(x_m, y_m) > 1.3 and layout.is_free(place, z_m - 0.4, z_m + _CLEARANCE_M):
+        aim_m = dice.choice(layout.objects).center_m
+        if not 0.8 < math.dist(aim_m, (x_m, y_m, z_m)) / distance_m < 1.25:
+            continue
+        heading_rad = math.atan2(aim_m[1] - y_m, aim_m[0] - x_m) + dice.uniform(-0.35, 0.35)
+        place = Footprint(x_m, y_m, _CLEARANCE_M, _CLEARANCE_M, heading_rad)
+        ahead = Footprint(*place.to_world(_AHEAD_M, 0), 0, 0)
+        if layout.floor.area.holds(ahead) and layout.is_free(place, z_m - 0.4, z_m + _CLEARANCE_M):
             break
-    heading_rad = math.atan2(-y_m, -x_m) + dice.uniform(-0.7, 0.7)
-    pitch_rad = math.atan((z_m - 0.7) / 3) + math.radians(dice.uniform(-10, 10))
+    else:
+        return None
+    pitch_rad = math.atan2(z_m - aim_m[2], math.dist(aim_m[:2], (x_m, y_m)))
+    pitch_rad = min(max(0.8 * pitch_rad, 0), 0.65) + dice.uniform(-0.1, 0.15)
     fov_y_deg = fitted_fov_y_deg(dice.uniform(40, 65), settings.width, settings.height)
     return aimed(dice, (x_m, y_m, z_m), heading_rad, pitch_rad, fov_y_deg, settings)
 
