@@ -1,6 +1,7 @@
 """Generated problems against the independent solver: `python -m tests.envs.solver --help`."""
 
 import argparse
+from dataclasses import asdict
 from itertools import product
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
@@ -20,8 +21,9 @@ def world_of(scene, cameras):
 
 def disagreement(problem, world=None):
     """What the solver holds against a problem, or None."""
+    world, marks = world or world_of(problem.scene, problem.cameras), map(asdict, problem.marks)
     try:
-        reply, space = solve(problem.prompt, world or world_of(problem.scene, problem.cameras))
+        reply, space = solve(problem.prompt, world, list(marks))
     except Refusal as refusal:
         return f"refused: {refusal}"
     if space:

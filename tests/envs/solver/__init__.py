@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import frames, objects, space
+from tests.envs.solver import frames, marked, objects, space
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -22,9 +22,11 @@ class Answer(NamedTuple):
     space: "space.Space | None" = None  # Where the reply points.
 
 
-def solve(text, world):
-    """The reply that a prompt asks for, or a Refusal."""
+def solve(text, world, marks=()):
+    """The reply that a prompt asks for, or a Refusal. `marks` are those drawn on its pictures."""
     prompt = Prompt(text)
+    if marks:
+        return Answer(prompt.choose(marked.choice(prompt, world, marks)))
     reader = Reader(prompt, world)
     if "points" in prompt.instruction:
         found = space.vacant_space(reader)

@@ -8,7 +8,7 @@ from tests.envs.solver.words import Skeleton
 _FRAME_CUES = r"point of view|perspective|'s view|\bwall\b|room's|\bjudge|directions from"
 _FRAME = re.compile(rf"(?i)[^.?]*(?:{_FRAME_CUES})[^.?]*\. ")
 _LETTER = r" \(([A-Z])\) "
-_LIST = re.compile(r"(?<=[.?]) [A-Z][a-z ]+: ([a-z, -]+ or [a-z -]+)\.$")
+_LIST = re.compile(r"(?<=[.?]) [A-Z][a-z ]+: ([\w, -]+ or [\w -]+)\.$")
 _NEGATION = r"\b(?:not|never|neither|except)\b|\b(?:is|are|does|do)n't"
 
 
@@ -20,6 +20,7 @@ class Prompt:
         self.frame = None
         if frame := _FRAME.match(question):
             self.frame, question = Skeleton(frame[0]), question[frame.end() :]
+        self._is_lettered = not _LIST.search(question)
         question, self._replies = _split_options(question)
         self.question = Skeleton(question)
         require(not self.question.says(_NEGATION), "cannot read a negation")
@@ -32,7 +33,7 @@ class Prompt:
         """The reply that picks an option: its letter, or its words where it has none."""
         require(option in self._replies, f"{option} is not among the options")
         reply = self._replies[option]
-        require(("letter" in self.instruction) == (reply != option), "the reply's form is unclear")
+        require(("letter" in self.instruction) == self._is_lettered, "the reply's form is unclear")
         return reply
 
     def defined(self, pattern, what):

@@ -23,7 +23,7 @@ from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
 from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
 from groundgym.envs.questions.solutions.narrator import Narrator, place_of
 from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
-from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, called
+from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, Called
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import resolution_scale
@@ -36,17 +36,17 @@ if TYPE_CHECKING:
 
 _RELATIONS = ("nearer", "farther")
 # Of the farther's distance to the nearer's. A wide step would put each at an end of the range.
-_RATIOS = {"easy": (1.7, 9.0), "medium": (1.35, 1.8), "hard": (1.25, 1.55)}
+_RATIOS = {"easy": (1.7, 9.0), "medium": (1.3, 1.7), "hard": (1.22, 1.5)}
 _PAIRS = {"easy": (1,), "medium": (1, 2), "hard": (2, 3)}
 # A and B are always their own options' letters. Without labels, the colours tell marks apart.
 _LABELS = (*["ABCDEF"] * 4, "123456", "PQRSXY", "")
 _BOXED_SHARE = 0.25
 _ON_A_THING_SHARE = 0.6
-_SHOTS_PER_ROOM = 4
+_SHOTS_PER_ROOM = 12
 _DISTANCES_M = (1.0, 6.0)
 _LOWER_SHARE = 0.03  # Of the picture's height.
 # How far a pair may be from its plan, across, down and in distance, and how each miss eases that.
-_OFF_SHARES, _OFF_LOG, _EASING = (0.3, 0.18), 0.5, 0.1
+_OFF_SHARES, _OFF_LOG, _EASING = (0.34, 0.2), 0.4, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +132,7 @@ class DepthOrder(QuestionType):
             sentence = narrator.say(
                 "{mark} is {on}the {surface}, {where}, about {distance:.1f} m away.",
                 "{mark}, {where}, is {on}the {surface}, some {distance:.1f} m from the camera.",
-                mark=called(mark),
+                mark=Called(mark),
                 on="" if mark.shape == "box" else "on ",
                 surface=view.surface(spot),
                 where=place_of(*np.divide(mark.center_px, size_px)),
@@ -142,7 +142,7 @@ class DepthOrder(QuestionType):
         yield narrator.say(
             "So {mark} is the {relation} one.",
             "That makes {mark} the {relation} of the two.",
-            mark=called(marks[LETTERS.index(narrator.question.answer)]),
+            mark=Called(marks[LETTERS.index(narrator.question.answer)]),
             relation=query.relation,
         )
 
@@ -213,6 +213,9 @@ def _misfits(spots: list[Spot], plan: _Plan, view: MarkedView) -> Floats:
     else:
         near, far = (np.array([s.owner >= 0 for s in spots]) == on for on in plan.on_things)
         is_cued &= near[:, None] & far
+        # Side walls and the floor would make the outer point the nearer.
+        for own, (first, second) in zip(abs(places.T - 0.5), abs(plan.places.T - 0.5), strict=True):
+            is_cued &= (own[:, None] > own) == (first > second)
     near, far = (np.square((places - place) / _OFF_SHARES).sum(axis=1) for place in plan.places)
     logs = np.log([spot.ranges_m[0] / plan.distance_m for spot in spots]) / (2 * _OFF_LOG)
     return np.where(is_cued, near[:, None] + far + (logs[:, None] + logs) ** 2, np.inf)

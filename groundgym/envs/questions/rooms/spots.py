@@ -101,7 +101,7 @@ class MarkedView(View):
         return {spot.center_px: spot for spot in map(self._box, large) if spot}
 
     def _box(self, number: int) -> Spot | None:
-        """Round a thing whose middle shows, if it fills the box much more than any other does."""
+        """Round a thing whose middle shows, if it fills the box more than any other does."""
         thing, mask = self.room.objects[number], self.frame.instance == number
         (left, right), (top, bottom) = (
             (np.flatnonzero(mask.any(axis))[[0, -1]] + (0, 1)).tolist() for axis in (0, 1)
@@ -109,7 +109,7 @@ class MarkedView(View):
         inside = self.frame.instance[top:bottom, left:right]
         rival = np.bincount(inside[(inside >= 0) & (inside != number)], minlength=1).max()
         count, ((x, y), depth_m) = np.count_nonzero(mask), self.camera.project(thing.center_m)
-        if count < max(_MIN_BOX_FILL * inside.size, 2 * rival):
+        if count < max(_MIN_BOX_FILL * inside.size, 1.3 * rival):
             return None
         if not (left < x < right and top < y < bottom):
             return None

@@ -1,5 +1,6 @@
 """The sentences that ask which of two marks is nearer."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from groundgym.envs.questions.marks import Mark
@@ -16,67 +17,63 @@ _POINTS = (
 )
 
 
-def called(mark: Mark) -> str:
-    """As in "point A", "the red dot" or "the object in box 1"."""
-    if mark.shape == "box":
-        return (
-            f"the object in box {mark.label}"
-            if mark.label
-            else f"the object in the {mark.color} box"
-        )
-    return f"point {mark.label}" if mark.label else f"the {mark.color} {mark.shape}"
+@dataclass(frozen=True)
+class Called:
+    """A mark in a sentence, such as "point A" or "the red dot". `:short` gives any label alone."""
+
+    mark: Mark
+
+    def __format__(self, spec: str) -> str:
+        label, color, shape = self.mark.label, self.mark.color, self.mark.shape
+        if label and spec == "short":
+            return label
+        if shape == "box":
+            return f"the object in {f'rectangle {label}' if label else f'the {color} rectangle'}"
+        return f"point {label}" if label else f"the {color} {shape}"
 
 
 class DepthWordings(Wordings):
-    """`{nearer}` is the relation that is asked, and `{either}` the two marks in short."""
+    """`{nearer}` is the relation that is asked, and `{object}` the kind of thing that is marked."""
 
     def template(self, voice: Voice, query: Any) -> str:
         question = super().template(voice, query)
         question = question.replace("{nearer}", voice.pick(*_RELATIONS[query.relation]))
-        return (
-            question
-            if query.first.shape == "box"
-            else f"{voice.pick(*_POINTS)}\n{question}".lstrip()
-        )
+        note = "" if query.first.shape == "box" else voice.pick(*_POINTS)
+        return f"{note}\n{question}".lstrip()
 
     def slots(self, query: Any) -> dict[str, Any]:
-        first, second = called(query.first), called(query.second)
-        return {
-            "first": first,
-            "second": second,
-            "either": " or ".join(query.options) if query.first.label else f"{first} or {second}",
-            "kind": "object" if query.first.shape == "box" else "point",
-        }
+        kind = "object" if query.first.shape == "box" else "point"
+        return {"first": Called(query.first), "second": Called(query.second), "object": kind}
 
 
 DEPTH_ORDER = DepthWordings(
     familiar=(
         "Which is {nearer} the camera, {first} or {second}?",
-        "Which marked {kind} is {nearer} the camera: {either}?",
-        "Which {kind} is {nearer} the camera, {either}?",
-        "Pick the one {nearer} the camera: {either}.",
+        "Which marked {object} is {nearer} the camera: {first:short} or {second:short}?",
+        "Which {object} is {nearer} the camera, {first:short} or {second:short}?",
+        "Name the one {nearer} the camera: {first:short} or {second:short}.",
         "Of {first} and {second}, which is {nearer} the camera?",
         "Look at {first} and {second}. Which one is {nearer} the camera?",
-        "Which {kind} is {nearer} the camera taking this {view}, {first} or {second}?",
+        "Which {object} is {nearer} the camera taking this {view}, {first} or {second}?",
         "Is {first} or {second} {nearer} the camera?",
         "Tell me which lies {nearer} the viewer, {first} or {second}.",
         "Compare {first} with {second}. Which is {nearer} the camera?",
         "In this {view}, which is {nearer} you, {first} or {second}?",
-        "Some {kind}s are marked on the {view}. Which is {nearer} the camera, {either}?",
+        "See the marks. Which {object} is {nearer} the camera, {first:short} or {second:short}?",
         "Judging by depth, is {first} or {second} {nearer} the viewer?",
         "Between {first} and {second}, which sits {nearer} the lens?",
         "Find {first} and {second}, and say which is {nearer} the camera.",
         "If you stood where the camera is, which would be {nearer} you, {first} or {second}?",
         "In the real room, which is {nearer} the photographer, {first} or {second}?",
-        "Quick question: which is {nearer} the camera here, {either}?",
+        "Quick question: which is {nearer} the camera, {first:short} or {second:short}?",
         "I marked {first} and {second}. Can you tell which of them is {nearer} the camera?",
         "A robot sees this {view}. Which is {nearer} its camera, {first} or {second}?",
     ),
     novel=(
         "Decide whether {first} or {second} is situated {nearer} the observer.",
-        "Which of these two would a rangefinder report as {nearer} the camera: {either}?",
+        "Which would a rangefinder report as {nearer} the camera: {first:short} or {second:short}?",
         "My roommate and I disagree over {first} and {second}. Which is {nearer} the camera?",
         "Weigh up {first} against {second}, then name the one {nearer} the viewpoint.",
-        "Considering the scene in 3D, single out whichever is {nearer} the observer: {either}.",
+        "Single out whichever is truly {nearer} the observer: {first:short} or {second:short}.",
     ),
 )

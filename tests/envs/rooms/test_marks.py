@@ -1,0 +1,53 @@
+"""The questions whose pictures have marks on them."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from groundgym.envs import ProblemGenerator, SceneBenchDataset
+from groundgym.envs.questions.marks import INKS
+from groundgym.export.recipes import StagedScenes
+from groundgym.export.scene_bench import write_dataset
+
+MARKED = ["depth_order"]
+SIZE = {"width": 160, "height": 120}
+
+
+@cache
+def problems(task, count):
+    return ProblemGenerator(task, look="plain", **SIZE).generate(range(count))
+
+
+@pytest.mark.parametrize("task", MARKED)
+def test_the_look_leaves_each_mark_its_place_and_its_colour(task):
+    varied = ProblemGenerator(task, look="varied", **SIZE).generate(range(6))
+    for problem, plain in zip(varied, problems(task, 6), strict=True):
+        assert problem.marks == plain.marks
+        for mark in problem.marks:
+            rows, columns = np.nonzero((problem.images[mark.frame] == INKS[mark.color]).all(-1))
+            offsets_px = abs(np.column_stack([columns, rows]) - mark.center_px)
+            assert (offsets_px <= np.add(mark.half_size_px, 1.5)).all(axis=1).sum() >= 5
+
+
+@pytest.mark.parametrize("task", MARKED)
+def test_a_stored_dataset_has_the_marks(task, tmp_path):
+    write_dataset(tmp_path, StagedScenes(tasks=[task], split="train", look="plain", **SIZE), 2)
+    for stored, problem in zip(SceneBenchDataset(tmp_path), problems(task, 2), strict=True):
+        assert np.array_equal(stored.images, problem.images)
+
+
+@pytest.mark.parametrize("task", MARKED)
+def test_a_solution_scores_one(task):
+    for problem in problems(task, 6):
+        for asked in (problem, problem.asked(in_block=True)):
+            assert asked.score(asked.solution).is_success, asked.solution
+
+
+def test_the_nearer_mark_is_the_lower_in_half_and_the_first_in_half():
+    lower, first = [], []
+    for problem in problems("depth_order", 120):
+        one, other = problem.query.first, problem.query.second
+        first.append(np.argmin(problem.metadata["distances_m"]) == 0)
+        lower.append((one.center_px[1] > other.center_px[1]) == first[-1])
+    assert [np.mean(lower), np.mean(first)] == pytest.approx([0.5, 0.5], abs=0.13)
