@@ -9,6 +9,7 @@ from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
 from groundgym.envs.questions.rooms.depth_order import DepthOrder
+from groundgym.envs.questions.rooms.locate import Locate
 from groundgym.envs.questions.rooms.videos import (
     VideoClosest,
     VideoCount,
@@ -48,6 +49,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Compatibility(),
     Context(),
     DepthOrder(),
+    Locate(),
 )
 
 

@@ -37,7 +37,7 @@ def test_a_stored_dataset_has_the_marks(task, tmp_path):
         assert np.array_equal(stored.images, problem.images)
 
 
-@pytest.mark.parametrize("task", MARKED)
+@pytest.mark.parametrize("task", [*MARKED, "locate"])
 def test_a_solution_scores_one(task):
     for problem in problems(task, 6):
         for asked in (problem, problem.asked(in_block=True)):

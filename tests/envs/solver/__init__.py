@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import frames, marked, objects, space
+from tests.envs.solver import frames, marked, objects, pointing, space
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -29,7 +29,7 @@ def solve(text, world, marks=()):
         return Answer(prompt.choose(marked.choice(prompt, world, marks)))
     reader = Reader(prompt, world)
     if "points" in prompt.instruction:
-        found = space.vacant_space(reader)
+        found = space.vacant_space(reader) if prompt.frame else pointing.named_thing(reader, text)
         return Answer(prompt.point(*found.best, reader.view.width, reader.view.height), found)
     if prompt.options:
         return Answer(prompt.choose(_choice(prompt)(reader)))

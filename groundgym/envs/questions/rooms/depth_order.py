@@ -108,7 +108,7 @@ class DepthOrder(QuestionType):
             if shot % _SHOTS_PER_ROOM == 0:
                 layout = lived_in(dice, settings, plan.distance_m)
                 room = decorate(layout, settings.scene_id)
-            if camera := snapshot(layout, settings, plan.distance_m):
+            if camera := snapshot(layout, settings, plan.distance_m, layout.objects):
                 confirm = partial(self._confirm, dice, plan, 1 + _EASING * shot, room, camera)
                 yield Draft(room, (camera,), confirm)
 

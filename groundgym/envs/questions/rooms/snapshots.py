@@ -1,12 +1,14 @@
 """Rooms as a person would photograph them."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 
 from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
 from groundgym.scenes.camera import Camera
+from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing
 from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, furnish
@@ -29,14 +31,16 @@ def lived_in(dice: Random, settings: Settings, distance_m: float) -> Furnishing:
     return layout
 
 
-def snapshot(layout: Furnishing, settings: Settings, distance_m: float) -> Camera | None:
-    """A hand-held view, mostly from eye level, of things at about a distance."""
+def snapshot(
+    layout: Furnishing, settings: Settings, distance_m: float, aims: Sequence[RoomObject]
+) -> Camera | None:
+    """A hand-held view, mostly from eye level, of one of `aims` from about a distance."""
     dice = layout.dice
     for _ in range(_DARTS):
         x_m, y_m = (dice.uniform(-1, 1) * (side_m / 2 - 0.3) for side_m in layout.size_m[:2])
         is_standing = dice.random() < _EYE_LEVEL_SHARE
         z_m = dice.uniform(1.2, 1.75) if is_standing else dice.uniform(0.7, 2.2)
-        aim_m = dice.choice(layout.objects).center_m
+        aim_m = dice.choice(aims).center_m
         if not 0.8 < math.dist(aim_m, (x_m, y_m, z_m)) / distance_m < 1.25:
             continue
         heading_rad = math.atan2(aim_m[1] - y_m, aim_m[0] - x_m) + dice.uniform(-0.35, 0.35)
