@@ -123,15 +123,17 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     record = recipe.record(index)
     files: dict[str, bytes] = {}
     pictures: dict[tuple[Camera, ...], list[str]] = {}
+    marks = [mark for problem in record.problems for mark in problem.marks]  # Only if staged.
     for number, camera in enumerate(record.views):
         view, name = render(record.scene, camera, look=record.look), f"{record.id}_v{number}"
         pictures[camera,] = [f"images/{name}.png"]
-        (rgb,) = marked(view.rgb[None], [mark for p in record.problems for mark in p.marks])
+        (rgb,) = marked(view.rgb[None], marks)
         files |= {f"images/{name}.png": as_png(rgb), f"geometry/{name}.npz": _geometry(view)}
     if record.video:
         looks = None if record.look is None else [record.look] * len(record.video)
         frames = render_batch([record.scene] * len(record.video), record.video, looks=looks)
-        pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(frames.rgb)}
+        shown = marked(frames.rgb, marks)
+        pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(shown)}
         pictures[record.video] = list(pngs)
         files |= pngs | {f"video_geometry/{record.id}.npz": _geometry(frames)}
     description = {

@@ -8,6 +8,7 @@ from groundgym.envs.questions.base import QuestionType
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
+from groundgym.envs.questions.rooms.correspondence import Correspondence
 from groundgym.envs.questions.rooms.depth_order import DepthOrder
 from groundgym.envs.questions.rooms.locate import Locate
 from groundgym.envs.questions.rooms.videos import (
@@ -50,6 +51,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Context(),
     DepthOrder(),
     Locate(),
+    Correspondence(),
 )
 
 

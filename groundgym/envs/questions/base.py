@@ -128,7 +128,7 @@ class QuestionType(ABC):
         raise NotImplementedError(f"{self.name} declares parts, but has no sight")
 
     def things(self, scene: Any, sight: Any, query: Any) -> Sequence[Thing]:
-        """All that a query's parts could name. One that is no object needs an `area_px`."""
+        """All that a query's parts could name. A mark needs an `area_px` and a `frame`."""
         return list(scene.objects)
 
     def pose(self, query: Any, solution: Solution, *, convention: str = "unit") -> Question:

@@ -10,7 +10,7 @@ from groundgym.envs.questions.marks import INKS
 from groundgym.export.recipes import StagedScenes
 from groundgym.export.scene_bench import write_dataset
 
-MARKED = ["depth_order"]
+MARKED = ["depth_order", "correspondence"]
 SIZE = {"width": 160, "height": 120}
 
 
@@ -51,3 +51,12 @@ def test_the_nearer_mark_is_the_lower_in_half_and_the_first_in_half():
         first.append(np.argmin(problem.metadata["distances_m"]) == 0)
         lower.append((one.center_px[1] > other.center_px[1]) == first[-1])
     assert [np.mean(lower), np.mean(first)] == pytest.approx([0.5, 0.5], abs=0.13)
+
+
+def test_the_match_is_no_likelier_to_be_the_mark_that_shows_nearest_to_the_source():
+    is_nearest = []
+    for problem in problems("correspondence", 120):
+        source, *candidates = np.array([mark.center_px for mark in problem.marks])
+        nearest = np.linalg.norm(candidates - source, axis=1).argmin()
+        is_nearest.append("ABCD"[nearest] == problem.answer)
+    assert 0.13 < np.mean(is_nearest) < 0.4

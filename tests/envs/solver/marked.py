@@ -10,10 +10,14 @@ _NEAR = r"(?:closer|nearer) to|less distant from"
 _FAR = r"(?:farther|further|farther away|more distant) from"
 _OF_THE_CAMERA = r" (?:you|(?:the|its) (?:camera|viewer|lens|photographer|observer|viewpoint))\b"
 _CLEAR_RATIO = 1.2
+_SAME_M, _ELSEWHERE_M = 0.08, 0.16
 
 
 def choice(prompt, world, marks):
     offered = {option: _mark_called(option, marks) for option in prompt.options}
+    if len(world.views) > 1:
+        source = only((mark for mark in marks if mark["frame"] == 0), "mark in the first frame")
+        return _same_place(prompt, world, source, offered)
     return _by_depth(prompt.question, world, offered)
 
 
@@ -52,3 +56,19 @@ def _by_depth(question, world, offered):
     nearer, farther = sorted(ranges_m, key=lambda name: ranges_m[name][0])
     require((ranges_m[farther] > _CLEAR_RATIO * ranges_m[nearer]).all(), "too close to call")
     return nearer if near else farther
+
+
+def _same_place(prompt, world, source, offered):
+    prompt.defined("frames are a video, in order", "what the frames are")
+    prompt.defined("mark stands for the surface at its center", "what a mark means")
+    name = f"point {source['label']}" if source["label"] else f"{source['color']} {source['shape']}"
+    require(prompt.question.says(name.lower()), f"{name} is not asked about")
+    require(prompt.question.says(r"\bsecond\b"), "the prompt does not say where to look")
+    place_m = _surface_m(world.views[0], source)
+    gaps_m = {
+        name: np.linalg.norm(_surface_m(world.views[mark["frame"]], mark) - place_m)
+        for name, mark in offered.items()
+    }
+    match = only((name for name in gaps_m if gaps_m[name] < _ELSEWHERE_M), "mark near the place")
+    require(gaps_m[match] < _SAME_M, "no mark is on the place")
+    return match

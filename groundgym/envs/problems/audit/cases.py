@@ -94,10 +94,8 @@ def case_of(task: QuestionType, problem: Problem, views: Render) -> Case:
     pose = problem.cameras[0].cam_to_world
     picture = np.stack(
         [
-            _in_picture(
-                camera, world_m, [getattr(t, "area_px", pixels.get(t.id, 0)) for t in objects]
-            )
-            for camera, pixels in zip(problem.cameras, views.visible_pixels(), strict=True)
+            _in_picture(problem.cameras[n], world_m, [_area_px(t, n, pixels) for t in objects])
+            for n, pixels in enumerate(views.visible_pixels())
         ]
     )
     named = next((own for name, own in things.items() if _kind(task.parts[name]) is Name), None)
@@ -124,6 +122,12 @@ def _kind(part: Part) -> type[Part]:
 
 def _is_single(part: Part) -> bool:
     return _kind(part) in (Name, Options)
+
+
+def _area_px(thing: Any, frame: int, pixels: dict[int, int]) -> int:
+    if hasattr(thing, "area_px"):  # A mark, which the render knows nothing of.
+        return int(thing.area_px * (thing.frame == frame))
+    return pixels.get(thing.id, 0)
 
 
 def _in_picture(camera: Camera, world_m: Floats, pixels: Sequence[int]) -> Floats:

@@ -8,6 +8,7 @@ from groundgym.envs.questions.base import Settings
 from groundgym.envs.questions.rooms.still import CLUTTER_PER_M2
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
 from groundgym.scenes.camera import Camera
+from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing
@@ -44,9 +45,10 @@ def snapshot(
         if not 0.8 < math.dist(aim_m, (x_m, y_m, z_m)) / distance_m < 1.25:
             continue
         heading_rad = math.atan2(aim_m[1] - y_m, aim_m[0] - x_m) + dice.uniform(-0.35, 0.35)
-        place = Footprint(x_m, y_m, _CLEARANCE_M, _CLEARANCE_M, heading_rad)
-        ahead = Footprint(*place.to_world(_AHEAD_M, 0), 0, 0)
-        if layout.floor.area.holds(ahead) and layout.is_free(place, z_m - 0.4, z_m + _CLEARANCE_M):
+        ahead_m = Footprint(x_m, y_m, 0, 0, heading_rad).to_world(_AHEAD_M, 0)
+        if layout.floor.area.holds(Footprint(*ahead_m, 0, 0)) and can_stand(
+            layout, (x_m, y_m, z_m)
+        ):
             break
     else:
         return None
@@ -56,9 +58,16 @@ def snapshot(
     return aimed(dice, (x_m, y_m, z_m), heading_rad, pitch_rad, fov_y_deg, settings)
 
 
+def can_stand(layout: Furnishing, eye_m: Vec3) -> bool:
+    """Whether a camera there is clear of the walls and the furniture."""
+    (x_m, y_m, z_m), reach_m = eye_m, _CLEARANCE_M
+    place = Footprint(x_m, y_m, reach_m, reach_m)
+    return layout.floor.area.holds(place) and layout.is_free(place, z_m - 0.4, z_m + reach_m)
+
+
 def aimed(
     dice: Random,
-    eye_m: tuple[float, float, float],
+    eye_m: Vec3,
     heading_rad: float,
     pitch_rad: float,
     fov_y_deg: float,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from groundgym.envs.questions.marks import BORDER_PX, Mark
 from groundgym.envs.questions.parts import Name
 from groundgym.envs.questions.rooms.view import View
-from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.primitives import Floats, Vec3
 
 _POINTS = 200
 # At 320x240, and scaled with the resolution.
@@ -34,6 +34,7 @@ class Spot(NamedTuple):
     half_size_px: tuple[float, float] | None
     area_px: float
     ranges_m: tuple[float, ...]  # From the camera, by each measure that a reader might take.
+    frame: int = 0  # The only one in which it is marked.
 
     def marked(self, style: Mark) -> Mark:
         size_px = self.half_size_px or style.half_size_px
@@ -59,9 +60,9 @@ class MarkedView(View):
             return "floor"
         return "ceiling" if spot.center_m[2] > self.room.size_m[2] - _SHELL_M else "wall"
 
-    def is_smooth(self, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.bool_]:
-        """Which pixels show one smooth surface all round, clear of the picture's border."""
-        height, width = self.frame.depth.shape
+    def is_smooth(self, at_px: Floats) -> NDArray[np.bool_]:
+        """Which points (n, 2) have one smooth surface all round, clear of the picture's border."""
+        (height, width), (columns, rows) = self.frame.depth.shape, np.floor(at_px).astype(int).T
         steps = np.arange(-1, 2) * max(1, round(_EDGE_PX * self.scale))
         around = (
             (rows + steps.repeat(3)[:, None]).clip(0, height - 1),
@@ -77,22 +78,24 @@ class MarkedView(View):
         windows = [thing.id for thing in self.room.objects if thing.name == "window"]
         return is_smooth & (inset_px >= BORDER_PX * self.scale) & ~np.isin(ids[4], windows)
 
-    @cached_property
-    def _points(self) -> dict[tuple[float, float], Spot]:
-        camera = self.camera
-        rng = np.random.default_rng(zlib.crc32(self.room.id.encode()))
-        drawn = rng.choice(camera.width * camera.height, 2 * _POINTS, replace=False)
-        rows, columns = np.divmod(drawn, camera.width)
-        kept = np.flatnonzero(self.is_smooth(columns, rows))[:_POINTS]
-        pixels, at_px = (rows[kept], columns[kept]), np.column_stack([columns, rows])[kept] + 0.5
-        depth_m = self.frame.depth[pixels]
+    def points_at(self, at_px: Floats) -> list[Spot]:
+        """What the pixels that hold these points (n, 2) show."""
+        camera, (columns, rows) = self.camera, at_px.astype(int).T
+        at_px, depth_m = np.floor(at_px) + 0.5, self.frame.depth[rows, columns]
         world_m = camera.unproject(at_px, depth_m)
         ranges_m = np.column_stack([np.linalg.norm(world_m - camera.position_m, axis=1), depth_m])
-        table = (each.tolist() for each in (self.frame.instance[pixels], world_m, at_px, ranges_m))
-        return {
-            (x, y): Spot(n, owner, tuple(center_m), (x, y), None, 1, tuple(own_m))
-            for n, (owner, center_m, (x, y), own_m) in enumerate(zip(*table, strict=True))
-        }
+        table = (a.tolist() for a in (self.frame.instance[rows, columns], world_m, at_px, ranges_m))
+        return [
+            Spot(n, owner, tuple(center_m), tuple(center_px), None, 1, tuple(own_m))
+            for n, (owner, center_m, center_px, own_m) in enumerate(zip(*table, strict=True))
+        ]
+
+    @cached_property
+    def _points(self) -> dict[tuple[float, float], Spot]:
+        rng = np.random.default_rng(zlib.crc32(self.room.id.encode()))
+        at_px = rng.random((2 * _POINTS, 2)) * (self.camera.width, self.camera.height)
+        spots = self.points_at(at_px[self.is_smooth(at_px)][:_POINTS])
+        return {spot.center_px: spot for spot in spots}
 
     @cached_property
     def _boxes(self) -> dict[tuple[float, float], Spot]:
