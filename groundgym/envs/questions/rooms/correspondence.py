@@ -41,7 +41,7 @@ _APART_M = 0.25
 _APART_PX, _REACH_PX = 26, 62  # At 320x240: from each other, and from the aim.
 _SAME_M = 0.08
 # A source at one side of its picture favours the candidate at that side, unless many such go.
-_DROPPED_SHARE = 0.6
+_DROPPED_SHARE, _MAX_ASIDE = 0.4, 0.35
 _MAX_AIM_M = 1.3
 _SHOTS_PER_ROOM = 12
 _DARTS = 60
@@ -129,8 +129,9 @@ class Correspondence(QuestionType):
             return None
         outward_px = np.array([second.center_px for _, second in places])
         outward_px -= outward_px.mean(axis=0)
-        aside_px = places[answer][0].center_px - np.array([cameras[0].width, cameras[0].height]) / 2
-        if (outward_px @ aside_px).argmax() == answer and dice.random() < _DROPPED_SHARE:
+        aside = np.divide(places[answer][0].center_px, (cameras[0].width, cameras[0].height)) - 0.5
+        is_favoured = (outward_px @ aside).argmax() == answer
+        if abs(aside).max() > _MAX_ASIDE or (is_favoured and dice.random() < _DROPPED_SHARE):
             return None
         candidates = [  # Outward, a label covers no other mark.
             replace(spot.marked(style), frame=1, label_rad=math.atan2(y_px, x_px))
