@@ -93,7 +93,7 @@ class Correspondence(QuestionType):
     wordings = CORRESPONDENCE
     parts = MappingProxyType({"source": Source(), "candidates": Candidates()})
 
-    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Views:
+    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Any:
         return MarkedView(scene, cameras[0], views[0]), MarkedView(scene, cameras[1], views[1])
 
     def things(self, scene: Any, sight: Any, query: Any) -> Sequence[Spot]:

@@ -125,7 +125,7 @@ class Locate(QuestionType):
             return None
         query = LocateQuery(dice.choice(names), settings.options["convention"])
         solution = query.solve(view)
-        return solution and self.pose(query, solution, convention=query.convention)
+        return self.pose(query, solution, convention=query.convention) if solution else None
 
     def steps(self, query: LocateQuery, narrator: Narrator) -> Iterator[str]:
         (thing,) = narrator.things

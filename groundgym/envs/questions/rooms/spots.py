@@ -123,7 +123,7 @@ class MarkedView(View):
             (bottom - top) / 2 + _PAD_PX * self.scale,
         )
         center_px = (left + right) / 2, (top + bottom) / 2
-        return Spot(number, number, thing.center_m, center_px, half_px, count, ranges_m)
+        return Spot(number, number, thing.center_m, center_px, half_px, int(count), ranges_m)
 
 
 class Marked(Name):
