@@ -53,7 +53,7 @@ _BELONGING = {"floor": _ON_THE_FLOOR, "sofa": _ON_SEATS, "armchair": _ON_SEATS}
 _NAMES = frozenset((*_ON_FURNITURE, *_ON_THE_FLOOR, *_FITTED))
 _FACE_SHOWS_DEG = {**FRONT_SHOWS_DEG, "mug": 55, **dict.fromkeys(("fridge", "television"), 70)}
 # How many things are set out, and how many the picture must then offer to be named.
-_CROWDS = {"easy": (4, 3), "medium": (14, 9), "hard": (19, 11)}
+_CROWDS = {"easy": (4, 3), "medium": (14, 9), "hard": (16, 10)}
 _TABLE_M = (1.3, 2.1)  # From the camera.
 _MIN_TOP_M2 = 0.7
 _MAX_SHARE = 0.1  # Of the picture. A larger thing could be hit without looking.
