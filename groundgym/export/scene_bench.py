@@ -18,6 +18,7 @@ from groundgym._files import as_png, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs.frozen.scene_bench_files import ABOUT_FILE, FORMAT_VERSION, QUESTIONS_FILE
 from groundgym.envs.problems.problem import Problem
+from groundgym.envs.questions.marks import marked
 from groundgym.export.files import require_room
 from groundgym.export.recipes import Recipe, SceneRecord, StagedScenes
 from groundgym.renderers import Render, render, render_batch
@@ -122,14 +123,17 @@ def _encode_scene(recipe: Recipe, index: int) -> EncodedScene:
     record = recipe.record(index)
     files: dict[str, bytes] = {}
     pictures: dict[tuple[Camera, ...], list[str]] = {}
+    marks = [mark for problem in record.problems for mark in problem.marks]  # Only if staged.
     for number, camera in enumerate(record.views):
         view, name = render(record.scene, camera, look=record.look), f"{record.id}_v{number}"
         pictures[camera,] = [f"images/{name}.png"]
-        files |= {f"images/{name}.png": as_png(view.rgb), f"geometry/{name}.npz": _geometry(view)}
+        (rgb,) = marked(view.rgb[None], marks)
+        files |= {f"images/{name}.png": as_png(rgb), f"geometry/{name}.npz": _geometry(view)}
     if record.video:
         looks = None if record.look is None else [record.look] * len(record.video)
         frames = render_batch([record.scene] * len(record.video), record.video, looks=looks)
-        pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(frames.rgb)}
+        shown = marked(frames.rgb, marks)
+        pngs = {f"video/{record.id}/f{n:02}.png": as_png(rgb) for n, rgb in enumerate(shown)}
         pictures[record.video] = list(pngs)
         files |= pngs | {f"video_geometry/{record.id}.npz": _geometry(frames)}
     description = {

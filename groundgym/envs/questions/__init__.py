@@ -10,7 +10,10 @@ from groundgym.envs.questions.rooms.camera_motion import CameraMotion
 from groundgym.envs.questions.rooms.compatibility import Compatibility
 from groundgym.envs.questions.rooms.configuration import Configuration
 from groundgym.envs.questions.rooms.context import Context
+from groundgym.envs.questions.rooms.correspondence import Correspondence
+from groundgym.envs.questions.rooms.depth_order import DepthOrder
 from groundgym.envs.questions.rooms.facing import Facing
+from groundgym.envs.questions.rooms.locate import Locate
 from groundgym.envs.questions.rooms.object_size import ObjectSize
 from groundgym.envs.questions.rooms.room_size import VideoRoomSize
 from groundgym.envs.questions.rooms.route import VideoRoute
@@ -52,9 +55,12 @@ _OTHERS: tuple[QuestionType, ...] = (
     Configuration(),
     Compatibility(),
     Context(),
+    DepthOrder(),
+    Locate(),
     Facing(),
     ObjectSize(),
     CameraMotion(),
+    Correspondence(),
     VideoAppearanceOrder(),
     VideoRoomSize(),
     VideoRoute(),

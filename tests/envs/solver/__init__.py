@@ -6,7 +6,7 @@ It refuses a question that relies on something undefined, unseen or too near to 
 
 from typing import NamedTuple
 
-from tests.envs.solver import facing, frames, motion, objects, sizes, space, tours
+from tests.envs.solver import facing, frames, marked, motion, objects, pointing, sizes, space, tours
 from tests.envs.solver.prompt import Prompt
 from tests.envs.solver.refusal import Refusal
 from tests.envs.solver.words import COLORS
@@ -22,12 +22,14 @@ class Answer(NamedTuple):
     space: "space.Space | None" = None  # Where the reply points.
 
 
-def solve(text, world):
-    """The reply that a prompt asks for, or a Refusal."""
+def solve(text, world, marks=()):
+    """The reply that a prompt asks for, or a Refusal. `marks` are those drawn on its pictures."""
     prompt = Prompt(text)
+    if marks:
+        return Answer(prompt.choose(marked.choice(prompt, world, marks)))
     reader = Reader(prompt, world)
     if "points" in prompt.instruction:
-        found = space.vacant_space(reader)
+        found = space.vacant_space(reader) if prompt.frame else pointing.named_thing(reader, text)
         return Answer(prompt.point(*found.best, reader.view.width, reader.view.height), found)
     if "square meters" in prompt.instruction:
         return Answer(f"{tours.floor_area(reader):.3f}")

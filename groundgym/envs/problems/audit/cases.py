@@ -60,7 +60,8 @@ def case_of(task: QuestionType, problem: Problem, views: Render) -> Case:
     """Solve every variant of a problem's question."""
     scene: Any = problem.scene
     query, sight = problem.query, task.sight(scene, problem.cameras, views)
-    row_of = {thing.id: row for row, thing in enumerate(scene.objects)}
+    objects = task.things(scene, sight, query)
+    row_of = {thing.id: row for row, thing in enumerate(objects)}
 
     def rows(asked: Any, name: str) -> tuple[int, ...]:
         return tuple(row_of[thing.id] for thing in task.parts[name].things(sight, asked, name))
@@ -89,12 +90,12 @@ def case_of(task: QuestionType, problem: Problem, views: Render) -> Case:
                 found.append(variant(other, name, own, earned))
         return found
 
-    world_m = np.array([thing.center_m for thing in scene.objects])
+    world_m = np.array([thing.center_m for thing in objects])
     pose = problem.cameras[0].cam_to_world
     picture = np.stack(
         [
-            _in_picture(camera, world_m, [pixels.get(thing.id, 0) for thing in scene.objects])
-            for camera, pixels in zip(problem.cameras, views.visible_pixels(), strict=True)
+            _in_picture(problem.cameras[n], world_m, [_area_px(t, n, pixels) for t in objects])
+            for n, pixels in enumerate(views.visible_pixels())
         ]
     )
     named = next((own for name, own in things.items() if _kind(task.parts[name]) is Name), None)
@@ -121,6 +122,12 @@ def _kind(part: Part) -> type[Part]:
 
 def _is_single(part: Part) -> bool:
     return _kind(part) in (Name, Options)
+
+
+def _area_px(thing: Any, frame: int, pixels: dict[int, int]) -> int:
+    if hasattr(thing, "area_px"):  # A mark, which the render knows nothing of.
+        return int(thing.area_px * (thing.frame == frame))
+    return pixels.get(thing.id, 0)
 
 
 def _in_picture(camera: Camera, world_m: Floats, pixels: Sequence[int]) -> Floats:

@@ -1,0 +1,221 @@
+"""Which of two marked points, or of two boxed things, is nearer to the camera.
+
+The marks, the answer and what the flat picture suggests are drawn each on its own. Only the room
+and the camera are drawn again, until the picture has such a pair.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundgym.envs.questions.base import LETTERS, Draft, Question, QuestionType, Settings
+from groundgym.envs.questions.difficulty import Difficulty
+from groundgym.envs.questions.marks import APART_PX, POINT_SHAPES, Mark, draw_styles
+from groundgym.envs.questions.parts import OneOf, Solution
+from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
+from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
+from groundgym.envs.questions.solutions.narrator import Narrator, place_of
+from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
+from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, Called
+from groundgym.scenes.camera import Camera
+from groundgym.scenes.primitives import Floats
+from groundgym.scenes.relations import resolution_scale
+from groundgym.scenes.rooms import Room
+from groundgym.scenes.rooms.plans import decorate
+from groundgym.scenes.samplers import dice_from
+
+if TYPE_CHECKING:
+    from groundgym.renderers import Render
+
+_RELATIONS = ("nearer", "farther")
+# Of the farther's distance to the nearer's. A wide step would put each at an end of the range.
+_RATIOS = {"easy": (1.7, 9.0), "medium": (1.3, 1.7), "hard": (1.22, 1.5)}
+_PAIRS = {"easy": (1,), "medium": (1, 2), "hard": (2, 3)}
+# A and B are always their own options' letters. Without labels, the colours tell marks apart.
+_LABELS = (*["ABCDEF"] * 4, "123456", "PQRSXY", "")
+_BOXED_SHARE = 0.25
+_ON_A_THING_SHARE = 0.6
+_SHOTS_PER_ROOM = 12
+_DISTANCES_M = (1.0, 6.0)
+_LOWER_SHARE = 0.03  # Of the picture's height.
+# How far a pair may be from its plan, across, down and in distance, and how each miss eases that.
+_OFF_SHARES, _OFF_LOG, _EASING = (0.34, 0.2), 0.4, 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class DepthQuery:
+    first: Mark
+    second: Mark
+    relation: str
+
+    @property
+    def options(self) -> tuple[str, str]:
+        return self.first.name, self.second.name
+
+    def solve(self, sight: MarkedView) -> Solution | None:
+        """The answer, if every measure of distance clearly agrees on it."""
+        spots = sight.under(self.first), sight.under(self.second)
+        near, far = sorted(spots, key=lambda spot: spot.ranges_m)
+        if min(np.divide(far.ranges_m, near.ranges_m)) < _RATIOS["hard"][0]:
+            return None
+        answer = LETTERS[spots.index(near if self.relation == "nearer" else far)]
+        things = [sight.room.objects[spot.owner] for spot in spots if spot.owner >= 0]
+        distances_m = [round(spot.ranges_m[0], 3) for spot in spots]
+        return Solution(answer, things, {"relation": self.relation, "distances_m": distances_m})
+
+
+class _Plan(NamedTuple):
+    """A problem but for its room. What is given for two marks has the nearer first."""
+
+    query: DepthQuery
+    pairs: list[list[Mark]]  # The asked pair comes before the others.
+    ratios: tuple[float, float]
+    places: Floats  # (2, 2): about where the two are to show, as shares of the picture.
+    distance_m: float  # About how far off they are to be.
+    on_things: tuple[bool, bool]  # For points, which are otherwise on a wall, floor or ceiling.
+    near_is_larger: bool  # For boxes.
+
+
+class DepthOrder(QuestionType):
+    name = "depth_order"
+    answer_type = "choice"
+    summary = "which of two marked points or boxed things is nearer to the camera"
+    wordings = DEPTH_ORDER
+    parts = MappingProxyType(
+        {"first": Marked(), "second": Marked(), "relation": OneOf(*_RELATIONS)}
+    )
+
+    def answers(self, difficulty: Difficulty) -> tuple[str, ...]:
+        return tuple(LETTERS[:2])
+
+    def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> MarkedView:
+        return MarkedView(scene, cameras[0], views[0])
+
+    def things(self, scene: Any, sight: Any, query: Any) -> Sequence[Spot]:
+        return list(sight.spots(query.first).values())
+
+    def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
+        dice = dice_from(rng)
+        plan = _draw_plan(dice, settings)
+        for shot in itertools.count():
+            if shot % _SHOTS_PER_ROOM == 0:
+                layout = lived_in(dice, settings, plan.distance_m)
+                room = decorate(layout, settings.scene_id)
+            if camera := snapshot(layout, settings, plan.distance_m, layout.objects):
+                confirm = partial(self._confirm, dice, plan, 1 + _EASING * shot, room, camera)
+                yield Draft(room, (camera,), confirm)
+
+    def _confirm(
+        self, dice: Random, plan: _Plan, slack: float, room: Room, camera: Camera, views: "Render"
+    ) -> Question | None:
+        view, query = MarkedView(room, camera, views[0]), plan.query
+        if not (marks := _place(dice, plan, slack, view)):
+            return None
+        query = replace(query, first=marks[query.first.name], second=marks[query.second.name])
+        if not (solution := query.solve(view)):
+            return None
+        shown = tuple(marks[name] for name in sorted(marks))
+        solution.metadata["marks"] = [asdict(mark) for mark in shown]
+        return replace(self.pose(query, solution), marks=shown)
+
+    def steps(self, query: DepthQuery, narrator: Narrator) -> Iterator[str]:
+        view, marks = narrator.sight, (query.first, query.second)
+        for mark in marks:
+            spot, size_px = view.under(mark), (view.camera.width, view.camera.height)
+            sentence = narrator.say(
+                "{mark} is {on}the {surface}, {where}, about {distance:.1f} m away.",
+                "{mark}, {where}, is {on}the {surface}, some {distance:.1f} m from the camera.",
+                mark=Called(mark),
+                on="" if mark.shape == "box" else "on ",
+                surface=view.surface(spot),
+                where=place_of(*np.divide(mark.center_px, size_px)),
+                distance=spot.ranges_m[0],
+            )
+            yield sentence[0].upper() + sentence[1:]
+        yield narrator.say(
+            "So {mark} is the {relation} one.",
+            "That makes {mark} the {relation} of the two.",
+            mark=Called(marks[LETTERS.index(narrator.question.answer)]),
+            relation=query.relation,
+        )
+
+
+def _draw_plan(dice: Random, settings: Settings) -> _Plan:
+    is_boxed, level = dice.random() < _BOXED_SHARE, settings.difficulty.name
+    count = 2 if is_boxed else 2 * dice.choice(_PAIRS[level])
+    labels = "" if is_boxed and dice.random() < 0.5 else dice.choice(_LABELS)
+    styles = draw_styles(
+        dice,
+        "box" if is_boxed else dice.choice(POINT_SHAPES),
+        labels[:count] or [""] * count,
+        resolution_scale(settings.width, settings.height),
+    )
+    pairs = dice.sample([styles[n : n + 2] for n in range(0, count, 2)], count // 2)
+    middle, step = dice.uniform(0.27, 0.73), dice.choice((-1, 1)) * dice.uniform(0.04, 0.18)
+    return _Plan(
+        query=DepthQuery(first=pairs[0][0], second=pairs[0][1], relation=dice.choice(_RELATIONS)),
+        pairs=[dice.sample(pair, 2) for pair in pairs],
+        ratios=_RATIOS[level],
+        places=np.array([(dice.uniform(0.07, 0.93), middle + way * step) for way in (1, -1)]),
+        distance_m=log_uniform(dice, *_DISTANCES_M),
+        on_things=(dice.random() < _ON_A_THING_SHARE, dice.random() < _ON_A_THING_SHARE),
+        near_is_larger=dice.random() < 0.5,
+    )
+
+
+def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[str, Mark] | None:
+    """The marks by name. A matrix here has a row for the nearer and a column for the farther."""
+    if not (spots := list(view.spots(plan.query.first).values())):
+        return None
+    ranges_m, (least, most) = np.array([spot.ranges_m for spot in spots]), plan.ratios
+    apart = _apart(spots, view.scale)
+    fits = apart & (ranges_m[:, 0] < most * ranges_m[:, :1])
+    for range_m in ranges_m.T:
+        fits &= range_m >= least * range_m[:, None]
+    misfits = _misfits(spots, plan, view)
+    misfits[~fits] = np.inf
+    found = np.flatnonzero(misfits <= min(misfits.min(), slack**2))
+    marks: dict[str, Mark] = {}
+    for pair in plan.pairs:
+        if not len(found):
+            return None
+        for style, row in zip(pair, divmod(dice.choice(found.tolist()), len(spots)), strict=True):
+            marks[style.name] = spots[row].marked(style)
+            fits &= apart[row] & apart[row, :, None]
+        found = np.flatnonzero(fits)
+    return marks
+
+
+def _apart(spots: list[Spot], scale: float) -> NDArray[np.bool_]:
+    across, down = (abs(px - px[:, None]) for px in np.array([s.center_px for s in spots]).T)
+    apart = across**2 + down**2 > (APART_PX * scale) ** 2
+    if spots[0].half_size_px:
+        wide, high = (px + px[:, None] for px in np.array([s.half_size_px for s in spots]).T)
+        apart &= (across > wide) | (down > high)
+    return np.asarray(apart)
+
+
+def _misfits(spots: list[Spot], plan: _Plan, view: MarkedView) -> Floats:
+    """How far each pair is from the plan, squared. It is infinite where a cue goes against it."""
+    places = np.array([spot.center_px for spot in spots]) / (view.camera.width, view.camera.height)
+    downward = np.sign(plan.places[0, 1] - plan.places[1, 1])
+    is_cued = (places[:, 1:] - places[:, 1]) * downward > _LOWER_SHARE
+    if spots[0].half_size_px:
+        areas_px = np.array([spot.area_px for spot in spots])
+        is_cued &= (areas_px[:, None] > areas_px) == plan.near_is_larger
+    else:
+        near, far = (np.array([s.owner >= 0 for s in spots]) == on for on in plan.on_things)
+        is_cued &= near[:, None] & far
+        # Side walls and the floor would make the outer point the nearer.
+        for own, (first, second) in zip(abs(places.T - 0.5), abs(plan.places.T - 0.5), strict=True):
+            is_cued &= (own[:, None] > own) == (first > second)
+    near, far = (np.square((places - place) / _OFF_SHARES).sum(axis=1) for place in plan.places)
+    logs = np.log([spot.ranges_m[0] / plan.distance_m for spot in spots]) / (2 * _OFF_LOG)
+    return np.where(is_cued, near[:, None] + far + (logs[:, None] + logs) ** 2, np.inf)
