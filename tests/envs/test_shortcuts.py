@@ -40,7 +40,8 @@ def test_the_table_has_every_type():
 def test_no_shortcut_scores_more_than_the_table_says(task, difficulty):
     (result,) = audit(ProblemGenerator(task, split="test", difficulty=difficulty), PROBLEMS)
     plane = result.plane_in_depth[0] if result.plane_in_depth else result.plane
-    scores = result.best, max(result.left_out.values()), plane, result.best_frame, result.sightings
+    part = max(result.left_out.values(), default=None)
+    scores = result.best, part, plane, result.best_frame, result.sightings
     # Only a third of the questions name a wall, and fewer than half ask for front or behind.
     counts = PROBLEMS, PROBLEMS / (3 if "wall" in result.left_out else 1), PROBLEMS / 3
     columns = zip(scores, published()[task], (*counts, PROBLEMS, PROBLEMS), strict=True)

@@ -33,6 +33,7 @@ INSTRUCTIONS = {
 }
 _IN_SQUARE_METERS = "Answer with a single number, in square meters."
 _IN_WORDS = "Answer with one of those, in words."
+_BY_LABEL = "Answer with one of those."
 
 
 class ExportableScene(Drawable, Protocol):
@@ -69,7 +70,8 @@ class Question:
             instruction = INSTRUCTIONS.get(self.answer_type, "")
             if self.answer_type == "numeric" and ASKS_AN_AREA.search(self.question):
                 instruction = _IN_SQUARE_METERS
-            instruction = _IN_WORDS if is_open(self.question, self.options) else instruction
+            if is_open(self.question, self.options):
+                instruction = _IN_WORDS if max(map(len, self.options)) > 1 else _BY_LABEL
             object.__setattr__(self, "prompt", f"{self.question}\n{instruction}".rstrip())
 
 
