@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,8 @@ def test_the_table_has_every_type():
 @pytest.mark.parametrize("task", QUESTION_TYPES)
 def test_no_shortcut_scores_more_than_the_table_says(task, difficulty):
     (result,) = audit(ProblemGenerator(task, split="test", difficulty=difficulty), PROBLEMS)
+    if PROBLEMS < PUBLISHED_PROBLEMS:  # A fixed point is chosen on the few that it is scored on.
+        result = replace(result, fixed_points={})
     plane = result.plane_in_depth[0] if result.plane_in_depth else result.plane
     scores = result.best, max(result.left_out.values()), plane, result.best_frame, result.sightings
     # Only a third of the questions name a wall, and fewer than half ask for front or behind.

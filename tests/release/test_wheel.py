@@ -29,7 +29,8 @@ def test_it_holds_the_whole_package_and_nothing_else(wheel):
     files = (path for path in (ROOT / "groundgym").rglob("*") if path.is_file())
     package = {path.relative_to(ROOT).as_posix() for path in files if path.suffix != ".pyc"}
     assert {name for name in wheel.namelist() if not name.startswith(f"{ABOUT}/")} == package
-    assert {Path(name).suffix for name in package} <= {".py", ".pyi", ".proto", ".typed"}
+    data = {name for name in package if not name.endswith((".py", ".pyi", ".proto", ".typed"))}
+    assert data == {"groundgym/envs/questions/tabletop/designs.txt"}
     assert f"{ABOUT}/licenses/LICENSE" in wheel.namelist()
     assert b"groundgym = groundgym.cli:main" in wheel.read(f"{ABOUT}/entry_points.txt")
 
