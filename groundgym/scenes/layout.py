@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
@@ -177,26 +176,6 @@ class Layout:
                 bases.append(spots[-1])
         return spots
 
-    def could_put(self, look: Appearance, x: Any, y: Any, z: Any, half_size_m: Any) -> Any:
-        """For arrays of centres, a mask of those that `put` may take: it does take most."""
-        rig, height_m = self.rig, z - half_size_m
-        (u, v, depth_m), (foot_u, foot_v, _) = rig.project(x, y, z), rig.project(x, y, 0.0)
-        half_px = half_size_m * rig.focal_px / depth_m
-        radius_px = half_px * OUTLINES[look["shape"]]
-        mask = (height_m > -_ON_THE_FLOOR_M) & (height_m <= self.max_height_m)
-        mask &= (half_px >= MIN_HALF_SIZE_PX) & rig.shows(u, v, _AT_THE_EDGE * radius_px)
-        mask &= rig.shows(foot_u, foot_v, _FOOT_PX)
-        mask &= (height_m < _MAY_HIDE_FOOT_M) | (
-            (u - foot_u) ** 2 + (v - foot_v) ** 2 > radius_px**2
-        )
-        reach_m = _footprint_m(look, half_size_m) + MIN_GAP_M
-        for other in self.spots:
-            other_x, other_y, _ = other.position_m
-            apart_px = (radius_px + other.radius_px) * self._uncovered
-            mask &= (x - other_x) ** 2 + (y - other_y) ** 2 >= (reach_m + other.footprint_m) ** 2
-            mask &= (u - other.u) ** 2 + (v - other.v) ** 2 >= apart_px**2
-        return mask
-
     def _project(self, spot: Spot) -> None:
         rig, (x, y, z) = self.rig, spot.position_m
         spot.u, spot.v, spot.depth_m = rig.project(x, y, z)
@@ -305,7 +284,7 @@ class Layout:
         return scene, self.cameras(heading_rad, width, height)
 
 
-def _footprint_m(look: Appearance, half_size_m: Any) -> Any:
+def _footprint_m(look: Appearance, half_size_m: float) -> float:
     return half_size_m * (1.42 if look["shape"] == "cube" else 1.1)
 
 

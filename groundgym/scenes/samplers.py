@@ -134,3 +134,7 @@ def fitted_camera(
 
 def _polar(radius: float, azimuth_rad: float, z: float) -> Vec3:
     return radius * math.cos(azimuth_rad), radius * math.sin(azimuth_rad), z
+
+
+def log_uniform(dice: Random, low: float, high: float) -> float:
+    return low * (high / low) ** dice.random()

@@ -22,14 +22,13 @@ from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
 from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
 from groundgym.envs.questions.solutions.narrator import Narrator, place_of
-from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, Called
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room
 from groundgym.scenes.rooms.plans import decorate
-from groundgym.scenes.samplers import dice_from
+from groundgym.scenes.samplers import dice_from, log_uniform
 
 if TYPE_CHECKING:
     from groundgym.renderers import Render

@@ -17,7 +17,6 @@ from groundgym.envs.questions.rooms.stage import Stage
 from groundgym.envs.questions.rooms.still import furnished
 from groundgym.envs.questions.rooms.view import View
 from groundgym.envs.questions.rooms.wording import Words, one_of_each
-from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.envs.questions.wordings.object_size import OBJECT_SIZE
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.catalogue import Item
@@ -27,6 +26,7 @@ from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Platform, any_item
 from groundgym.scenes.rooms.room import FLOORS
+from groundgym.scenes.samplers import log_uniform
 
 if TYPE_CHECKING:
     from groundgym.envs.questions.solutions.narrator import Narrator

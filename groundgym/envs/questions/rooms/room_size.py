@@ -17,14 +17,13 @@ from groundgym.envs.questions.rooms.tour import Tour
 from groundgym.envs.questions.rooms.toured import MAX_ROOMS, TourQuestion
 from groundgym.envs.questions.rooms.view import View
 from groundgym.envs.questions.solutions.narrator import Narrator
-from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.envs.questions.wordings.tours import ROOM_SIZE
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing
 from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, add_furniture, decorate
 from groundgym.scenes.rooms.room import FLOORS
-from groundgym.scenes.samplers import dice_from, fitted_camera
+from groundgym.scenes.samplers import dice_from, fitted_camera, log_uniform
 
 _AREAS_M2 = (6.0, 72.0)  # Wide enough that no constant earns an MRA of 0.3.
 _TILED = ("tiles", "checker", "terracotta")

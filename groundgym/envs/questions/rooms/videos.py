@@ -15,11 +15,11 @@ from groundgym.envs.questions.tabletop.videos.closest import FilmedClosest
 from groundgym.envs.questions.tabletop.videos.count import FilmedCount, VideoCountQuery
 from groundgym.envs.questions.tabletop.videos.distance import FilmedDistance
 from groundgym.envs.questions.tabletop.videos.ego_direction import FilmedEgoDirection
-from groundgym.envs.questions.tabletop.videos.filmed import log_uniform
 from groundgym.scenes.catalogue import make_item
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.relations import CLOSEST_MARGIN_M, QUADRANTS
 from groundgym.scenes.rooms import RoomObject
+from groundgym.scenes.samplers import log_uniform
 
 _DISTANCE_RANGE_M = (0.55, 5.0)  # Wide enough that no constant earns an MRA of 0.3.
 _ONE_FRAME_M = 3.0  # A nearer pair may share a frame.

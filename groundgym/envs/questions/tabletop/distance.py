@@ -30,6 +30,7 @@ from groundgym.envs.questions.tabletop.staging import Asked, Plan
 from groundgym.envs.questions.tabletop.words import Description, Look, draw_cast
 from groundgym.envs.questions.wordings.distances import DISTANCE
 from groundgym.scenes.layout import Layout, NoRoomError, Spot
+from groundgym.scenes.samplers import log_uniform
 from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 # Log-uniform over a factor of r, the best constant earns an MRA of 0.58 / ln r: 0.27 for 9.
@@ -91,8 +92,7 @@ class Distance(CastQuestion):
         )
 
     def _plan_a_pair(self, dice: Random, level: Difficulty) -> Plan:
-        low_m, high_m = _EASY_RANGE_M
-        distance_m = round(low_m * (high_m / low_m) ** dice.random(), 2)
+        distance_m = round(log_uniform(dice, *_EASY_RANGE_M), 2)
         looks, names = draw_cast(dice, level, 2, self.draw_total(dice, level), _ADJECTIVES)
         for look in looks[:2] if distance_m < _LARGE_NEEDS_M else []:
             look["size"] = "small"

@@ -16,13 +16,13 @@ from groundgym.envs.questions.tabletop.sight import Sight
 from groundgym.envs.questions.tabletop.videos.filmed import (
     FilmedQuestion,
     ShotPlan,
-    log_uniform,
     require_two_frames,
 )
 from groundgym.envs.questions.tabletop.videos.paths import track
 from groundgym.envs.questions.tabletop.videos.rows import LANDMARKS, draw_rows
 from groundgym.envs.questions.tabletop.videos.shot import Shot
 from groundgym.envs.questions.wordings.distances import DISTANCE
+from groundgym.scenes.samplers import log_uniform
 from groundgym.scenes.scene import HALF_SIZE_RANGES_M
 
 _GAP_M = (1.3, 2.6)  # An octave, which fills in between the partners' distances.

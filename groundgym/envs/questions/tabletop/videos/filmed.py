@@ -63,7 +63,3 @@ def require_two_frames(shot: Shot) -> None:
     """Give up a staging if one frame may show all of the several objects placed so far."""
     if len(shot.spots) > 1 and shot.glimpses().all(axis=0).any():
         raise NoRoomError
-
-
-def log_uniform(dice: Random, low: float, high: float) -> float:
-    return low * (high / low) ** dice.random()
