@@ -22,7 +22,7 @@ POINT_SHAPES = ("dot", "ring", "cross", "square")
 # At 320x240, and scaled with the resolution. Each label is then nearest to its own mark.
 APART_PX, BORDER_PX = 48, 12
 _RADII_PX = {"dot": (3, 5.5), "ring": (4, 8), "cross": (5, 8), "square": (4, 7), "box": (0, 0)}
-_TEXT_PX = (12, 18)
+_TEXT_PX = (10, 17)
 _LIGHT_INKS = ("green", "yellow", "white")
 _TAGS = ("outlined", "ink", "black", "white")  # How a label is set off from the picture.
 
@@ -51,7 +51,7 @@ class Mark:
 
 def draw_styles(dice: Random, shape: str, labels: Sequence[str], scale: float) -> list[Mark]:
     """A mark for each label, alike but for their colours. Those without labels differ in colour."""
-    colors = dice.sample(list(INKS), len(labels))
+    colors = dice.sample(list(INKS) * math.ceil(len(labels) / len(INKS)), len(labels))
     if all(labels) and dice.random() < 0.5:
         colors = [dice.choice(("red", colors[0]))] * len(labels)
     radius_px = max(1.0, dice.uniform(*_RADII_PX[shape]) * scale)

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 
 from groundgym.envs.questions.base import LETTERS, Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import Difficulty
-from groundgym.envs.questions.marks import APART_PX, POINT_SHAPES, Mark, draw_styles
+from groundgym.envs.questions.marks import APART_PX, INKS, POINT_SHAPES, Mark, draw_styles
 from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
 from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
-from groundgym.envs.questions.solutions.narrator import Narrator, place_of
-from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER, Called
+from groundgym.envs.questions.solutions.narrator import Narrator
+from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import resolution_scale
@@ -36,10 +36,10 @@ if TYPE_CHECKING:
 _RELATIONS = ("nearer", "farther")
 # Of the farther's distance to the nearer's. A wide step would put each at an end of the range.
 _RATIOS = {"easy": (1.7, 9.0), "medium": (1.3, 1.7), "hard": (1.22, 1.5)}
-_PAIRS = {"easy": (1,), "medium": (1, 2), "hard": (2, 3)}
+_PAIRS = {"easy": (1,), "medium": (2, 3, 4), "hard": (3, 4)}
 # A and B are always their own options' letters. Without labels, the colours tell marks apart.
-_LABELS = (*["ABCDEF"] * 4, "123456", "PQRSXY", "")
-_BOXED_SHARE = 0.25
+_LABELS = (*["ABCDEFGH"] * 7, "12345678", "PQRSTXYZ", "")
+_BOXED_SHARE = 0.15
 _ON_A_THING_SHARE = 0.6
 _SHOTS_PER_ROOM = 12
 _DISTANCES_M = (1.0, 6.0)
@@ -125,24 +125,22 @@ class DepthOrder(QuestionType):
         return replace(self.pose(query, solution), marks=shown)
 
     def steps(self, query: DepthQuery, narrator: Narrator) -> Iterator[str]:
-        view, marks = narrator.sight, (query.first, query.second)
-        for mark in marks:
-            spot, size_px = view.under(mark), (view.camera.width, view.camera.height)
-            sentence = narrator.say(
-                "{mark} is {on}the {surface}, {where}, about {distance:.1f} m away.",
-                "{mark}, {where}, is {on}the {surface}, some {distance:.1f} m from the camera.",
-                mark=Called(mark),
-                on="" if mark.shape == "box" else "on ",
-                surface=view.surface(spot),
-                where=place_of(*np.divide(mark.center_px, size_px)),
-                distance=spot.ranges_m[0],
-            )
-            yield sentence[0].upper() + sentence[1:]
+        # Every mark is ranked, so that a picture teaches more than the one bit that is asked.
+        marks = sorted(narrator.question.marks, key=lambda m: narrator.sight.under(m).ranges_m)
+        names = [mark.name for mark in marks]
+        near, far = sorted(query.options, key=names.index)
         yield narrator.say(
-            "So {mark} is the {relation} one.",
-            "That makes {mark} the {relation} of the two.",
-            mark=Called(marks[LETTERS.index(narrator.question.answer)]),
+            "From near to far, the marks are {names}.",
+            "Nearest first, I see {names}.",
+            names=", ".join(names),
+        )
+        yield narrator.say(
+            "There, {near} comes before {far}, so the {relation} one is {mark}.",
+            "As {near} comes before {far}, the {relation} is {mark}.",
+            near=near,
+            far=far,
             relation=query.relation,
+            mark=near if query.relation == "nearer" else far,
         )
 
 
@@ -150,6 +148,7 @@ def _draw_plan(dice: Random, settings: Settings) -> _Plan:
     is_boxed, level = dice.random() < _BOXED_SHARE, settings.difficulty.name
     count = 2 if is_boxed else 2 * dice.choice(_PAIRS[level])
     labels = "" if is_boxed and dice.random() < 0.5 else dice.choice(_LABELS)
+    count = min(count, len(labels or INKS))
     styles = draw_styles(
         dice,
         "box" if is_boxed else dice.choice(POINT_SHAPES),

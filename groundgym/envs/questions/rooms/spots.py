@@ -21,7 +21,6 @@ _MIN_BOXED_PX = 130
 _PAD_PX = 2
 _MAX_BEND, _MAX_SLOPE = 0.04, 1.15
 _MIN_BOX_FILL = 0.3
-_SHELL_M = 0.02
 
 
 class Spot(NamedTuple):
@@ -51,14 +50,6 @@ class MarkedView(View):
 
     def under(self, mark: Mark) -> Spot:
         return self.spots(mark)[mark.center_px]
-
-    def surface(self, spot: Spot) -> str:
-        """The name of what a spot is on."""
-        if spot.owner >= 0:
-            return self.room.objects[spot.owner].name
-        if spot.center_m[2] < _SHELL_M:
-            return "floor"
-        return "ceiling" if spot.center_m[2] > self.room.size_m[2] - _SHELL_M else "wall"
 
     def is_smooth(self, at_px: Floats) -> NDArray[np.bool_]:
         """Which points (n, 2) have one smooth surface all round, clear of the picture's border."""
