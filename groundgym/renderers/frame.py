@@ -68,7 +68,7 @@ def _developed(grid: Grid, frame: Frame, tiles: Images) -> Images:
     seen = xla.in_one_native_call(lambda t: varied_tile.Seen(*map(grid.untile, t)), tiles)
     style = Row(frame.look[0])
     radiance = lighting.radiance(Row(frame.view), style, seen)
-    return film.develop(style, radiance, seen.marks), seen.depth_m, seen.instance
+    return film.develop(style, radiance, seen, frame.solids), seen.depth_m, seen.instance
 
 
 def _images(grid: Grid, frame: Frame, tiles: Images) -> Images:

@@ -39,7 +39,7 @@ class Pattern(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    """How a primitive looks. `color` is displayed RGB from 0 to 1."""
+    """How a primitive looks. `color` is displayed RGB from 0 to 1, or 2 for a light."""
 
     color: Vec3
     metal: bool = False

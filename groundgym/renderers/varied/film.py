@@ -1,33 +1,69 @@
 """What a camera makes of light: exposure, white balance, a tone curve, blur and noise."""
 
+from functools import reduce
+
 import jax.numpy as jnp
 from jax import Array, lax
 
+from groundgym.renderers import xla
 from groundgym.renderers.rays import Vector
 from groundgym.renderers.shading import Row, pack_rgb
+from groundgym.renderers.tables import Solid
 from groundgym.renderers.varied.lighting import pixel_offsets
 from groundgym.renderers.varied.packing import pack, unpack
 from groundgym.renderers.varied.shifts import shifts
 from groundgym.renderers.varied.table import Style
 from groundgym.renderers.varied.textures import scrambled
-from groundgym.renderers.varied.tile import NEIGHBOURS
+from groundgym.renderers.varied.tile import NEIGHBOURS, SEEN_SHIFT, Seen
 
 _BYTE_DEVIATION = 73.9  # Of a random byte.
+_MIDDLING_LIGHT = 0.8
 
 
-def develop(style: Row, radiance: Vector, marks: Array) -> Array:
-    """Displayed colours, as `pack_rgb` gives them. `marks` are those of `Seen`."""
-    color_at = shifts(_exposed(style, radiance), 1, -1)
-    own = unpack(color_at(0, 0), 0, 1)
+def develop(style: Row, radiance: Vector, seen: Seen, solids: Array) -> Array:
+    """Displayed colours, as `pack_rgb` gives them. `solids` is the frame's table."""
+    color_at, row_at = (
+        shifts(_exposed(style, radiance), 1, -1),
+        shifts(seen.marks >> SEEN_SHIFT, 1, -2),
+    )
+    own, probed = unpack(color_at(0, 0), 0, 1), seen.probed()
+    # A probe that sees another solid takes its fifth of the pixel from a neighbour that sees it
+    # too. A sliver between the pixels' centres has none, and would be drawn as specks.
+    found = []
+    for n, row in enumerate(probed):
+        match = jnp.full_like(row, -1)
+        for turn in (2, 1, 3, 0):
+            step = NEIGHBOURS[(n + turn) % 4]
+            match = jnp.where(row_at(*step) == row, color_at(*step), match)
+        found.append(jnp.where(row == row_at(0, 0), color_at(*NEIGHBOURS[n]), match))
+    sliver = _paint_of(
+        solids,
+        [
+            jnp.where((match < 0) & (row != row_at(0, 0)), row, -1)
+            for match, row in zip(found, probed, strict=True)
+        ],
+    )
     color = own
-    for bit, step in enumerate(NEIGHBOURS, 1):
-        # A probe that sees another solid takes its fifth of the pixel from that neighbour.
-        share = jnp.where(marks & 1 << bit, 0.2, style.scalar(Style.BLUR))
-        share = jnp.where(color_at(*step) < 0, 0, share)
-        others = unpack(color_at(*step), 0, 1)
-        color = [c + share * (b - a) for c, a, b in zip(color, own, others, strict=True)]
-    noise = _noise(style, *marks.shape)
+    for match, row in zip(found, probed, strict=True):
+        is_own = row == row_at(0, 0)
+        other = jnp.where((match < 0) & ~is_own, sliver, match)
+        share = jnp.where(other < 0, 0, jnp.where(is_own, style.scalar(Style.BLUR), 0.2))
+        color = [
+            c + share * (b - a) for c, a, b in zip(color, own, unpack(other, 0, 1), strict=True)
+        ]
+    noise = _noise(style, *seen.marks.shape)
     return pack_rgb([c + n for c, n in zip(color, noise, strict=True)])
+
+
+def _paint_of(solids: Array, rows: list[Array]) -> Array:
+    """The packed paint, in middling light, of the last of each pixel's rows, or -1 for none."""
+    paints = pack([_MIDDLING_LIGHT * solids[:, Solid.COLOR + n] for n in range(3)], 0, 1)
+
+    def looked_up(tables: tuple[Array, Array]) -> Array:
+        table, row = tables
+        return table.at[row + 1].get(mode="promise_in_bounds", wrap_negative_indices=False)
+
+    return xla.in_one_native_call(looked_up, (jnp.append(-1, paints), reduce(jnp.maximum, rows)))
 
 
 def _exposed(style: Row, radiance: Vector) -> Array:

@@ -1,7 +1,6 @@
 """Finds what each pixel of a tile sees: all that the image needs to be lit and developed."""
 
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from typing import NamedTuple
 
 import jax.numpy as jnp
@@ -20,7 +19,7 @@ from groundgym.renderers.varied.table import GROUND, Style
 # (x, y) of four more rays in each pixel, on a rotated grid, and the neighbour that each leans to.
 _PROBES_PX = np.array([(0.4, 0.2), (-0.2, 0.4), (-0.4, -0.2), (0.2, -0.4)], np.float32)
 NEIGHBOURS = (1, 0), (0, 1), (-1, 0), (0, -1)
-SEEN_SHIFT = 5
+SEEN_SHIFT = 1
 
 
 def _sun_disc() -> np.ndarray:
@@ -38,31 +37,40 @@ class Seen(NamedTuple):
     instance: Array
     normal: Array
     color: Array
-    # From the lowest bit: whether the sun reaches it, whether each of four probes sees another
-    # solid, and from SEEN_SHIFT its solid's row.
-    marks: Array
+    marks: Array  # Whether the sun reaches it, and from SEEN_SHIFT its solid's row.
+    # The rows that the first two probes see and the last two, as signed halves of a word.
+    early_probes: Array
+    late_probes: Array
+
+    def probed(self) -> list[Array]:
+        return [
+            half for w in (self.early_probes, self.late_probes) for half in (w << 16 >> 16, w >> 16)
+        ]
 
 
 def draw(frame: Frame, sides: Sides, corner_px: Array) -> Seen:
     """The tile whose top left is at (x, y) from the image's centre."""
     ray, edges = tile.camera_rays(frame, corner_px)
     depth_m, seen = tile.trace(frame, sides, ray, edges)
-    outline = lax.cond(
+    probes = lax.cond(
         seen.min() < seen.max(),
-        lambda: _outline(frame, sides, ray, edges, seen),
-        lambda: jnp.zeros_like(seen),
+        lambda: _probes(frame, sides, ray, edges),
+        lambda: (_word(seen, seen),) * 2,
     )
-    marks = _sunlit(frame, sides, ray, depth_m, seen) | outline << 1 | seen << SEEN_SHIFT
+    marks = _sunlit(frame, sides, ray, depth_m, seen) | seen << SEEN_SHIFT
     instance, normal, color = _paint(frame, ray, depth_m, seen)
-    return Seen(depth_m, instance, normal, color, marks)
+    return Seen(depth_m, instance, normal, color, marks, *probes)
 
 
-def _outline(frame: Frame, sides: Sides, ray: Vector, edges: Vector, seen: Array) -> Array:
-    """A bit for each probe that sees another solid than its pixel's centre does."""
+def _word(low: Array, high: Array) -> Array:
+    return low & 0xFFFF | high << 16
+
+
+def _probes(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array, Array]:
     slope = Row(frame.view).scalar(View.SLOPE_PER_PX)
     x, y = (ray[axis] + _PROBES_PX[:, axis, None] * slope for axis in (0, 1))
     probed = tile.trace(frame, sides, (x.ravel(), y.ravel(), ray[2]), edges)[1].reshape(4, -1)
-    return reduce(or_, (jnp.where(probed[n] != seen, 1 << n, 0) for n in range(4)))
+    return _word(probed[0], probed[1]), _word(probed[2], probed[3])
 
 
 def _sunlit(frame: Frame, sides: Sides, ray: Vector, depth_m: Array, seen: Array) -> Array:

@@ -11,10 +11,14 @@ from groundgym.scenes.catalogue import (  # noqa: F401 (importing them fills the
     fittings,
     food,
     furniture,
+    hangings,
     kitchenware,
     loose,
+    oddments,
     pastimes,
+    seating,
     snacks,
+    storage,
     waste,
 )
 from groundgym.scenes.catalogue.item import ITEM_COLORS, Item, Support, forms_of, make_item

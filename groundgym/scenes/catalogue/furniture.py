@@ -21,12 +21,12 @@ from groundgym.scenes.catalogue.parts import (
 from groundgym.scenes.primitives import Part, Pattern, Surface, Vec3
 
 _UPHOLSTERY = ("blue", "green", "red", "gray", "yellow", "orange")
-_CUPBOARDS = ("white", "beige", "gray", "brown")
+CUPBOARDS = ("white", "beige", "gray", "brown")
 _WORKTOP = Surface((0.80, 0.79, 0.76), pattern=Pattern.SPECKLE, pattern_size_m=0.008)
 _SHELF_HEIGHTS_M = (0.08, 0.48, 0.88, 1.28)
 
 
-def _top(depth: float, width: float, z: tuple[float, float], color: Vec3) -> Part:
+def table_top(depth: float, width: float, z: tuple[float, float], color: Vec3) -> Part:
     # Turned, so that the grain runs along the longer side.
     return box(width, depth, z, wood(color), yaw=math.pi / 2)
 
@@ -34,7 +34,7 @@ def _top(depth: float, width: float, z: tuple[float, float], color: Vec3) -> Par
 def _table(depth: float, width: float, height: float, color: Vec3) -> list[Part]:
     frame = Surface(shade(color, 0.85))
     return [
-        _top(depth, width, (height - 0.035, height), color),
+        table_top(depth, width, (height - 0.035, height), color),
         *legs(depth / 2 - 0.06, width / 2 - 0.06, height - 0.035, 0.055, frame),
     ]
 
@@ -59,7 +59,7 @@ def side_table(color: Vec3) -> list[Part]:
     return [*_table(0.45, 0.45, 0.55, color), box(0.36, 0.36, (0.16, 0.18), wood(color))]
 
 
-def _drawers(x: float, y: float, width: float, edges: list[float], color: Vec3) -> list[Part]:
+def drawers(x: float, y: float, width: float, edges: list[float], color: Vec3) -> list[Part]:
     parts = []
     for n in range(len(edges) - 1):
         low, high = edges[n] + 0.008, edges[n + 1] - 0.008
@@ -73,10 +73,10 @@ def _drawers(x: float, y: float, width: float, edges: list[float], color: Vec3) 
 def desk(color: Vec3) -> list[Part]:
     frame = Surface(shade(color, 0.75))
     return [
-        _top(0.8, 1.6, (0.705, 0.74), color),
+        table_top(0.8, 1.6, (0.705, 0.74), color),
         box(0.72, (-0.77, -0.73), (0, 0.705), frame),
         box((-0.36, 0.34), (0.35, 0.77), (0, 0.705), frame),
-        *_drawers(0.34, 0.56, 0.39, [0.04, 0.3, 0.5, 0.7], color),
+        *drawers(0.34, 0.56, 0.39, [0.04, 0.3, 0.5, 0.7], color),
     ]
 
 
@@ -102,12 +102,12 @@ def kitchen_unit(width: float, color: Vec3) -> list[Part]:
     ]
 
 
-@entry(_CUPBOARDS, Support((0, 0, 0.9), (0.325, 0.9)), has_front=True)
+@entry(CUPBOARDS, Support((0, 0, 0.9), (0.325, 0.9)), has_front=True)
 def counter(color: Vec3) -> list[Part]:
     return kitchen_unit(1.8, color)
 
 
-@entry(_CUPBOARDS, has_front=True)
+@entry(CUPBOARDS, has_front=True)
 def sink(color: Vec3) -> list[Part]:
     tap: list[Vec3] = [(-0.25, 0, 0.91), (-0.25, 0, 1.14), (-0.1, 0, 1.17), (-0.06, 0, 1.11)]
     return [
@@ -125,7 +125,7 @@ def sideboard(color: Vec3) -> list[Part]:
         *legs(0.17, 0.72, 0.12, 0.04, CHARCOAL),
         box((-0.24, 0.205), 1.58, (0.12, 0.57), Surface(shade(color, 0.6))),
         *cupboard_doors(0.205, 1.58, (0.13, 0.56), color),
-        _top(0.48, 1.6, (0.57, 0.6), color),
+        table_top(0.48, 1.6, (0.57, 0.6), color),
     ]
 
 
@@ -133,7 +133,7 @@ def sideboard(color: Vec3) -> list[Part]:
 def filing_cabinet(color: Vec3) -> list[Part]:
     return [
         box((-0.275, 0.245), 0.44, (0, 1.0), Surface(shade(color, 0.75))),
-        *_drawers(0.245, 0, 0.4, [0.04, 0.35, 0.66, 0.97], color),
+        *drawers(0.245, 0, 0.4, [0.04, 0.35, 0.66, 0.97], color),
     ]
 
 

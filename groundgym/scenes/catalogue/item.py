@@ -24,9 +24,22 @@ PAINTS: dict[str, Vec3] = {
     "black": (0.15, 0.15, 0.17),
     "beige": (0.85, 0.73, 0.54),
     "brown": (0.53, 0.34, 0.19),
+    "cream": (0.88, 0.84, 0.74),
+    "tan": (0.66, 0.53, 0.39),
+    "clay": (0.68, 0.43, 0.33),
+    "wine": (0.45, 0.2, 0.22),
+    "olive": (0.43, 0.46, 0.32),
+    "teal": (0.29, 0.46, 0.48),
+    "navy": (0.21, 0.27, 0.41),
+    "charcoal": (0.29, 0.29, 0.31),
+    "oak": (0.72, 0.55, 0.36),
+    "cherry": (0.52, 0.3, 0.2),
+    "walnut": (0.36, 0.25, 0.18),
 }
 BRIGHT = ("red", "blue", "green", "yellow", "orange", "purple")
 WOODS = ("brown", "beige", "white")
+TIMBERS = ("oak", "cherry", "walnut", "white", "charcoal")
+CLOTHS = ("cream", "tan", "clay", "wine", "olive", "teal", "navy", "charcoal", "gray")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,12 +133,13 @@ def entry(
 ) -> Callable[[Builder], Builder]:
     """Enter a function from a paint to parts in the catalogue, as `form` and the function's name.
 
+    That name may start with the form, so that one module can hold several.
     A thing that is known by its own colours takes no paint, and `colors` is what to call it.
     Stored rooms name their items, so other geometry needs another form.
     """
 
     def register(build: Builder) -> Builder:
-        kind = build.__name__.replace("_", " ")
+        kind = build.__name__.replace("_", " ").removeprefix(f"{form} ")
         name = f"{form} {kind}".strip()
         if name in _ENTRIES:
             raise ValueError(f"the catalogue already has a {name}: give this one another form")
@@ -142,6 +156,7 @@ def entry(
     return register
 
 
+@cache
 def forms_of(name: str) -> tuple[str, ...]:
     """The names of every form of an item's kind, with the plain one first."""
     kind = make_item(name).kind

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
+from groundgym.scenes.catalogue import ITEM_COLORS, Item, forms_of, make_item
 from groundgym.scenes.primitives import GROUND_ID, Vec3
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.room import Room, RoomObject, footprint_of
@@ -17,21 +17,55 @@ _LOOKALIKES = (
     ("chair", "office chair", "armchair", "stool"),
     ("small plant", "potted plant", "vase"),
     ("kettle", "teapot", "cooking pot"),
-    ("book", "row of books"),
+    ("book", "row of books", "row of binders", "pile of papers"),
     ("monitor", "television"),
-    ("gift box", "cardboard box"),
+    ("gift box", "cardboard box", "storage box", "packet"),
     ("alarm clock", "wall clock"),
     ("table lamp", "floor lamp"),
+    ("can", "jar"),
+    ("cushion", "bed", "pile of linen"),
+    ("filing cabinet", "dresser"),
+    ("microwave", "printer"),
 )
+_FAMILIES = {name: family for family in _LOOKALIKES for name in family}
+# Their other forms are cut down to suit a gripper.
+_ONE_FORM = (
+    "apple",
+    "banana",
+    "basket",
+    "book",
+    "bottle",
+    "can",
+    "cardboard box",
+    "plate",
+    "teddy bear",
+)
+# The range of heights of a lower edge, by form or else by kind.
+_HANGING_M = {
+    "window": (0.85, 1.0),
+    "draped window": (0.03, 0.1),
+    "picture": (1.15, 1.55),
+    "wall clock": (1.75, 2.0),
+    "wall shelf": (1.2, 1.6),
+    "wall cupboard": (1.45, 1.55),
+    "hanging bookshelf": (1.2, 1.5),
+    "noticeboard": (1.1, 1.35),
+    "whiteboard": (0.95, 1.1),
+    "coat rail": (0.75, 0.9),
+    "light switch": (1.05, 1.25),
+    "air vent": (2.05, 2.15),
+}
 
 
 def lookalikes(name: str) -> tuple[str, ...]:
     """The items that `name` could be taken to mean, itself included."""
-    return next((family for family in _LOOKALIKES if name in family), (name,))
+    return _FAMILIES.get(name, (name,))
 
 
 def any_item(dice: Random, name: str) -> Item:
-    """The item `name` in a random colour."""
+    """The item `name` in a random colour, and in a random form unless `name` gives one."""
+    if name not in _ONE_FORM and make_item(name).kind == name:
+        name = dice.choice(forms_of(name))
     return make_item(name, dice.choice(ITEM_COLORS[name]))
 
 
@@ -130,7 +164,7 @@ class Furnishing:
         self, name: str, platform: Platform, *, yaw_rad: float | None = None, tries: int = 3
     ) -> RoomObject | None:
         """Stand an item anywhere on a platform."""
-        if name in self.without:
+        if make_item(name).kind in self.without:
             return None
         item, area = any_item(self.dice, name), platform.area
         inset_m = min(item.size_m[:2]) / 2
@@ -153,18 +187,25 @@ class Furnishing:
         area = Footprint(*center, item.size_m[0] / 2, item.size_m[1] / 2, outward + math.pi)
         return self._add(item, area, z_m, GROUND_ID) if self.floor.area.holds(area) else None
 
-    def along_walls(self, name: str, walls: Sequence[int], z_m: float = 0) -> RoomObject | None:
-        """Put an item against any of `walls`, and keep the space in front of it clear."""
-        if name in self.without:
+    def along_walls(self, name: str, walls: Sequence[int], tries: int = 6) -> RoomObject | None:
+        """Stand or hang an item on any of `walls`, and keep the space in front of it clear."""
+        if make_item(name).kind in self.without:
             return None
         item = any_item(self.dice, name)
-        for _ in range(6):
+        z_m = self.dice.uniform(*_HANGING_M.get(item.name, _HANGING_M.get(item.kind, (0, 0))))
+        for _ in range(tries):
             wall = self.dice.choice(walls)
             room_m = (self.wall_length_m(wall) - item.size_m[1]) / 2
             if thing := self.against(item, wall, self.dice.uniform(-room_m, room_m), z_m):
                 self.keep_front_clear(thing)
                 return thing
         return None
+
+    def overhead(self, item: Item, x_m: float, y_m: float) -> RoomObject | None:
+        """Fix an item to the ceiling."""
+        area = Footprint(x_m, y_m, item.size_m[0] / 2, item.size_m[1] / 2)
+        z_m = self.size_m[2] - item.size_m[2] - _SKIRTING_M
+        return self._add(item, area, z_m, GROUND_ID) if self.floor.area.holds(area) else None
 
     def keep_front_clear(self, thing: RoomObject) -> None:
         area = thing.footprint
@@ -182,7 +223,8 @@ class Furnishing:
         origin = Footprint(area.x_m - shift.x_m, area.y_m - shift.y_m, 0, 0, area.yaw_rad)
         thing = RoomObject(
             id=len(self.objects),
-            name=item.name,
+            name=item.kind,
+            form=None if item.name == item.kind else item.name,
             color=item.color,
             position_m=(origin.x_m, origin.y_m, z_m),
             yaw_rad=area.yaw_rad,

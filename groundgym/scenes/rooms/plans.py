@@ -1,24 +1,35 @@
-"""Kitchens, living rooms and offices: furniture first, then clutter, paint and light."""
+"""The kinds of room: furniture first, then clutter, dressing, paint and light."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
 from groundgym._checks import check_choice
-from groundgym.scenes.catalogue import ITEM_COLORS, make_item
+from groundgym.scenes.catalogue import ITEM_COLORS, forms_of, make_item
 from groundgym.scenes.primitives import Light
 from groundgym.scenes.rooms.layout import Furnishing, Platform, any_item
-from groundgym.scenes.rooms.room import ACCENT_WALLS, PLAIN_WALLS, RUGS, Room, RoomObject
+from groundgym.scenes.rooms.room import (
+    ACCENT_WALLS,
+    MUTED_WALLS,
+    PLAIN_WALLS,
+    RUGS,
+    Room,
+    RoomObject,
+)
 from groundgym.scenes.samplers import dice_from
 
 _ALL_WALLS = (0, 1, 2, 3)
-_HANGING_M = {"window": 0.95, "picture": 1.3, "wall clock": 1.8}
 _SHELVED = ("row of books", "row of books", "small plant", "vase", "radio", "bowl", "alarm clock")
 _SOFT = ("cushion", "cushion", "teddy bear", "book")
-_TURNED_ANY_WAY = ("sofa", "armchair", "dining table", "coffee table")
+_SEATS = ("sofa", "armchair", "bed")
+_TURNED_ANY_WAY = ("dining table", "coffee table")
+_SHELVES = ("bookshelf", "wall shelf")
+_STOCK = ("long row of books", "mixed row of books")
+_ODDMENTS_PER_M2 = 3.5
+_VIVID_SHARE = 0.15  # Of the rooms in which no question names a wall.
 
 
 def _shelf_above(layout: Furnishing, thing: RoomObject | None, wall: int, along_m: float) -> None:
@@ -30,23 +41,30 @@ def _shelf_above(layout: Furnishing, thing: RoomObject | None, wall: int, along_
 def _kitchen(layout: Furnishing, wall: int) -> None:
     dice = layout.dice
     color = dice.choice(ITEM_COLORS["counter"])
-    run = [make_item("counter", color), make_item("sink", color), any_item(dice, "stove")]
+    counter = make_item(dice.choice(forms_of("counter")), color)
+    run = [counter, make_item("sink", color), any_item(dice, "stove")]
     run = [*dice.sample(run, 3), any_item(dice, "fridge")]
     sign = dice.choice((-1, 1))
     start_m, cupboards_m = -layout.wall_length_m(wall) / 2, []
     for item in run:
         along_m = sign * (start_m + item.size_m[1] / 2)
         thing = layout.against(item, wall, along_m)
-        if item.name == "counter":
+        if item is counter:
             _shelf_above(layout, thing, wall, along_m)
-        elif item.name != "fridge":
+        elif item.kind == "stove" and dice.random() < 0.6:
+            layout.against(any_item(dice, "cooker hood"), wall, along_m, 1.6)
+        elif item.kind != "fridge":
             cupboards_m.append(along_m)
         if thing:
             layout.keep_front_clear(thing)
         start_m += item.size_m[1]
     for along_m in cupboards_m:  # Last, as one over the stove may reach into the fridge's place.
         layout.against(make_item("wall cupboard", color), wall, along_m, 1.55)
-    layout.against(make_item("counter", color), (wall - sign) % 4, dice.uniform(-0.2, 0.2))
+    side, along_m = (wall - sign) % 4, dice.uniform(-0.2, 0.2)
+    if layout.against(counter, side, along_m):
+        layout.against(any_item(dice, "splashback"), side, along_m, counter.size_m[2] + 0.001)
+        for offset_m in (-0.41, 0.41):
+            layout.against(make_item("wall cupboard", color), side, along_m + offset_m, 1.45)
 
 
 def _living_room(layout: Furnishing, wall: int) -> None:
@@ -65,11 +83,10 @@ def _living_room(layout: Furnishing, wall: int) -> None:
 
 def _office(layout: Furnishing, wall: int) -> None:
     dice = layout.dice
-    color = dice.choice(ITEM_COLORS["desk"])
-    along_m = dice.uniform(-0.7, 0.7)
-    desk = layout.against(make_item("desk", color), wall, along_m)
+    item, along_m = any_item(dice, "desk"), dice.uniform(-0.7, 0.7)
+    desk = layout.against(item, wall, along_m)
     _shelf_above(layout, desk, wall, along_m)
-    desk = layout.against(make_item("desk", color), (wall + dice.choice((1, 3))) % 4, along_m / 4)
+    desk = layout.against(item, (wall + dice.choice((1, 3))) % 4, along_m / 4)
     if desk is None:
         return
     top = layout.platforms[-1]
@@ -83,6 +100,21 @@ def _office(layout: Furnishing, wall: int) -> None:
             layout.stand(any_item(dice, name), platform, *place, desk.yaw_rad + turn)
 
 
+def _bedroom(layout: Furnishing, wall: int) -> None:
+    dice = layout.dice
+    bed, table = any_item(dice, "bed"), any_item(dice, "side table")
+    # Toward a corner, which leaves the middle of the room to walk in.
+    along_m = dice.choice((-1, 1)) * ((layout.wall_length_m(wall) - bed.size_m[1]) / 2 - 0.55)
+    if "bed" not in layout.without:
+        layout.against(bed, wall, along_m)
+    for side in (-1, 1):
+        layout.against(table, wall, along_m + side * (bed.size_m[1] / 2 + 0.28))
+    opposite, along_m = (wall + 2) % 4, dice.uniform(-0.8, 0.8)
+    _shelf_above(
+        layout, layout.against(any_item(dice, "desk"), opposite, along_m), opposite, along_m
+    )
+
+
 @dataclass(frozen=True)
 class RoomKind:
     """What one kind of room holds. `fit_out` places the main furniture, starting from a wall."""
@@ -94,6 +126,8 @@ class RoomKind:
     on_surfaces: tuple[str, ...]
     on_the_floor: tuple[str, ...]
     floors: tuple[str, ...]
+    hangings: tuple[str, ...]
+    oddments: tuple[str, ...]
 
 
 # fmt: off
@@ -109,22 +143,26 @@ ROOM_KINDS = {
             "small plant", "book",
         ),
         on_the_floor=("basket", "cardboard box", "stool"),
-        floors=("tiles", "terracotta", "checker", "oak"),
+        floors=("tiles", "terracotta", "checker", "oak", "stone"),
+        hangings=("wall cupboard", "wall shelf", "noticeboard", "picture", "picture", "window"),
+        oddments=("jar", "jar", "packet", "packet", "sheet of paper", "pile of linen"),
     ),
     "living room": RoomKind(
         _living_room,
         table="coffee table",
         seats=(),
         by_the_walls=(
-            "door", "window", "armchair", "bookshelf", "floor lamp", "potted plant", "picture",
-            "picture",
+            "door", "window", "armchair", "bookshelf", "fireplace", "floor lamp", "potted plant",
+            "radiator",
         ),
         on_surfaces=(
             "mug", "book", "vase", "table lamp", "bowl", "teapot", "radio", "alarm clock", "laptop",
             "teddy bear", "gift box", "bottle", "apple", "tray", "small plant", "plate",
         ),
         on_the_floor=("ball", "basket", "suitcase", "cardboard box", "stool"),
-        floors=("oak", "walnut", "ash", "carpet"),
+        floors=("oak", "walnut", "ash", "carpet", "wool", "cherry"),
+        hangings=("picture", "picture", "picture", "window", "hanging bookshelf", "coat rail"),
+        oddments=("photo frame", "photo frame", "candlestick", "pile of papers", "storage box"),
     ),
     "office": RoomKind(
         _office,
@@ -132,14 +170,37 @@ ROOM_KINDS = {
         seats=("chair", "office chair"),
         by_the_walls=(
             "door", "window", "bookshelf", "filing cabinet", "bookshelf", "trash bin",
-            "potted plant", "wall clock", "picture",
+            "potted plant", "wall clock", "radiator",
         ),
         on_surfaces=(
             "mug", "book", "laptop", "table lamp", "can", "bottle", "alarm clock", "small plant",
             "row of books", "apple", "banana", "radio", "coffee machine", "gift box", "keyboard",
         ),
         on_the_floor=("cardboard box", "suitcase"),
-        floors=("carpet", "ash", "oak"),
+        floors=("carpet", "ash", "oak", "wool", "stone"),
+        hangings=(
+            "whiteboard", "noticeboard", "picture", "window", "hanging bookshelf", "coat rail",
+        ),
+        oddments=(
+            "sheet of paper", "sheet of paper", "pile of papers", "pile of papers", "printer",
+            "row of binders", "storage box", "photo frame",
+        ),
+    ),
+    "bedroom": RoomKind(
+        _bedroom,
+        table="coffee table",
+        seats=(),
+        by_the_walls=(
+            "door", "window", "wardrobe", "dresser", "bookshelf", "chair", "floor lamp", "radiator",
+        ),
+        on_surfaces=(
+            "table lamp", "alarm clock", "book", "mug", "teddy bear", "laptop", "radio", "vase",
+            "small plant", "gift box", "bottle",
+        ),
+        on_the_floor=("basket", "suitcase", "cardboard box", "ball"),
+        floors=("wool", "carpet", "oak", "cherry", "walnut"),
+        hangings=("picture", "picture", "picture", "noticeboard", "hanging bookshelf", "coat rail"),
+        oddments=("photo frame", "pile of linen", "storage box", "candlestick", "pile of papers"),
     ),
 }
 # fmt: on
@@ -167,7 +228,7 @@ def add_furniture(layout: Furnishing, *, open_floor: bool) -> None:
     if not open_floor:
         _set_table(layout, plan, wall)
     for name in plan.by_the_walls:
-        layout.along_walls(name, _ALL_WALLS, _HANGING_M.get(name, 0))
+        layout.along_walls(name, _ALL_WALLS)
 
 
 def _set_table(layout: Furnishing, plan: RoomKind, wall: int) -> None:
@@ -190,10 +251,14 @@ def _set_table(layout: Furnishing, plan: RoomKind, wall: int) -> None:
 
 def _clutter(layout: Furnishing, platform: Platform, per_m2: float) -> None:
     names = ROOM_KINDS[layout.kind].on_surfaces
-    if platform.name in ("bookshelf", "wall shelf"):
+    if platform.name in _SHELVES:
         names = _SHELVED
-    elif platform.name in ("sofa", "armchair"):
+    elif platform.name in _SEATS:
         names, per_m2 = _SOFT, per_m2 / 2
+    _strew(layout, platform, names, per_m2)
+
+
+def _strew(layout: Furnishing, platform: Platform, names: Sequence[str], per_m2: float) -> None:
     area = platform.area
     for _ in range(int(4 * area.half_x_m * area.half_y_m * per_m2 + layout.dice.random())):
         name = layout.dice.choice(names)
@@ -209,11 +274,46 @@ def add_clutter(layout: Furnishing, per_m2: float = 4.0) -> None:
         layout.scatter(layout.dice.choice(ROOM_KINDS[layout.kind].on_the_floor), layout.floor)
 
 
+def add_dressing(layout: Furnishing) -> None:
+    """Fill the walls and the shelves, and leave oddments about. Nothing is added to the floor."""
+    dice, plan = layout.dice, ROOM_KINDS[layout.kind]
+    for name in (*plan.hangings, "picture", "light switch", "air vent"):
+        layout.along_walls(name, _ALL_WALLS, tries=3)
+    layout.overhead(any_item(dice, "ceiling light"), dice.uniform(-1, 1), dice.uniform(-1, 1))
+    for platform in layout.platforms:
+        if platform.name in _SHELVES:
+            _stock(layout, platform, plan.oddments)
+        elif platform.name in _SEATS:
+            _strew(layout, platform, ("upright cushion",), 1.0)
+        else:
+            _strew(layout, platform, plan.oddments, _ODDMENTS_PER_M2)
+
+
+def _stock(layout: Furnishing, shelf: Platform, oddments: Sequence[str]) -> None:
+    """Line a shelf from one end, around whatever is already there."""
+    dice, area = layout.dice, shelf.area
+    way, along_m = dice.choice((-1, 1)), -area.half_y_m
+    for name in (dice.choice(_STOCK), _STOCK[-1], *dice.sample(oddments, 3)):
+        if (item := any_item(dice, name)).kind not in layout.without:
+            place_m = area.to_world(0, way * (along_m + item.size_m[1] / 2 + 0.002))
+            fits = layout.stand(item, shelf, *place_m, area.yaw_rad)
+            along_m += item.size_m[1] + dice.uniform(0.02, 0.06) if fits else 0.1
+
+
 def decorate(layout: Furnishing, room_id: str, accent: tuple[int, str] | None = None) -> Room:
+    """Dress, paint and light the room."""
+    add_dressing(layout)
+    return painted(layout, room_id, accent)
+
+
+def painted(layout: Furnishing, room_id: str, accent: tuple[int, str] | None = None) -> Room:
     """Paint and light the room. `accent` is the one coloured wall and its paint, else random."""
     dice = layout.dice
-    walls = [dice.choice(list(PLAIN_WALLS))] * 4
-    wall, paint = accent or (dice.choice(_ALL_WALLS), dice.choice([*ACCENT_WALLS, walls[0]]))
+    walls = [
+        dice.choice([*PLAIN_WALLS] if accent else [*PLAIN_WALLS, *PLAIN_WALLS, *MUTED_WALLS])
+    ] * 4
+    others = ACCENT_WALLS if dice.random() < _VIVID_SHARE else [*MUTED_WALLS, *walls]
+    wall, paint = accent or (dice.choice(_ALL_WALLS), dice.choice([*others]))
     walls[wall] = paint
     heading, slant, warmth = (dice.uniform(*span) for span in ((0, math.tau), (0.3, 0.9), (-1, 1)))
     light = Light(
@@ -229,13 +329,13 @@ def decorate(layout: Furnishing, room_id: str, accent: tuple[int, str] | None = 
         objects=tuple(layout.objects),
         walls=tuple(walls),
         floor=dice.choice(ROOM_KINDS[layout.kind].floors),
-        rug=dice.choice(list(RUGS)) if layout.kind == "living room" else None,
+        rug=dice.choice(list(RUGS)) if layout.kind in ("living room", "bedroom") else None,
         light=light,
     )
 
 
 def sample_room(rng: np.random.Generator, room_id: str, *, kind: str | None = None) -> Room:
-    """A furnished "kitchen", "living room" or "office", or one of them at random."""
+    """A furnished "kitchen", "living room", "office" or "bedroom", or one of them at random."""
     dice = dice_from(rng)
     kind = dice.choice(list(ROOM_KINDS)) if kind is None else check_choice("kind", kind, ROOM_KINDS)
     layout = furnish(dice, kind)

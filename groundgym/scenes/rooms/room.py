@@ -8,7 +8,7 @@ import numpy as np
 
 from groundgym._checks import as_int, as_text, check_choice, check_int, check_number
 from groundgym.scenes.camera import finite_vec3
-from groundgym.scenes.catalogue import Item, make_item
+from groundgym.scenes.catalogue import Item, forms_of, make_item
 from groundgym.scenes.catalogue.item import scaled
 from groundgym.scenes.catalogue.parts import WHITE, around, box, fabric, shade
 from groundgym.scenes.primitives import (
@@ -30,6 +30,15 @@ PLAIN_WALLS: dict[str, Vec3] = {
     "cream": (0.97, 0.93, 0.85),
     "gray": (0.84, 0.84, 0.84),
 }
+# No question names these, so a room that has one has no wall to name.
+MUTED_WALLS: dict[str, Vec3] = {
+    "sage": (0.72, 0.77, 0.68),
+    "mist": (0.72, 0.78, 0.83),
+    "taupe": (0.74, 0.68, 0.61),
+    "sand": (0.89, 0.81, 0.66),
+    "clay": (0.78, 0.6, 0.5),
+    "slate": (0.55, 0.58, 0.62),
+}
 ACCENT_WALLS: dict[str, Vec3] = {
     "blue": (0.45, 0.66, 0.92),
     "green": (0.50, 0.77, 0.52),
@@ -44,15 +53,21 @@ FLOORS = {
     "terracotta": Surface((0.78, 0.53, 0.40), pattern=Pattern.TILES, pattern_size_m=0.3),
     "checker": Surface((0.88, 0.88, 0.86), pattern=Pattern.CHECKER, pattern_size_m=0.5),
     "carpet": Surface((0.56, 0.60, 0.66), pattern=Pattern.SPECKLE, pattern_size_m=0.02),
+    "wool": Surface((0.70, 0.64, 0.55), pattern=Pattern.SPECKLE, pattern_size_m=0.012),
+    "cherry": Surface((0.62, 0.41, 0.27), pattern=Pattern.WOOD, pattern_size_m=0.09),
+    "stone": Surface((0.62, 0.60, 0.56), pattern=Pattern.TILES, pattern_size_m=0.4),
 }
 RUGS: dict[str, Vec3] = {
     "sand": (0.88, 0.82, 0.70),
     "slate": (0.45, 0.52, 0.60),
     "rust": (0.68, 0.40, 0.34),
 }
-_WALLS = PLAIN_WALLS | ACCENT_WALLS
+_WALLS = PLAIN_WALLS | MUTED_WALLS | ACCENT_WALLS
 # Light passes through the walls, and would print these on the floor.
-_SHADOWLESS = frozenset({"door", "window", "picture", "wall clock"})
+_SHADOWLESS = frozenset({
+    "door", "window", "picture", "wall clock", "noticeboard", "whiteboard", "light switch",
+    "air vent", "splashback", "coat rail", "ceiling light",
+})  # fmt: skip
 
 
 def footprint_of(item: Item, x_m: float, y_m: float, yaw_rad: float) -> Footprint:
@@ -64,7 +79,10 @@ def footprint_of(item: Item, x_m: float, y_m: float, yaw_rad: float) -> Footprin
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class RoomObject:
-    """A catalogue item with its base at `position_m` and its front toward `yaw_rad`."""
+    """A catalogue item with its base at `position_m` and its front toward `yaw_rad`.
+
+    `name` is what a question calls it, and `form` is its item if that is another form of the kind.
+    """
 
     id: int
     name: str
@@ -72,6 +90,7 @@ class RoomObject:
     position_m: Vec3
     yaw_rad: float
     scale: float = 1.0
+    form: str | None = None
     footprint: Footprint = field(init=False, repr=False, compare=False)
     top_m: float = field(init=False, repr=False, compare=False)
 
@@ -82,7 +101,7 @@ class RoomObject:
 
     @property
     def item(self) -> Item:
-        return scaled(make_item(self.name, self.color), self.scale)
+        return scaled(make_item(self.form or self.name, self.color), self.scale)
 
     @property
     def center_m(self) -> Vec3:
@@ -159,6 +178,7 @@ class Room:
                 "position": list(thing.position_m),
                 "yaw": thing.yaw_rad,
                 **({} if thing.scale == 1 else {"scale": thing.scale}),
+                **({"form": thing.form} if thing.form else {}),
             }
             for thing in self.objects
         ]
@@ -217,6 +237,8 @@ def _light_from_dict(data: Mapping[str, Any]) -> Light:
 def _object_from_dict(data: Mapping[str, Any]) -> RoomObject:
     if (scale := check_number("scale", data.get("scale", 1.0))) <= 0:
         raise ValueError(f"an object's scale must be above 0, not {scale!r}")
+    if (form := data.get("form")) is not None:
+        check_choice("form", form, forms_of(data["name"]))
     return RoomObject(
         id=check_int("id", as_int(data["id"]), 0, 32767),
         name=data["name"],
@@ -224,4 +246,5 @@ def _object_from_dict(data: Mapping[str, Any]) -> RoomObject:
         position_m=finite_vec3("position", data["position"]),
         yaw_rad=check_number("yaw", data["yaw"]),
         scale=scale,
+        form=form,
     )

@@ -8,8 +8,12 @@ from groundgym.renderers import render_batch
 from groundgym.scenes.rooms import Room, sample_room, sample_room_camera
 from tests.scenes.rooms.physics import World, outline, turned
 
-SIGNS = {"kitchen": "fridge", "living room": "sofa", "office": "desk"}
-ON_A_WALL = {"window", "picture", "wall clock", "wall shelf", "wall cupboard"}
+SIGNS = {"kitchen": "fridge", "living room": "sofa", "office": "desk", "bedroom": "bed"}
+ON_A_WALL = {
+    "window", "picture", "wall clock", "wall shelf", "wall cupboard", "hanging bookshelf",
+    "noticeboard", "whiteboard", "coat rail", "light switch", "air vent", "splashback",
+    "cooker hood",
+}  # fmt: skip
 
 
 def rooms(count, kind=None):
@@ -31,7 +35,10 @@ def test_everything_rests_on_something_and_touches_nothing_else(kind):
             world = World(primitives.select(others), thing.item)
             assert not world.collides(*thing.position_m, thing.yaw_rad), thing
             plan = turned(outline(thing.item), thing.yaw_rad) + thing.position_m[:2]
-            if thing.name in ON_A_WALL:
+            if thing.name == "ceiling light":
+                assert room.size_m[2] - thing.top_m < 0.02
+                continue
+            if {thing.name, thing.form} & ON_A_WALL:
                 assert (np.array(room.size_m[:2]) / 2 - abs(plan).max(axis=0)).min() < 0.02
                 continue
             rim = plan + 0.02 * (plan.mean(axis=0) - plan)
@@ -67,6 +74,7 @@ def test_a_room_survives_json():
         (lambda data: data.update(objects=3), "wrong type"),
         (lambda data: data["light"].update(ambient=float("nan")), "ambient"),
         (lambda data: data["objects"][0].update(name="piano"), "name must be one of"),
+        (lambda data: data["objects"][0].update(form="tall picture"), "form must be one of"),
         (lambda data: data["objects"][0].update(yaw=float("inf")), "yaw must be a finite number"),
         (lambda data: data["objects"][0].update(id=1), "same id"),
     ],

@@ -70,7 +70,7 @@ class CompatibilityQuery(RoomQuery):
             ):
                 pose = [place.x_m, place.y_m, place.yaw_rad]
                 return self._solution("yes", anchor, subject, **found, place=pose)
-        blockers = [t.footprint for t in others if t.name in _SOLID and sight.shows(t)]
+        blockers = [t.footprint for t in others if t.item.name in _SOLID and sight.shows(t)]
         if side.is_too_tight(item, platform.area, blockers):
             return self._solution("no", anchor, subject, **found)
         return None

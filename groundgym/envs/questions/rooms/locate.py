@@ -27,6 +27,7 @@ from groundgym.rewards.points import encode_truth
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room, RoomObject
+from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing, lookalikes, platform_under
 from groundgym.scenes.rooms.plans import ROOM_KINDS, decorate, furnish
 from groundgym.scenes.samplers import dice_from
@@ -49,7 +50,7 @@ _FITTED = (
     "window", "floor lamp", "filing cabinet",
 )
 # fmt: on
-_BELONGING = {"floor": _ON_THE_FLOOR, "sofa": _ON_SEATS, "armchair": _ON_SEATS}
+_BELONGING = {"floor": _ON_THE_FLOOR, **dict.fromkeys(("sofa", "armchair", "bed"), _ON_SEATS)}
 _NAMES = frozenset((*_ON_FURNITURE, *_ON_THE_FLOOR, *_FITTED))
 _FACE_SHOWS_DEG = {**FRONT_SHOWS_DEG, "mug": 55, **dict.fromkeys(("fridge", "television"), 70)}
 # How many things are set out, and how many the picture must then offer to be named.
@@ -113,6 +114,9 @@ class Locate(QuestionType):
             ]
             camera = snapshot(layout, settings, dice.uniform(*_TABLE_M), tops) if tops else None
             if camera and _set_out(layout, camera, count) >= 0.75 * count:
+                # Nothing more may come before the lens, or share a name with what was set out.
+                layout.reserve(Footprint(*camera.position_m[:2], 0.6, 0.6), 0, layout.size_m[2])
+                layout.without = _names_in(layout)
                 room = decorate(layout, settings.scene_id)
                 yield Draft(room, (camera,), partial(self._confirm, dice, settings, room, camera))
 
@@ -136,10 +140,15 @@ class Locate(QuestionType):
             )
 
 
+def _names_in(layout: Furnishing) -> set[str]:
+    """Every name that something in the room could answer to."""
+    return {name for thing in layout.objects for name in lookalikes(thing.name)}
+
+
 def _set_out(layout: Furnishing, camera: Camera, count: int) -> int:
     """Stand up to `count` things of new kinds, apart in the picture. Returns how many."""
     dice, scale = layout.dice, resolution_scale(camera.width, camera.height)
-    taken = {name for thing in layout.objects for name in lookalikes(thing.name)}
+    taken = _names_in(layout)
     rng, size_px = np.random.default_rng(dice.getrandbits(64)), (camera.width, camera.height)
     darts_px = rng.uniform((0.07, 0.12), (0.93, 0.95), (_DARTS, 2)) * size_px
     # Each dart lands on the nearest surface that faces up.

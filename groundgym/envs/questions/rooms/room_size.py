@@ -21,7 +21,13 @@ from groundgym.envs.questions.wordings.tours import ROOM_SIZE
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing
-from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, add_furniture, decorate
+from groundgym.scenes.rooms.plans import (
+    ROOM_KINDS,
+    add_clutter,
+    add_dressing,
+    add_furniture,
+    painted,
+)
 from groundgym.scenes.rooms.room import FLOORS
 from groundgym.scenes.samplers import dice_from, fitted_camera, log_uniform
 
@@ -72,12 +78,13 @@ class VideoRoomSize(TourQuestion):
             add_furniture(layout, open_floor=level.name == "easy")
             if not layout.is_free(walked, 0, size_m[2]):
                 continue
+            add_dressing(layout)
             for _ in range(_CLUTTER_ROUNDS):
                 if len(layout.objects) < total:
                     add_clutter(layout, 1.5)
             del layout.objects[total:]  # Whatever stands on a thing was placed after it.
             # A rug would hide the tiles, which give the scale.
-            room = replace(decorate(layout, settings.scene_id), floor=floor, rug=None)
+            room = replace(painted(layout, settings.scene_id), floor=floor, rug=None)
             cameras = [_moved(camera, *middle_m) for camera in loop]
             yield self.draft(AreaQuery(), f"{area_m2:.2f}", room, cameras, settings)
 
