@@ -63,7 +63,8 @@ def frame_cases(scenes, cameras):
 
 
 def env_cases():
-    envs, env = gym.make_vec("SpatialCount-v0", BATCH), gym.make("SpatialCount-v0")
+    envs = gym.make_vec("SpatialCount-v0", BATCH, look="plain")
+    env = gym.make("SpatialCount-v0", look="plain")
     envs.reset(seed=0)
     env.reset(seed=0)
     replies = ["There are 3 of them."] * BATCH

@@ -22,6 +22,7 @@ def generate(options, num_scenes):
     """CPU seconds and peak resident MB of one whole command."""
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "groundgym", "generate", "--out", out, *options]
+        command += ["--look", "plain"]
         command += ["--num-scenes", str(num_scenes)]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)

@@ -34,7 +34,9 @@ def check_question_type(name: str) -> None:
     """Check that problems repeat from their seeds and can be stored, that only the right answer is
     paid, and that a policy which sees no picture scores chance. Needs the `audit` extra."""
     for difficulty, level in DIFFICULTIES.items():
-        generator = ProblemGenerator(name, difficulty=difficulty, width=160, height=120)
+        generator = ProblemGenerator(
+            name, difficulty=difficulty, width=160, height=120, look="plain"
+        )
         task, problems = QUESTION_TYPES[name], generator.generate(range(4))
         answers, frames = task.answers(level), task.num_frames
         for problem in problems:
@@ -78,7 +80,7 @@ def _planned(task: QuestionType) -> Sequence[Question]:
 
 def _generated(task: QuestionType) -> Sequence[Question]:
     count = 1200 if task.answer_type == "points" else 500  # Few overstate the best fixed point.
-    return ProblemGenerator(task.name, width=64, height=48).generate(range(count))
+    return ProblemGenerator(task.name, width=64, height=48, look="plain").generate(range(count))
 
 
 def check_household_task(

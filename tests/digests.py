@@ -47,7 +47,11 @@ def problems_digest(tasks=None):
     forms = [{"difficulty": level, "split": split} for level in DIFFICULTIES for split in SPLITS]
     if tasks and "scene" in QUESTION_TYPES[tasks].options:
         forms += [{"scene": "room", "difficulty": level} for level in DIFFICULTIES]
-    problems = [p for form in forms for p in ProblemGenerator(tasks, **form).generate(range(3))]
+    problems = [
+        p
+        for form in forms
+        for p in ProblemGenerator(tasks, look="plain", **form).generate(range(3))
+    ]
     return digest(
         [
             (p.prompt, p.answer, p.scene.to_dict(), [c.to_dict() for c in p.cameras])

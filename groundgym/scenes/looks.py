@@ -14,7 +14,7 @@ from groundgym.scenes.primitives import Pattern, Vec3
 from groundgym.scenes.samplers import dice_from
 
 LOOKS = ("plain", "varied")
-DEFAULT_LOOK = "plain"
+DEFAULT_LOOK = "varied"
 
 _ENDLESS = 1e3  # The length of a piece that has no ends in sight.
 # Hues as shares of a turn, by whether the look is novel. No two ranges overlap.

@@ -48,7 +48,7 @@ def problems_of(task, count, **settings):
     """The first `count` seeds, dealt out among the type's option sets, each with its options."""
     sets = option_sets(task)
     for first, options in enumerate(sets):
-        generator, seeds = ProblemGenerator(task, **settings, **options), range(count)
+        generator, seeds = ProblemGenerator(task, look="plain", **settings, **options), range(count)
         seeds = seeds[first :: len(sets)]
         for start in range(0, len(seeds), _BATCH):
             for problem in generator.generate(seeds[start : start + _BATCH]):

@@ -96,7 +96,9 @@ def test_counts_that_one_frame_gives_are_reported():
 
 def test_a_part_is_left_out_only_of_the_questions_that_have_it():
     def left_out(frame, count):
-        (result,) = audit(ProblemGenerator("context", frame=frame, width=64, height=48), count)
+        (result,) = audit(
+            ProblemGenerator("context", frame=frame, width=64, height=48, look="plain"), count
+        )
         return result.left_out
 
     assert set(left_out("camera", 20)) == {"anchor", "relation"}

@@ -59,14 +59,14 @@ class Higher(TabletopQuestion):
 def test_a_part_that_does_not_matter_is_found_from_the_declaration_alone(monkeypatch):
     for table in (QUESTION_TYPES._own, QUESTION_TYPES._loaded):
         monkeypatch.setitem(table, "higher", Higher())
-    (result,) = audit(ProblemGenerator("higher", width=96, height=72), 240)
+    (result,) = audit(ProblemGenerator("higher", width=96, height=72, look="plain"), 240)
     assert result.left_out["anchor"] > 0.97
     assert max(result.left_out["subject"], result.left_out["word"], result.best) < 0.62
     assert (result.chance, result.floors) == (0.5, {"word": 0.5})
 
 
 def test_a_flat_floor_gives_depth_away():
-    generator = ProblemGenerator("relation", difficulty="easy", width=96, height=72)
+    generator = ProblemGenerator("relation", difficulty="easy", width=96, height=72, look="plain")
     (result,) = audit(generator, 400)
     assert result.plane_in_depth[0] > 0.85
 

@@ -44,7 +44,7 @@ def test_a_problem_keeps_its_plans_words_and_answer(name):
 
 @pytest.mark.parametrize("name", ["count", "count_relation"])
 def test_the_number_of_objects_says_nothing_about_a_count(name):
-    problems = ProblemGenerator(name, **SIZE).generate(range(400))
+    problems = ProblemGenerator(name, look="plain", **SIZE).generate(range(400))
     totals = [len(problem.scene.objects) for problem in problems]
     assert len(set(totals)) > 1
     assert abs(np.corrcoef(totals, [int(problem.answer) for problem in problems])[0, 1]) < 0.15
@@ -53,7 +53,7 @@ def test_the_number_of_objects_says_nothing_about_a_count(name):
 @pytest.mark.parametrize("name", [name for name in SCENE_BENCH_TASKS if "video" in name])
 def test_video_frames_overlap_and_none_is_enough_alone(name):
     several = 0
-    for problem in ProblemGenerator(name, **SIZE).generate(range(16)):
+    for problem in ProblemGenerator(name, look="plain", **SIZE).generate(range(16)):
         views = render_batch([problem.scene] * 8, problem.cameras)
         shown = [set(np.unique(frame[frame >= 0]).tolist()) for frame in views.instance]
         assert all(shown[n] & shown[n + 1] for n in range(7))

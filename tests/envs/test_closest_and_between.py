@@ -19,7 +19,9 @@ in_depth = pytest.mark.parametrize("difficulty", ["medium", "hard"])
 
 @cache
 def problems(task, difficulty):
-    return ProblemGenerator(task, difficulty=difficulty, width=160, height=120).generate(range(96))
+    return ProblemGenerator(
+        task, difficulty=difficulty, width=160, height=120, look="plain"
+    ).generate(range(96))
 
 
 def centers_m(problem):

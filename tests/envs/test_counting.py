@@ -64,7 +64,9 @@ def test_area_says_little_about_an_easy_count():
         if members := problem.metadata["objects"]:
             areas[problem.id] = sum(pixels[n] for n in members), len(members)
 
-    ProblemGenerator("count", difficulty="easy", width=64, height=48).generate(range(500), study)
+    ProblemGenerator("count", difficulty="easy", width=64, height=48, look="plain").generate(
+        range(500), study
+    )
     quarters = np.array_split(
         [number for _, number in sorted(areas.values(), key=lambda a: a[0])], 4
     )
@@ -108,7 +110,9 @@ def test_each_part_of_a_count_on_one_side_has_rivals_with_other_answers(difficul
             solutions = (each.solve(sight) for each in part.variants(sight, problem.query, name))
             answers[name].append(len({each.answer for each in solutions if each}))
 
-    ProblemGenerator("count_relation", difficulty=difficulty, **SIZE).generate(range(40), study)
+    ProblemGenerator("count_relation", difficulty=difficulty, look="plain", **SIZE).generate(
+        range(40), study
+    )
     for counts in answers.values():
         assert min(counts) > 1
         assert np.mean(counts) > 3
@@ -116,7 +120,7 @@ def test_each_part_of_a_count_on_one_side_has_rivals_with_other_answers(difficul
 
 def test_of_a_member_and_its_anchor_the_lower_in_the_picture_is_often_the_farther():
     lower_is_nearer = []
-    for problem in ProblemGenerator("count_relation", **SIZE).generate(range(240)):
+    for problem in ProblemGenerator("count_relation", look="plain", **SIZE).generate(range(240)):
         if problem.metadata["relation"] in ("front", "behind"):
             places_m = {o.id: o.position_m for o in problem.scene.objects}
             anchor = problem.metadata["ref"]
@@ -129,7 +133,7 @@ def test_of_a_member_and_its_anchor_the_lower_in_the_picture_is_often_the_farthe
 
 def test_of_two_rungs_the_lower_in_the_picture_is_often_the_farther():
     lower_is_nearer = []
-    for problem in ProblemGenerator("relation", **SIZE).generate(range(240)):
+    for problem in ProblemGenerator("relation", look="plain", **SIZE).generate(range(240)):
         if problem.metadata["relation"] in ("front", "behind"):
             named = [
                 o.position_m for o in problem.scene.objects if o.id in problem.metadata["objects"]

@@ -19,7 +19,9 @@ above_easy = pytest.mark.parametrize("difficulty", ["medium", "hard"])
 
 @cache
 def problems(task, difficulty):
-    return ProblemGenerator(task, difficulty=difficulty, width=160, height=120).generate(range(96))
+    return ProblemGenerator(
+        task, difficulty=difficulty, width=160, height=120, look="plain"
+    ).generate(range(96))
 
 
 def named_m(problem):
@@ -129,7 +131,9 @@ def test_a_hop_could_have_gone_to_another_group_and_mostly_ends_elsewhere_if_it_
 
 
 def test_the_audit_leaves_out_every_group_of_a_chain():
-    (result,) = audit(ProblemGenerator("multi_hop", difficulty="hard", width=160, height=120), 60)
+    (result,) = audit(
+        ProblemGenerator("multi_hop", difficulty="hard", width=160, height=120, look="plain"), 60
+    )
     assert max(result.left_out[f"{n}_group"] for n in ("first", "middle", "last")) < 0.85
 
 

@@ -9,8 +9,8 @@ from groundgym.cli import main
 from groundgym.envs import ProblemGenerator, SceneBenchDataset, generate_questions
 from groundgym.renderers import render
 from groundgym.scenes import sample_camera, sample_look, sample_scene
-from groundgym.scenes.looks import DEFAULT_LOOK, look_of
-from groundgym.training.runs.config import Problems
+from groundgym.scenes.looks import look_of
+from groundgym.training.runs.config import Problems, RunConfig
 
 
 @pytest.mark.parametrize("task", ["count", "distance", "video_count", "configuration", "context"])
@@ -47,12 +47,28 @@ def test_novel_looks_have_what_no_other_has():
 
 def test_environments_and_configs_take_a_look():
     [expected] = ProblemGenerator("count", look="varied").generate([4])
-    observation, _ = gym.make("SpatialCount-v0", look="varied").reset(seed=4)
+    observation, _ = gym.make("SpatialCount-v0").reset(seed=4)
     assert np.array_equal(observation["image"], expected.images[0])
     assert Problems(tasks="count", look="varied").generator("test").look == "varied"
-    assert Problems(tasks="count").model_dump()["look"] == DEFAULT_LOOK
+    assert Problems(tasks="count").model_dump()["look"] == "varied"
     with pytest.raises(ValueError, match="look must be one of 'plain', 'varied'"):
         gym.make("SpatialCount-v0", look="fancy")
+
+
+@pytest.mark.parametrize(
+    ("version", "given", "meant"),
+    [
+        ({"format_version": 1}, {}, "plain"),
+        ({"format_version": 1}, {"look": "varied"}, "varied"),
+        ({}, {}, "varied"),
+    ],
+)
+def test_a_config_keeps_the_look_that_its_version_had(version, given, meant):
+    config = RunConfig(
+        **version, algorithm="ppo", output_dir="run", problems={"tasks": "count"} | given
+    )
+    assert config.problems.look == meant
+    assert RunConfig(**config.model_dump()) == config
 
 
 def test_questions_about_a_given_scene_take_a_look():
@@ -64,7 +80,7 @@ def test_questions_about_a_given_scene_take_a_look():
 
 
 def test_a_dataset_has_the_look_and_records_it(tmp_path):
-    flags = "--staged --types count video_count --num-scenes 2 --look varied"
+    flags = "--staged --types count video_count --num-scenes 2"
     assert main(["generate", *flags.split(), "--out", str(tmp_path)]) == 0
     assert json.loads((tmp_path / "dataset.json").read_text())["look"] == "varied"
     for stored in SceneBenchDataset(tmp_path):
@@ -78,4 +94,4 @@ def test_results_record_the_look_and_resume_in_no_other(tmp_path, capsys):
     assert main([*command, "varied"]) == 0
     assert json.loads(out.read_text())["look"] == "varied"
     assert main([*command, "plain"]) == 1
-    assert "another picture" in capsys.readouterr().err
+    assert "the varied look" in capsys.readouterr().err

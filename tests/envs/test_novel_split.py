@@ -34,7 +34,7 @@ def members(scene, description):
 @pytest.mark.parametrize("name", TABLETOP)
 @pytest.mark.parametrize("split", SPLITS)
 def test_held_out_pairs_are_on_all_that_a_novel_question_describes_and_nowhere_else(name, split):
-    for problem in ProblemGenerator(name, split=split).generate(range(6)):
+    for problem in ProblemGenerator(name, split=split, look="plain").generate(range(6)):
         described = [leaf for leaf in leaves(problem.query) if isinstance(leaf, dict)]
         for each in described:
             if "color" in each and "shape" in each:
@@ -72,14 +72,16 @@ def test_recoloring_keeps_what_each_description_fits(novel):
 @pytest.mark.parametrize("name", ["compatibility", "configuration", "context"])
 @pytest.mark.parametrize("split", SPLITS)
 def test_a_room_question_has_a_held_out_pair_only_if_novel(name, split):
-    for problem in ProblemGenerator(name, split=split).generate(range(6)):
+    for problem in ProblemGenerator(name, split=split, look="plain").generate(range(6)):
         query = problem.query
         assert is_held_out(query.anchor, query.subject or query.relation) == (split == "novel")
 
 
 @pytest.mark.parametrize("split", ["train", "novel"])
 def test_a_walk_has_a_held_out_item_for_its_room_only_if_novel(split):
-    for problem in ProblemGenerator("video_count", scene="room", split=split).generate(range(4)):
+    for problem in ProblemGenerator(
+        "video_count", scene="room", split=split, look="plain"
+    ).generate(range(4)):
         assert is_held_out(problem.query.group["shape"], problem.scene.kind) == (split == "novel")
 
 

@@ -39,7 +39,9 @@ def test_the_table_has_every_type():
 @pytest.mark.parametrize("difficulty", LEVELS if PROBLEMS == PUBLISHED_PROBLEMS else LEVELS[:1])
 @pytest.mark.parametrize("task", QUESTION_TYPES)
 def test_no_shortcut_scores_more_than_the_table_says(task, difficulty):
-    (result,) = audit(ProblemGenerator(task, split="test", difficulty=difficulty), PROBLEMS)
+    (result,) = audit(
+        ProblemGenerator(task, split="test", difficulty=difficulty, look="plain"), PROBLEMS
+    )
     if PROBLEMS < PUBLISHED_PROBLEMS:  # A fixed point is chosen on the few that it is scored on.
         result = replace(result, fixed_points={})
     plane = result.plane_in_depth[0] if result.plane_in_depth else result.plane

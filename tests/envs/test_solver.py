@@ -80,7 +80,7 @@ def test_it_agrees_at_every_difficulty_and_with_every_option(task, difficulty, s
 
 @pytest.mark.parametrize("task", ["count_relation", "configuration", "compatibility", "context"])
 def test_it_agrees_on_small_pictures(task):
-    for problem in ProblemGenerator(task, width=160, height=120).generate(range(6)):
+    for problem in ProblemGenerator(task, width=160, height=120, look="plain").generate(range(6)):
         assert_agrees(problem)
 
 
@@ -138,7 +138,7 @@ def test_it_agrees_with_every_synonym():
     for start, task in product(range(100, 420, 16), ["configuration", "relation", "count"]):
         if met >= SYNONYMS:
             break
-        problems = ProblemGenerator(task).generate(range(start, start + 16))
+        problems = ProblemGenerator(task, look="plain").generate(range(start, start + 16))
         meet_wordings(((problem, None) for problem in problems), met, voices=5)
     assert not SYNONYMS - met
 
@@ -183,7 +183,7 @@ def exported(folder, name, view):
 
 @pytest.mark.parametrize("task", ["multi_hop", "between"])
 def test_it_agrees_on_chains_and_lines_asked_of_a_given_scene(task):
-    hosts = ProblemGenerator(task, difficulty="easy").generate(range(12))
+    hosts = ProblemGenerator(task, difficulty="easy", look="plain").generate(range(12))
     asked = [q for host in hosts for q in generate_questions(host.scene, host.cameras, tasks=task)]
     assert len(asked) >= 5
     for problem in asked:

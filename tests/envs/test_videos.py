@@ -23,7 +23,7 @@ MEDIUM = DIFFICULTIES["medium"]
 def filmed(name, difficulty="medium", count=24):
     """Problems, each with the ids that each of its frames shows."""
     found = []
-    generator = ProblemGenerator(name, difficulty=difficulty, width=160, height=120)
+    generator = ProblemGenerator(name, difficulty=difficulty, width=160, height=120, look="plain")
     generator.generate(
         range(count), lambda p, views: found.append((p, list(map(set, views.visible_pixels()))))
     )

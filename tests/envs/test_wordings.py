@@ -27,7 +27,7 @@ TABLETOP = [name for name, task in QUESTION_TYPES.items() if isinstance(task, Ta
 
 @cache
 def problems(name, difficulty="medium"):
-    return ProblemGenerator(name, difficulty=difficulty).generate(range(4))
+    return ProblemGenerator(name, difficulty=difficulty, look="plain").generate(range(4))
 
 
 def voiced(name, count=300, novel=(False, True)):
@@ -149,14 +149,16 @@ def test_an_easy_count_needs_no_definitions_and_a_medium_one_rules_out_the_stand
 
 
 def test_a_walk_gives_the_size_of_its_own_tiles():
-    (problem,) = ProblemGenerator("video_distance", scene="room").generate([0])
+    (problem,) = ProblemGenerator("video_distance", scene="room", look="plain").generate([0])
     assert "Each floor tile is 0.5 m wide." in problem.question
 
 
 def test_other_wordings_move_no_scene(monkeypatch):
     before = problems("closest")
     monkeypatch.setattr(QUESTION_TYPES["closest"], "wordings", ("Nearest the {anchor}?",))
-    for old, new in zip(before, ProblemGenerator("closest").generate(range(4)), strict=True):
+    for old, new in zip(
+        before, ProblemGenerator("closest", look="plain").generate(range(4)), strict=True
+    ):
         assert "Nearest the" in new.question
         assert (new.scene, new.query, new.answer) == (old.scene, old.query, old.answer)
 

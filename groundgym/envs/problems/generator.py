@@ -3,10 +3,11 @@
 import math
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from numbers import Real
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,6 +74,12 @@ class ProblemGenerator:
         return PictureFormat(
             width=self.width, height=self.height, frames=max(lengths), padded=len(lengths) > 1
         )
+
+    def plain(self) -> Self:
+        """The same problems in the cheaper look, for work that reads no colours."""
+        twin = copy(self)
+        twin.look = "plain"
+        return twin
 
     def task_of(self, seed: int) -> str:
         """The task that a seed draws, at no cost of rendering."""

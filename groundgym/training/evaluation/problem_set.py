@@ -147,7 +147,7 @@ def _blind_score(source: Source, task: str) -> float:
     elif balanced := QUESTION_TYPES[task].answers(DIFFICULTIES[source.difficulty]):
         return 1 / len(balanced)
     else:
-        questions = select_problems(source, types=[task], limit=_BLIND_SAMPLE)
+        questions = select_problems(source.plain(), types=[task], limit=_BLIND_SAMPLE)
     # A task may offer A or B in one question, and C or D in the next. Each has its own constant.
     forms: dict[tuple[str, int], list[str]] = defaultdict(list)
     for question in questions:

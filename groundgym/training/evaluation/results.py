@@ -187,6 +187,8 @@ class ResultsFile(Output):
                         f"revision {result.revision} of {problem.task}, whose problems are not "
                         f"those of revision {problem.revision}"
                     )
+                if result.look and problem.look and result.look != problem.look:
+                    raise self._refusal(f"replies to the {result.look} look, not {problem.look}")
                 if result.digest != digest(problem):
                     raise self._refusal(f"another picture, prompt or answer for {problem.id}")
                 self.finished[result.key] = marking.again(problem, result)

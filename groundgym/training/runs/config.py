@@ -1,11 +1,11 @@
 """The keys that every training config has."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from groundgym._checks import check_choice
-from groundgym._config import Count, Name, Number, Section, Text, Version1, Whole
+from groundgym._checks import as_int, check_choice
+from groundgym._config import Count, Name, Number, Section, Text, Whole
 from groundgym._files import as_path
 from groundgym.envs import DIFFICULTIES, ProblemGenerator
 from groundgym.scenes.looks import DEFAULT_LOOK
@@ -48,10 +48,18 @@ class Problems(Section):
 class RunConfig(Section):
     """The keys of every training config."""
 
-    format_version: Version1 = 1
+    format_version: Annotated[Literal[1, 2], BeforeValidator(as_int)] = 2
     algorithm: str
     output_dir: Annotated[Name, AfterValidator(lambda text: str(as_path(text)))]
     seed: Whole = 0
     problems: Problems
     test_per_type: Count = 300
     test_difficulties: list[Difficulty] = Field(default_factory=list)  # Else the problems' own.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _version_1_is_plain(cls, data: Any) -> Any:
+        problems = data.get("problems") if isinstance(data, dict) else None
+        if isinstance(problems, dict) and data.get("format_version") in (1, "1"):
+            return data | {"problems": {"look": "plain"} | problems}
+        return data

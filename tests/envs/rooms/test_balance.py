@@ -16,7 +16,7 @@ SMALL = {"width": 160, "height": 120}
 
 @pytest.mark.parametrize("task", ["configuration", "compatibility"])
 def test_neither_size_nor_relation_tells_the_answer(task):
-    problems = ProblemGenerator(task, **TINY).generate(range(500))
+    problems = ProblemGenerator(task, look="plain", **TINY).generate(range(500))
     yes = np.array([problem.answer == "yes" for problem in problems])
     sizes_m = np.array(
         [[p.scene.objects[n].item.size_m for n in p.metadata["objects"]] for p in problems]
@@ -28,13 +28,13 @@ def test_neither_size_nor_relation_tells_the_answer(task):
     assert max(abs(np.corrcoef(hint, yes)[0, 1]) for hint in hints) < 0.14
 
     # Another size may reject other rooms, and must still keep words and answers.
-    tall = ProblemGenerator(task, width=48, height=96).generate(range(40))
+    tall = ProblemGenerator(task, width=48, height=96, look="plain").generate(range(40))
     pairs = zip(problems, tall, strict=False)
     assert all((a.question, a.answer) == (b.question, b.answer) for a, b in pairs)
 
 
 def test_the_audit_finds_a_fixed_point_for_each_direction():
-    best = best_fixed_points(ProblemGenerator("context", **TINY).generate(range(40)))
+    best = best_fixed_points(ProblemGenerator("context", look="plain", **TINY).generate(range(40)))
     assert set(best) == {"left", "right", "front", "behind"}
 
 
@@ -52,7 +52,8 @@ def test_points_are_read_in_the_chosen_convention(convention):
 
 def test_antialiasing_changes_only_the_picture():
     plain, smooth = (
-        ProblemGenerator("context", antialias=on, **SMALL).generate([2])[0] for on in (False, True)
+        ProblemGenerator("context", antialias=on, look="plain", **SMALL).generate([2])[0]
+        for on in (False, True)
     )
     assert (plain.question, plain.answer) == (smooth.question, smooth.answer)
     assert not np.array_equal(plain.images, smooth.images)

@@ -17,7 +17,7 @@ SHIFTS = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 @cache
 def problems():
-    return ProblemGenerator("camera_motion", difficulty="hard").generate(range(96))
+    return ProblemGenerator("camera_motion", difficulty="hard", look="plain").generate(range(96))
 
 
 def shifts_px(problem):

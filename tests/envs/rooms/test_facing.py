@@ -15,18 +15,18 @@ def test_each_way_is_the_answer_for_some_thing_in_the_picture(difficulty):
         variants = case_of(QUESTION_TYPES["facing"], problem, views).variants["subject"]
         assert len({variant.payoffs.argmax() for variant in variants}) == 4
 
-    ProblemGenerator("facing", difficulty=difficulty).generate(range(16), study)
+    ProblemGenerator("facing", difficulty=difficulty, look="plain").generate(range(16), study)
 
 
 @pytest.mark.parametrize("split", ["train", "novel"])
 def test_a_thing_is_in_a_held_out_room_only_if_novel(split):
-    for problem in ProblemGenerator("facing", split=split).generate(range(6)):
+    for problem in ProblemGenerator("facing", split=split, look="plain").generate(range(6)):
         assert is_held_out(problem.query.subject["shape"], problem.scene.kind) == (split == "novel")
 
 
 def test_a_solution_says_where_the_front_is_and_scores_1():
     places = dict(zip(WAYS, ("near side", "right", "far side", "left"), strict=True))
-    for problem in ProblemGenerator("facing").generate(range(24)):
+    for problem in ProblemGenerator("facing", look="plain").generate(range(24)):
         way = problem.options["ABCD".index(problem.answer)]
         assert problem.solution.splitlines()[1].endswith(f"{places[way]}.")
         assert problem.score(problem.solution).accuracy == 1

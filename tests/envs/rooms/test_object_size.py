@@ -18,7 +18,7 @@ def measured():
     def study(problem, views):
         found.append((problem, views.visible_pixels()[0][problem.metadata["objects"][0]]))
 
-    ProblemGenerator("object_size").generate(range(120), study)
+    ProblemGenerator("object_size", look="plain").generate(range(120), study)
     return found
 
 

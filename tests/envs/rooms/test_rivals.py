@@ -19,7 +19,7 @@ def studied(task, frame):
     def study(problem, views):
         found.append((problem, case_of(QUESTION_TYPES[task], problem, views)))
 
-    ProblemGenerator(task, frame=frame).generate(range(COUNT), study)
+    ProblemGenerator(task, frame=frame, look="plain").generate(range(COUNT), study)
     return found
 
 

@@ -38,7 +38,9 @@ class Walk:
 
 
 def walks(task, count=10):
-    return [(p, Walk(p)) for p in ProblemGenerator(task, **OPTIONS).generate(range(count))]
+    return [
+        (p, Walk(p)) for p in ProblemGenerator(task, look="plain", **OPTIONS).generate(range(count))
+    ]
 
 
 def test_counts_are_of_the_whole_room_and_no_frame_gives_them():
@@ -95,5 +97,5 @@ def test_a_count_has_a_rival_group_that_mirrors_it():
 
 
 def test_the_audit_takes_walks_and_finds_that_the_anchor_matters():
-    (result,) = audit(ProblemGenerator("video_closest", **OPTIONS), 60)
+    (result,) = audit(ProblemGenerator("video_closest", look="plain", **OPTIONS), 60)
     assert result.left_out["anchor"] < 0.6

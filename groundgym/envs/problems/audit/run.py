@@ -75,6 +75,7 @@ def audit(
     """Audit the problems of seeds 0 to `num_problems - 1`. `progress` gets each batch's size."""
     check_int("num_problems", num_problems, 1, MAX_PROBLEMS)
     import_extra("sklearn", "audit")  # Before the long part.
+    generator = generator.plain()
     questions: list[Question] = []
     cases: dict[str, list[Case]] = defaultdict(list)
 
