@@ -1,4 +1,4 @@
-# SmolVLM-256M learns worked solutions of four tasks, on a CPU. The settings are untuned.
+# SmolVLM-256M learns which marked point is nearer, on a CPU.
 algorithm: sft
 output_dir: runs/sft-spatial-cpu
 model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -7,26 +7,30 @@ processor_options:  # One 512 px tile a picture, where the default is seventeen.
   size: {longest_edge: 512}
 
 problems:
-  tasks: [count, relation, closest, configuration]
+  tasks: {depth_order: 8, count: 1, configuration: 1}
   difficulty: medium
-prompt_suffix: Work it out in a few short steps, then give the answer.
+steps: [depth_order]
+num_problems: 660  # The encoder is frozen, so a picture costs little the second time.
 
-test_per_type: 50
+test_per_type: 2  # The manual gives the commands for its figures.
 test_batch_size: 16
-test_max_new_tokens: 192
-baseline_suffixes:  # The baseline is the better of this and the prompt above.
-  - Reply with the answer only.
+test_max_new_tokens: 64
 
 lora:
   r: 16
   lora_alpha: 32
-  target_modules: .*text_model.*\.(q|k|v|o|gate|up|down)_proj
+  target_modules: .*(text_model.*_proj|vision_model.*layers\.5\.mlp\.fc2|modality_projection\.proj)
+depth_start: 80
+muon: true
 
 trainer:
-  max_steps: 250
-  per_device_train_batch_size: 8
-  learning_rate: 5e-4
-  warmup_steps: 10
+  max_steps: 440
+  per_device_train_batch_size: 2
+  gradient_accumulation_steps: 2
+  learning_rate: 1e-3
+  lr_scheduler_type: warmup_stable_decay
+  lr_scheduler_kwargs: {num_decay_steps: 200, decay_type: linear}
+  warmup_steps: 4
   activation_checkpointing: false
-  save_steps: 25
+  save_steps: 20
   save_total_limit: 2

@@ -70,7 +70,7 @@ class ProblemSet:
 
     def blanked(self) -> "ProblemSet":
         """The same problems with plain grey pictures."""
-        return self._changed(_blank)
+        return self._changed(blanked)
 
     def _changed(self, change: Callable[[Problem], Problem]) -> "ProblemSet":
         return replace(self, fetch=partial(_apply, change, self.fetch))
@@ -80,7 +80,7 @@ def _apply(function: Callable[[Problem], T], fetch: Fetch, keys: Sequence[int]) 
     return list(map(function, fetch(keys)))
 
 
-def _blank(problem: Problem) -> Problem:
+def blanked(problem: Problem) -> Problem:
     return replace(problem, images=np.full_like(problem.images, _GREY))
 
 

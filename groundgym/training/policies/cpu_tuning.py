@@ -80,12 +80,17 @@ class _Cache:
         self._modules = (encoder, connector)
         self._encode, self._connect = encoder.forward, connector.forward
         self._tokens: OrderedDict[bytes, Any] = OrderedDict()
+        self._versions: list[int] = []  # PyTorch counts the writes to each weight.
 
     def __call__(self, pixel_values: Any, patch_attention_mask: Any, **_: Any) -> Any:
         import torch
         from transformers.modeling_outputs import BaseModelOutputWithPooling
 
-        if any(p.requires_grad for module in self._modules for p in module.parameters()):
+        weights = [weight for module in self._modules for weight in module.parameters()]
+        if self._versions != (versions := [weight._version for weight in weights]):
+            self._versions = versions
+            self._tokens.clear()
+        if any(weight.requires_grad for weight in weights):
             self._tokens.clear()
             tokens = self._run(pixel_values, patch_attention_mask)
         else:

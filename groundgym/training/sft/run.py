@@ -1,18 +1,24 @@
 """Supervised training on TRL's trainer, between two tests on held-out problems."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
-from pydantic import StrictBool
+from pydantic import StrictBool, model_validator
 
-from groundgym._checks import import_extra
+from groundgym._checks import check_choice, import_extra
+from groundgym._config import Count, Text
 from groundgym.envs import Problem
 from groundgym.envs.questions.solutions.writing import bare_answer
+from groundgym.training.evaluation.problem_set import blanked, first_seed
 from groundgym.training.policies.hf import seen_size
 from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
+from groundgym.training.sft.depth import DepthStartTrainer
 
+torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
 # The loss covers the whole reply and nothing else.
 _FIXED = {"completion_only_loss": True, "assistant_only_loss": False, "max_length": None}
@@ -22,8 +28,25 @@ _Trainer: Any = vlm.trainer_section(trl.SFTConfig, *_FIXED, "packing", "padding_
 class Config(vlm.VlmConfig):
     """The keys of an SFT config."""
 
-    steps: StrictBool = True  # False teaches the answer alone.
+    steps: StrictBool | list[Text] = (
+        True  # Or the tasks that get them. Others get the answer alone.
+    )
+    blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
+    muon: StrictBool = False
+    depth_start: Count | None = None  # How many problems to fit it to.
     trainer: _Trainer
+
+    @property
+    def tasks_with_steps(self) -> list[str]:
+        if isinstance(self.steps, list):
+            return self.steps
+        return list(self.problems.generator("train").tasks) if self.steps else []
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        for task in self.tasks_with_steps:
+            check_choice("steps: a task", task, self.problems.generator("train").tasks)
+        return self
 
 
 def check(config: Config) -> None:
@@ -57,25 +80,36 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         system=config.system,
         in_block=config.in_block,
         strict=config.strict,
-        steps=config.steps,
+        tasks_with_steps=config.tasks_with_steps,
+        blank=config.blank,
     )
-    trainer = trl.SFTTrainer(
+    muon = {"lr": arguments.learning_rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
+    make = trl.SFTTrainer
+    if config.depth_start:
+        seeds = range(first_seed(config.seed), first_seed(config.seed) + config.depth_start)
+        make = partial(DepthStartTrainer, problems=partial(rows.generator.generate, seeds))
+    trainer = make(
         model=model,
         processing_class=processor,
         args=arguments,
         train_dataset=rows.dataset(config.num_problems, config.seed),
         peft_config=vlm.lora_of(config),
+        optimizer_cls_and_kwargs=(torch.optim.Muon, muon) if config.muon else None,
     )
+    if config.muon and any(w.ndim != 2 for w in trainer.model.parameters() if w.requires_grad):
+        raise ValueError("muon trains only matrices: use it with a lora that has no biases or DoRA")
     vlm.show_progress(trainer, loss="loss", token_accuracy="mean_token_accuracy")
     return trainer
 
 
 @dataclass(eq=False, kw_only=True)
 class _SolvedRows(ProblemRows):
-    steps: bool
+    tasks_with_steps: Collection[str]
+    blank: bool
 
     def row(self, seed: int, problem: Problem) -> dict[str, Any]:
-        reply = problem.solution if self.steps else bare_answer(problem)
-        return super().row(seed, problem) | {
-            "completion": [{"role": "assistant", "content": reply}]
-        }
+        has_steps = problem.task in self.tasks_with_steps
+        reply = problem.solution if has_steps else bare_answer(problem)
+        row = super().row(seed, blanked(problem) if self.blank else problem)
+        row["completion"] = [{"role": "assistant", "content": reply}]
+        return row

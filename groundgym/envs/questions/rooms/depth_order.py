@@ -5,6 +5,7 @@ and the camera are drawn again, until the picture has such a pair.
 """
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -42,6 +43,7 @@ _LABELS = (*["ABCDEFGH"] * 7, "12345678", "PQRSTXYZ", "")
 _BOXED_SHARE = 0.15
 _ON_A_THING_SHARE = 0.6
 _SHOTS_PER_ROOM = 12
+_TRIES, _TIED_LOG = 100, 0.1  # For each further pair.
 _DISTANCES_M = (1.0, 6.0)
 _LOWER_SHARE = 0.03  # Of the picture's height.
 # How far a pair may be from its plan, across, down and in distance, and how each miss eases that.
@@ -181,14 +183,30 @@ def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[st
     misfits[~fits] = np.inf
     found = np.flatnonzero(misfits <= min(misfits.min(), slack**2))
     marks: dict[str, Mark] = {}
+    rows: list[int] = []
     for pair in plan.pairs:
         if not len(found):
             return None
-        for style, row in zip(pair, divmod(dice.choice(found.tolist()), len(spots)), strict=True):
+        tries = [divmod(n, len(spots)) for n in dice.choices(found, k=_TRIES if rows else 1)]
+        rows += tries[_ranking_flaws(spots, [[*rows, *each] for each in tries]).argmin()]
+        for style, row in zip(pair, rows[-2:], strict=True):
             marks[style.name] = spots[row].marked(style)
             fits &= apart[row] & apart[row, :, None]
         found = np.flatnonzero(fits)
     return marks
+
+
+def _ranking_flaws(spots: list[Spot], choices: list[list[int]]) -> Floats:
+    """For each choice of marks: its near ties, and how well height in the picture would rank it.
+
+    The solution ranks them all, and would otherwise teach that the lower is the nearer.
+    """
+    table = np.array([(math.log(spot.ranges_m[0]), spot.center_px[1]) for spot in spots])[choices]
+    farther, lower = np.moveaxis(table[:, :, None] - table[:, None], -1, 0)
+    farther[:, :2, :2] = 0  # The asked pair has its own plan.
+    is_tied = abs(farther) < _TIED_LOG
+    agreement = (np.sign(farther * lower) * ~is_tied).sum(axis=(1, 2))
+    return np.asarray(abs(agreement) + is_tied.sum(axis=(1, 2)), float)
 
 
 def _apart(spots: list[Spot], scale: float) -> NDArray[np.bool_]:
