@@ -1,10 +1,10 @@
 """Does depth order that is learnt in our rooms carry over to photographs?
 
-A logistic regression on the difference between frozen DINOv2-small's features at two points says
-which is nearer. It is fitted on the train split of each look, and its penalty is chosen on the
-varied look's novel split. Nothing is fitted or chosen on the photographs.
+A ridge regression from frozen DINOv2-small's patch features to log depth says which of two points
+is nearer. It is fitted on the train split of each look, and its penalty is chosen on the varied
+look's novel split. Nothing is fitted or chosen on the photographs.
 
-With the `hf` and `audit` extras: python benchmarks/transfer.py --photos questions.jsonl
+With the `hf` extra: python benchmarks/transfer.py --photos questions.jsonl
 
 Each row whose `task` is "closer" needs a `clean_image`, a `scene`, an `answer`, and two `points`
 with a `label`, and an `x` and `y` from 0 to 1.
@@ -18,65 +18,72 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image
-from sklearn.linear_model import LogisticRegression
+from PIL import Image, ImageOps
 from transformers import AutoModel
 
 from groundgym.envs import ProblemGenerator
 from groundgym.scenes.looks import LOOKS
 
 SEEDS = 3
-TASKS = {"configuration": 1, "compatibility": 1, "context": 1, "video_count": 3}
-SIZE_PX = (322, 238)  # Whole patches, near the problems' own size.
+WIDTH_PX, HEIGHT_PX, PATCH_PX = 448, 336, 14
+LAYERS = (6, 8, 10, 12)
 MEAN, DEVIATION = np.array([(0.485, 0.456, 0.406), (0.229, 0.224, 0.225)])
 POINTS = 96
-PAIRS_EACH_WAY = 24
-MIN_RATIO = 1.3
-INVERSE_PENALTIES = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1)
+PAIRS_EACH_WAY = 48
+NOVEL_RATIOS = (1.1, 1.3)  # Closer than the photographs' pairs, on which every probe is near 100%.
+PENALTIES = (0.01, 0.03, 0.1, 0.3, 1, 3)  # Of each feature's own variance.
 
 
 @cache
 def backbone():
-    return AutoModel.from_pretrained("facebook/dinov2-small", dtype=torch.bfloat16).eval()
+    return AutoModel.from_pretrained("facebook/dinov2-small").eval()
 
 
 @torch.inference_mode()
+def patches(image):
+    """Features (row, column, channel)."""
+    image = image.resize((WIDTH_PX, HEIGHT_PX), Image.Resampling.BICUBIC)
+    pixels = torch.tensor((np.asarray(image) / 255 - MEAN) / DEVIATION).permute(2, 0, 1).float()
+    states = backbone()(pixels[None], output_hidden_states=True).hidden_states
+    tokens = torch.cat([backbone().layernorm(states[layer][0, 1:]) for layer in LAYERS], dim=1)
+    return tokens.unflatten(0, (HEIGHT_PX // PATCH_PX, -1))
+
+
 def features(image, points):
-    """The last layer's features (N, 384) at points (N, 2), as (x, y) from 0 to 1."""
-    pixels = (np.asarray(image.resize(SIZE_PX, Image.Resampling.BICUBIC)) / 255 - MEAN) / DEVIATION
-    tokens = backbone()(torch.tensor(pixels).permute(2, 0, 1)[None].bfloat16()).last_hidden_state
-    patches = tokens[0, 1:].T.reshape(1, -1, SIZE_PX[1] // 14, SIZE_PX[0] // 14).float()
+    """At points (N, 2), as (x, y) from 0 to 1: the mean of the picture's and its mirror image's."""
+    both = (patches(image) + patches(ImageOps.mirror(image)).flip(1)) / 2
     grid = torch.tensor(2 * np.asarray(points) - 1).float()[None, None]
     found = torch.nn.functional.grid_sample(
-        patches, grid, padding_mode="border", align_corners=False
+        both.permute(2, 0, 1)[None], grid, padding_mode="border", align_corners=False
     )
     return found[0, :, 0].T.numpy()
 
 
-def pairs_in(rng, rgb, depth_m):
-    """Features of the nearer point less the farther's. The lower is the nearer in exactly half."""
-    height, width = depth_m.shape
-    x, y = (rng.integers(4, side - 4, POINTS) for side in (width, height))
-    around_m = np.array([depth_m[y + j, x + i] for j in (-4, 0, 4) for i in (-4, 0, 4)])
-    is_smooth = around_m.max(axis=0) < 1.15 * around_m.min(axis=0)  # Not on an outline.
-    x, y = x[is_smooth], y[is_smooth]
-    near, far = np.nonzero(MIN_RATIO * depth_m[y, x, None] <= depth_m[y, x])
-    groups = np.flatnonzero(y[near] > y[far]), np.flatnonzero(y[near] < y[far])
-    if not (count := min(PAIRS_EACH_WAY, *map(len, groups))):
-        return []
-    kept = np.concatenate([rng.choice(group, count, replace=False) for group in groups])
-    at = features(Image.fromarray(rgb), np.stack([(x + 0.5) / width, (y + 0.5) / height], axis=1))
-    return list(at[near[kept]] - at[far[kept]])
-
-
-def room_pairs(split, look, seeds):
-    """From one frame of each problem. Both looks get the same points in the same rooms."""
-    generator, pairs = ProblemGenerator(TASKS, split=split, look=look, scene="room"), []
+def rooms(split, look, seeds):
+    """Pictures without marks, and their depths. Both looks get the same rooms and cameras."""
+    size = {"width": WIDTH_PX, "height": HEIGHT_PX}
+    generator = ProblemGenerator("depth_order", split=split, look=look, **size)
     for seed in seeds:
-        rng, studied = np.random.default_rng(seed), []
-        generator.generate([seed], lambda _, views, keep=studied.append: keep(views))
-        view = studied[0][int(rng.integers(len(studied[0].rgb)))]
-        pairs += pairs_in(rng, view.rgb, view.depth)
+        studied = []
+        generator.generate([seed], lambda _, views, keep=studied.append: keep(views[0]))
+        yield Image.fromarray(studied[0].rgb), studied[0].depth
+
+
+def novel_pairs(count):
+    """Features of the farther point less the nearer's. The lower is the nearer in exactly half."""
+    rng, pairs = np.random.default_rng(0), []
+    for image, depth_m in rooms("novel", "varied", range(count)):
+        x, y = (rng.integers(4, side - 4, POINTS) for side in image.size)
+        around_m = np.array([depth_m[y + j, x + i] for j in (-4, 0, 4) for i in (-4, 0, 4)])
+        is_smooth = around_m.max(axis=0) < 1.15 * around_m.min(axis=0)  # Not on an outline.
+        x, y = x[is_smooth], y[is_smooth]
+        ratios = depth_m[y, x] / depth_m[y, x, None]
+        near, far = np.nonzero((ratios > NOVEL_RATIOS[0]) & (ratios < NOVEL_RATIOS[1]))
+        groups = np.flatnonzero(y[near] > y[far]), np.flatnonzero(y[near] < y[far])
+        each_way = min(PAIRS_EACH_WAY, *map(len, groups))
+        kept = np.concatenate([rng.choice(group, each_way, replace=False) for group in groups])
+        at = features(image, (np.stack([x, y], axis=1) + 0.5) / image.size)
+        pairs += list(at[far[kept]] - at[near[kept]])
     return np.array(pairs)
 
 
@@ -91,19 +98,33 @@ def photo_pairs(path):
     for (name, scene), points in by_image.items():
         at = features(Image.open(path.parent / name).convert("RGB"), points)
         for near in range(0, len(points), 2):
-            pairs.append(at[near] - at[near + 1])
+            pairs.append(at[near + 1] - at[near])
             scenes.append(scene)
             is_inverted.append(points[near][1] < points[near + 1][1])
     return np.array(pairs), np.array(scenes), np.array(is_inverted)
 
 
-def fit(pairs, novel):
-    """The weights, and their inverse penalty, that order the most novel pairs."""
-    signs = np.resize([1, -1], len(pairs))
-    probes = [
-        (LogisticRegression(C=c, fit_intercept=False, max_iter=1000), c) for c in INVERSE_PENALTIES
+def without_layout(values):
+    """Patches' values (row, column, ...) less their mean, and less most of their trend downward.
+
+    A probe that is paid for that trend learns that the lower point is the nearer.
+    """
+    height = torch.linspace(-1, 1, len(values)).repeat_interleave(values.shape[1])[:, None]
+    values = values.reshape(len(height), -1)
+    return values - values.mean(dim=0) - 0.7 * height * (height.T @ values) / height.square().sum()
+
+
+def fit(pictures, novel):
+    """The weights, and their penalty, that order the most novel pairs."""
+    gram, moments = 0, 0
+    for image, depth_m in pictures:
+        log_depth = torch.nn.functional.avg_pool2d(torch.tensor(depth_m).log()[None], PATCH_PX)[0]
+        given = without_layout(patches(image))
+        gram, moments = gram + given.T @ given, moments + given.T @ without_layout(log_depth)
+    fitted = [
+        (torch.linalg.solve(gram + penalty * gram.diag().diag(), moments)[:, 0].numpy(), penalty)
+        for penalty in PENALTIES
     ]
-    fitted = [(probe.fit(pairs * signs[:, None], signs).coef_[0], c) for probe, c in probes]
     return max(fitted, key=lambda each: (novel @ each[0] > 0).mean())
 
 
@@ -136,23 +157,23 @@ def score_photographs(path, probes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--photos", type=Path, help="without it, only the novel split is scored")
-    parser.add_argument("--rooms", type=int, default=300, help="a probe's (default: %(default)s)")
+    parser.add_argument("--rooms", type=int, default=120, help="a probe's (default: %(default)s)")
     args = parser.parse_args()
     if args.photos and not args.photos.is_file():
         parser.error(f"{args.photos} is not a file")
     if args.rooms < 10:
         parser.error("--rooms must be at least 10")
 
-    novel = room_pairs("novel", "varied", range(args.rooms // 2))
+    novel = novel_pairs(args.rooms // 3)
     print(f"{len(novel)} novel pairs")
     probes = defaultdict(list)
     for seed in range(SEEDS):
         for look in LOOKS:
-            pairs = room_pairs("train", look, range(seed * args.rooms, (seed + 1) * args.rooms))
-            weights, inverse_penalty = fit(pairs, novel)
+            seeds = range(seed * args.rooms, (seed + 1) * args.rooms)
+            weights, penalty = fit(rooms("train", look, seeds), novel)
             probes[look].append(weights)
             print(
-                f"{look}, seed {seed}: {len(pairs)} pairs, C = {inverse_penalty:g},",
+                f"{look}, seed {seed}: penalty {penalty:g},",
                 f"{(novel @ weights > 0).mean():.1%} of the novel pairs",
                 flush=True,
             )

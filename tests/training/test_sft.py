@@ -108,6 +108,32 @@ def test_grpo_goes_on_training_the_adapter_that_sft_made(tiny_model, tmp_path, m
     assert saved["base_model_name_or_path"] == str(tiny_model)
 
 
+def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model, tmp_path, taught):
+    problems = {"tasks": ["count", "relation"], "look": "plain"}
+    options = {"problems": problems, "steps": ["relation"], "blank": True, "num_problems": 6}
+    train(settings(tiny_model, tmp_path, {"max_steps": 6}, **options))
+    asked = ProblemGenerator(**problems).generate(range(6))
+    assert len({problem.task for problem in asked}) == 2
+    replies = [(each.answer if each.task == "count" else each.solution) + END for each in asked]
+    assert sorted(text for text, _ in taught) == sorted(replies)
+    assert all(pixels.std() < 1e-6 for _, pixels in taught)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
+        ({"muon": True, "lora": None}, "muon trains only matrices"),
+        ({"depth_start": 2}, "match layers.0.mlp.fc2"),
+        ({"depth_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),
+    ],
+)
+def test_settings_that_do_not_fit_are_refused(tiny_model, tmp_path, changes, cause):
+    with pytest.raises(ValueError, match=cause):
+        train(settings(tiny_model, tmp_path, **changes))
+    assert not list(tmp_path.glob("test/*"))
+
+
 def test_pixels_are_not_taught_to_a_model_that_resizes(tiny_model, tmp_path, monkeypatch):
     monkeypatch.setattr(sft, "seen_size", lambda *_: (308, 252))
     problems = {"tasks": "context", "options": {"convention": "pixel"}}
