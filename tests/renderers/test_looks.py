@@ -191,3 +191,16 @@ def test_each_view_has_its_own_noise():
     )
     assert first.std() == pytest.approx(0.02, rel=0.1)
     assert abs(np.corrcoef(first.ravel(), second.ravel())[0, 1]) < 0.05
+
+
+def test_a_line_thinner_than_a_pixel_is_even_and_not_a_row_of_specks():
+    camera = Camera(position_m=(3, 0, 1), look_at_m=(0, 0, 1))
+    half_m = 0.2 * 3 / camera.focal_px  # Two fifths of a pixel wide.
+    parts = [
+        Part(Shape.BOX, (-0.1, 0, 1), (0.1, 3, 3), Surface((0.8, 0.8, 0.8))),
+        Part(Shape.BOX, (0, 0, 1), (1e-4, half_m, 2), Surface((0.05, 0.05, 0.05)), (0.05, 0, 0)),
+    ]
+    scene = Drawing(Primitives.from_parts(parts, instance=[0, 1]))
+    band = render(scene, camera, look=clean(), shadows=False).rgb[70:170, 150:170, 1].astype(float)
+    widths_px = (1 - band / np.median(band, axis=1, keepdims=True)).sum(axis=1)
+    assert widths_px == pytest.approx(0.4, abs=0.15)
