@@ -40,7 +40,8 @@ def best_single_frame(cases: Sequence[Case]) -> float:
         if frame is None:
             frame = int(np.isfinite(case.picture[:, named, 2]).sum(axis=1).argmax())
         table = case.picture[frame]
-        return table, [np.isfinite(table[list(own), 2]).sum() for own in case.of_kind(Group)]
+        counts = [np.isfinite(table[list(own), 2]).sum() for own in case.of_kind(Group)]
+        return table, counts if case.parts else _crowd(table)
 
     frames = [None, *range(len(cases[0].picture))]
     return float(max(_earned(cases, partial(glimpse, frame)).mean() for frame in frames))
@@ -62,9 +63,18 @@ def score_from_sightings(cases: Sequence[Case]) -> float:
         ]
         groups = [seen[:, list(own)] for own in case.of_kind(Group)]
         totals = [total for own in groups for total in (own.sum(), own.any(axis=1).sum())]
+        if not case.parts:
+            totals = [seen.sum(), seen.any(axis=0).sum()]
         return np.column_stack([middle, seen.argmax(axis=0), sightings]), [*zoom, *totals]
 
     return float(_earned(cases, glimpse).mean())
+
+
+def _crowd(table: Floats) -> list[float]:
+    """How many things a frame shows, and the quartiles of their places and sizes."""
+    shown = table[np.isfinite(table[:, 2])]
+    quartiles = np.quantile(shown, (0.25, 0.5, 0.75), axis=0) if len(shown) else np.zeros((3, 3))
+    return [len(shown), *quartiles.ravel()]
 
 
 def _earned(cases: Sequence[Case], glimpse: Glimpse) -> Floats:

@@ -80,7 +80,8 @@ def audit(
     cases: dict[str, list[Case]] = defaultdict(list)
 
     def study(problem: Problem, views: Render) -> None:
-        if (task := QUESTION_TYPES[problem.task]).parts and problem.query:
+        task = QUESTION_TYPES[problem.task]
+        if (task.parts or task.is_about_the_whole) and problem.query:
             cases[task.name].append(case_of(task, problem, views))
 
     for start in range(0, num_problems, _CHUNK):

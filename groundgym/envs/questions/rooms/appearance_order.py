@@ -44,7 +44,7 @@ _PANS = (
     ((0, 2, 4, 6, 8, 10, 12, 14), ((0, 3), (0, 4), (1, 4), (1, 5), (2, 5), (2, 6), (3, 6))),
     ((4, 2, 0, 1, 3, 5, 7, 9), ((1, 6),)),
     ((2, 0, 1, 3, 5, 7, 9, 11), ((0, 5),)),
-    ((0, 2, 4, 6, 8, 10, 9, 7), ((0, 3), (0, 4), (1, 4))),
+    ((0, 2, 4, 6, 8, 10, 9, 7), ((0, 3), (1, 4))),
 )
 _SHOTS: list[tuple[Sequence[int], Sequence[int]]] = [
     (places, (early, early + 1, late, late + 1))
@@ -52,7 +52,7 @@ _SHOTS: list[tuple[Sequence[int], Sequence[int]]] = [
     for early, late in starts
 ]
 _SPREAD_RAD = 0.7  # To either side of a frame's heading.
-_TRIES = 12
+_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class VideoAppearanceOrder(TourQuestion):
             floor = Floor(furnish(dice, kind, without=reserved, open_floor=True, sides_m=SIDES_M))
             try:
                 for name, frame in zip(names, frames, strict=True):
-                    floor = _bring_in(floor, name, cameras[: frame + 1])
+                    floor = _bring_in(floor, name, cameras, frame)
             except NoRoomError:
                 continue
             things = floor.layout.objects[-4:]
@@ -130,15 +130,20 @@ class VideoAppearanceOrder(TourQuestion):
         )
 
 
-def _bring_in(floor: Floor, name: str, cameras: Sequence[Camera]) -> Floor:
-    """The floor with an item that is wholly in the last of these frames, and in no other."""
-    x, y, _ = cameras[-1].cam_to_world[:3, 2]
+def _bring_in(floor: Floor, name: str, cameras: Sequence[Camera], frame: int) -> Floor:
+    """The floor with an item that is wholly in a frame, and in none before it.
+
+    The next two do not cut it, or one frame would tell it from a newer thing, which is whole.
+    """
+    x, y, _ = cameras[frame].cam_to_world[:3, 2]
     bearing_rad = math.atan2(y, x) - _SPREAD_RAD, math.atan2(y, x) + _SPREAD_RAD
     for _ in range(_TRIES):
         trial = Floor(floor.layout.copy())
         with suppress(NoRoomError):
             corners_m = trial.place(name, bearing_rad=bearing_rad).corners_m()
-            inside = (in_picture(camera, *camera.project(corners_m)) for camera in cameras[::-1])
-            if next(inside).all() and not any(corners.any() for corners in inside):
+            inside = (in_picture(c, *c.project(corners_m)) for c in cameras[frame::-1])
+            later = (in_picture(c, *c.project(corners_m)) for c in cameras[frame + 1 : frame + 3])
+            is_new = next(inside).all() and not any(corners.any() for corners in inside)
+            if is_new and all(corners.all() == corners.any() for corners in later):
                 return trial
     raise NoRoomError

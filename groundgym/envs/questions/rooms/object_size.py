@@ -46,6 +46,7 @@ _SIZES_M = (0.2, 1.9)  # Wide enough that no constant earns an MRA of 0.3.
 _CAST = 3  # Each is over twice the last, so that one's size earns nothing for another.
 _TILED = ("checker", "terracotta")  # The joints of paler tiles fade with distance.
 _STANDS = ("stool", "side table", "coffee table")
+_MAX_RAISED_RANK = 0.75  # No stand holds a thing of much over a metre.
 _SPAN_PX = (42, 74)  # Of the longest side, at 320x240.
 _FOOT_PX = (55, 100)  # From the middle of the picture down to the floor under the nearest thing.
 _MAX_ASKEW_DEG = 35  # Of a long side, from square to the line of sight.
@@ -126,8 +127,10 @@ def _draw_member(
     low_m, high_m = _SIZES_M
     size_m = round(low_m * (high_m / low_m) ** rank, 2)
     span_px *= dice.uniform(0.88, 1.12)
-    # Small things are near, so on the floor they would all be low in the picture.
-    is_raised = bool(level.max_height_m) and dice.random() < 1.1 - 1.6 * rank
+    # Small things are near, so on the floor they would all be low in the picture. But if only
+    # they were raised, a stand would give the size away.
+    can_be_raised = bool(level.max_height_m) and rank < _MAX_RAISED_RANK
+    is_raised = can_be_raised and dice.random() < 0.75 - 0.4 * rank
     return _Member(size_m, name, span_px / size_m, is_raised)
 
 

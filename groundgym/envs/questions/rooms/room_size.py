@@ -57,6 +57,7 @@ class VideoRoomSize(TourQuestion):
     answer_type = "numeric"
     summary = "the floor area of a room in a video"
     wordings = ROOM_SIZE
+    is_about_the_whole = True
     largest_answer = _AREAS_M2[1]
 
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
