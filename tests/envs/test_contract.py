@@ -29,7 +29,7 @@ def options_of(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     write_folder(home)
     frozen = {"SpatialSceneBench-v0": {"data": folder}, "RoboSpatialHome-v0": {"data": home} | SIZE}
-    return lambda env_id: frozen.get(env_id, SIZE)
+    return lambda env_id: frozen.get(env_id, SIZE | {"look": "plain"})
 
 
 @pytest.fixture(params=IDS)

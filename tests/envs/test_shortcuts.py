@@ -12,44 +12,52 @@ from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.problems.audit import audit
 
 PAGE = Path(__file__).parents[2] / "docs" / "questions.md"
-PUBLISHED_PROBLEMS = 2000
-PROBLEMS = int(os.environ.get("GROUNDGYM_AUDIT_PROBLEMS", "120"))
+IN_FULL = "GROUNDGYM_AUDIT_PROBLEMS" in os.environ
+MOST_PROBLEMS = int(os.environ.get("GROUNDGYM_AUDIT_PROBLEMS", "120"))
 LEVELS = ["medium", "hard"]
 
 
 def published():
-    """For each task, its columns after chance. A cell holds a share for each level, or none."""
+    """For each task, its number of problems and its columns after chance.
+
+    A cell holds a share for each level that was measured, or none.
+    """
     section = PAGE.read_text(encoding="utf-8").partition("## The audit")[2]
-    rows = re.findall(r"^\| `(\w+)` \|[^|]*\|(.*)\|$", section, re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \|[^|]*\|(.*)\|$", section, re.MULTILINE)
     return {
-        task: [[float(n) / 100 for n in re.findall(r"[\d.]+", cell)] for cell in cells.split("|")]
-        for task, cells in rows
+        task: (
+            int(count),
+            [[float(n) / 100 for n in re.findall(r"[\d.]+", c)] for c in cells.split("|")],
+        )
+        for task, count, cells in rows
     }
-
-
-def luck(share, count):
-    """Three standard errors of a sample, or rounding where the problems are the published ones."""
-    return 0.005 if PROBLEMS == PUBLISHED_PROBLEMS else 3 * math.sqrt(share * (1 - share) / count)
 
 
 def test_the_table_has_every_type():
     assert set(published()) == set(QUESTION_TYPES)
 
 
-@pytest.mark.parametrize("difficulty", LEVELS if PROBLEMS == PUBLISHED_PROBLEMS else LEVELS[:1])
+@pytest.mark.parametrize("difficulty", LEVELS if IN_FULL else LEVELS[:1])
 @pytest.mark.parametrize("task", QUESTION_TYPES)
 def test_no_shortcut_scores_more_than_the_table_says(task, difficulty):
-    (result,) = audit(
-        ProblemGenerator(task, split="test", difficulty=difficulty, look="plain"), PROBLEMS
-    )
-    if PROBLEMS < PUBLISHED_PROBLEMS:  # A fixed point is chosen on the few that it is scored on.
+    measured, cells = published()[task]
+    if LEVELS.index(difficulty) >= len(cells[0]):
+        pytest.skip(f"the table has no {difficulty} figures for {task}")
+    problems = min(MOST_PROBLEMS, measured)
+
+    def luck(share, count):
+        """Three standard errors of a sample, or rounding on the published problems."""
+        return 0.005 if problems == measured else 3 * math.sqrt(share * (1 - share) / count)
+
+    (result,) = audit(ProblemGenerator(task, split="test", difficulty=difficulty), problems)
+    if problems < measured:  # A fixed point is chosen on the few that it is scored on.
         result = replace(result, fixed_points={})
     plane = result.plane_in_depth[0] if result.plane_in_depth else result.plane
     part = max(result.left_out.values(), default=None)
     scores = result.best, part, plane, result.best_frame, result.sightings
     # Only a third of the questions name a wall, and fewer than half ask for front or behind.
-    counts = PROBLEMS, PROBLEMS / (3 if "wall" in result.left_out else 1), PROBLEMS / 3
-    columns = zip(scores, published()[task], (*counts, PROBLEMS, PROBLEMS), strict=True)
+    counts = problems, problems / (3 if "wall" in result.left_out else 1), problems / 3
+    columns = zip(scores, cells, (*counts, problems, problems), strict=True)
     for score, cell, count in columns:
         assert (score is None) == (not cell)
         if cell:

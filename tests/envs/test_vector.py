@@ -34,7 +34,7 @@ def test_every_step_is_scored_and_neighbouring_seeds_part_ways(envs):
     assert not set(play(envs, 2, 3)) & set(first)
 
 
-def test_a_step_renders_its_batch_in_one_call(envs, monkeypatch):
+def test_a_step_renders_its_batch_in_one_call_for_each_look(envs, monkeypatch):
     sizes, render_batch = [], generator.render_batch
 
     def counted(scenes, cameras, **options):
@@ -43,7 +43,7 @@ def test_a_step_renders_its_batch_in_one_call(envs, monkeypatch):
 
     monkeypatch.setattr(generator, "render_batch", counted)
     play(envs, 0, 2)
-    assert sizes == [4, 4, 4]
+    assert sizes == [4, 4] * 3  # Plain to confirm the questions, and then varied.
 
 
 def test_played_problems_are_let_go(envs):

@@ -29,7 +29,7 @@ def settings(model, folder, trainer=(), **changes):
         "algorithm": "grpo",
         "output_dir": str(folder),
         "model": str(model),
-        "problems": {"tasks": "count"},
+        "problems": {"tasks": "count", "look": "plain"},
         "test_per_type": 1,
         "test_max_new_tokens": 2,
         "lora": {"target_modules": r".*text_model.*\.(q_proj|v_proj)"},

@@ -86,7 +86,6 @@ def test_grpo_goes_on_training_the_adapter_that_sft_made(tiny_model, tmp_path, m
     first, second = tmp_path / "sft", tmp_path / "grpo"
     train(settings(tiny_model, first))
     values = grpo.settings(first / "model", second, {"max_steps": 1, "learning_rate": 1e-5})
-    values["problems"]["look"] = "plain"
     with pytest.raises(ValueError, match="remove lora"):
         grpo.train(values)
     # A random model earns nothing, which would leave no gradient.

@@ -7,14 +7,14 @@ from copy import copy
 from dataclasses import replace
 from numbers import Real
 from random import Random
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from groundgym._checks import brief, check_choice, check_int
 from groundgym.envs.problems.problem import PictureFormat, Problem
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
-from groundgym.envs.questions.base import Draft, Settings
+from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.marks import marked
 from groundgym.envs.questions.wordings.voice import Voice
@@ -28,6 +28,14 @@ Tasks = str | Iterable[str] | Mapping[str, float] | None
 Study = Callable[[Problem, Render], object]
 _MAX_DRAFTS = 300
 _BATCH_PIXELS = 512 * 320 * 240  # With depth and ids, 350 MB: 64 videos at the default size.
+_LOOKS_AT_ONCE = 16  # Problems. They fill the renderer's threads, and add little to the memory.
+
+
+class _Kept(NamedTuple):
+    name: str
+    draft: Draft
+    question: Question
+    views: Render
 
 
 class ProblemGenerator:
@@ -120,37 +128,52 @@ class ProblemGenerator:
         done: dict[int, Problem] = {}
         for _ in range(_MAX_DRAFTS):
             drafts = {seed: self._next_draft(*waiting[seed]) for seed in waiting}
-            for seed, views in _render_drafts(drafts):
-                draft = drafts[seed]
-                if question := draft.confirm(views):
-                    name, _ = waiting.pop(seed)
-                    task = QUESTION_TYPES[self.task_of(seed)]
-                    voice = Voice(Random(f"voice of {name}"), novel=self.split == "novel")
-                    furnished = DIFFICULTIES[self.difficulty].max_height_m > 0
-                    question = task.reword(question, voice, draft.scene, furnished=furnished)
-                    views = self._in_its_look(name, draft, views)
-                    done[seed] = Problem(
-                        **vars(replace(question, revision=task.revision, split=self.split)),
-                        id=name,
-                        scene_id=name,
-                        images=marked(views.rgb, question.marks),
-                        scene=draft.scene,
-                        cameras=draft.cameras,
-                        look=self.look,
-                    )
-                    if study:
-                        study(done[seed], views)
+            # Drafts are confirmed on plain views, so that a look cannot change a question.
+            kept = {
+                seed: _Kept(waiting.pop(seed)[0], drafts[seed], question, views)
+                for seed, views in _render_drafts(drafts)
+                if (question := drafts[seed].confirm(views))
+            }
+            for seed, each in zip(kept, self._in_their_looks([*kept.values()]), strict=True):
+                done[seed] = self._problem(QUESTION_TYPES[self.task_of(seed)], each)
+                if study:
+                    study(done[seed], each.views)
             if not waiting:
                 return [done[seed] for seed in seeds]
         raise self._failure(next(name for name, _ in waiting.values()))
 
-    def _in_its_look(self, name: str, draft: Draft, views: Render) -> Render:
-        """Drafts are confirmed on plain views, so that a look cannot change a question."""
-        if (look := look_of(self.look, name, novel=self.split == "novel")) is None:
-            return views
-        count = len(draft.cameras)
-        rgb = render_batch([draft.scene] * count, draft.cameras, looks=[look] * count).rgb
-        return replace(views, rgb=rgb)
+    def _in_their_looks(self, kept: list[_Kept]) -> Iterator[_Kept]:
+        if self.look == "plain":
+            yield from kept
+            return
+        for start in range(0, len(kept), _LOOKS_AT_ONCE):
+            group, end = kept[start : start + _LOOKS_AT_ONCE], 0
+            looks = [look_of(self.look, each.name, novel=self.split == "novel") for each in group]
+            frames = [
+                (each.draft.scene, camera, look)
+                for each, look in zip(group, looks, strict=True)
+                for camera in each.draft.cameras
+            ]
+            scenes, cameras, frame_looks = zip(*frames, strict=True)
+            rgb = render_batch(scenes, cameras, looks=frame_looks).rgb
+            for each in group:
+                first, end = end, end + len(each.draft.cameras)
+                yield each._replace(views=replace(each.views, rgb=rgb[first:end]))
+
+    def _problem(self, task: QuestionType, kept: _Kept) -> Problem:
+        name, draft, question, views = kept
+        voice = Voice(Random(f"voice of {name}"), novel=self.split == "novel")
+        furnished = DIFFICULTIES[self.difficulty].max_height_m > 0
+        question = task.reword(question, voice, draft.scene, furnished=furnished)
+        return Problem(
+            **vars(replace(question, revision=task.revision, split=self.split)),
+            id=name,
+            scene_id=name,
+            images=marked(views.rgb, question.marks),
+            scene=draft.scene,
+            cameras=draft.cameras,
+            look=self.look,
+        )
 
     def _next_draft(self, name: str, drafts: Iterator[Draft]) -> Draft:
         if (draft := next(drafts, None)) is None:
