@@ -9,6 +9,8 @@ from groundgym.envs.questions.base import env_id_of
 from groundgym.sim_bridge.tasks import ADDED_TASKS, COFFEE_EPISODES, TASKS
 
 SPATIAL_ENV = "groundgym.envs.spatial.env:SpatialEnv"
+EXPLORE_ID = "SpatialExplore-v0"
+EXPLORE_ENV = "groundgym.envs.interactive.env:ExploreEnv"
 HOUSEHOLD_ENV = "groundgym.envs.household:HouseholdEnv"
 
 
@@ -18,6 +20,8 @@ def register() -> None:
     _spatial("SpatialMix-v0")
     _spatial("SpatialSceneBench-v0", source="groundgym.envs.frozen.scene_bench:SceneBenchDataset")
     _spatial("RoboSpatialHome-v0", source="groundgym.envs.frozen.robospatial:RoboSpatialDataset")
+    vector = "groundgym.envs.interactive.vector:ExploreVectorEnv"
+    gym.register(EXPLORE_ID, EXPLORE_ENV, vector_entry_point=vector)
     for name in (*TASKS, *ADDED_TASKS):
         _household(name, task=name)
     for name, episode in COFFEE_EPISODES.items():

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
 from random import Random
@@ -179,7 +179,7 @@ def require_novel_wordings(tasks: Iterable[str]) -> None:
             raise ValueError(f"{task} has no novel wordings, so it has no novel split")
 
 
-def task_weights(tasks: Tasks) -> dict[str, float]:
+def task_weights(tasks: Tasks, known: Collection[str] = QUESTION_TYPES) -> dict[str, float]:
     """The positive weights of checked task names, sorted so that their order does not matter."""
     if tasks is None:
         tasks = SCENE_BENCH_TASKS
@@ -188,7 +188,7 @@ def task_weights(tasks: Tasks) -> dict[str, float]:
     pairs = tasks.items() if isinstance(tasks, Mapping) else [(name, 1.0) for name in tasks]
     weights = {}
     for name, weight in pairs:
-        check_choice("task", name, QUESTION_TYPES)
+        check_choice("task", name, known)
         if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
             raise ValueError(
                 f"the weight of {name} must be a number of at least 0, not {brief(weight)}"
@@ -196,5 +196,5 @@ def task_weights(tasks: Tasks) -> dict[str, float]:
         if weight:
             weights[name] = float(weight)
     if not weights:
-        raise ValueError(f"tasks must give a positive weight to one of {', '.join(QUESTION_TYPES)}")
+        raise ValueError(f"tasks must give a positive weight to one of {', '.join(known)}")
     return dict(sorted(weights.items()))

@@ -61,7 +61,8 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
 
         `options` takes `difficulty`, and `reset_mask` to reset only the envs that it marks.
         """
-        seeds, mask = self._each_seed(seed), self._reset_mask(options or {})
+        seeds = each_seed(seed, self.num_envs)
+        mask = reset_mask(options or {}, self.num_envs, is_started=bool(self.problems))
         apply_reset_options(self.source, options, (*RESET_OPTIONS, "reset_mask"))
         if given := [each for each in itertools.compress(seeds, mask) if each is not None]:
             # One stream for the batch. With one for each env, runs seeded 1 and 2 would go on
@@ -95,23 +96,6 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         """Each problem's pictures side by side, in the "rgb_array" mode."""
         return tuple(map(side_by_side, self.problems)) if self.render_mode else None
 
-    def _each_seed(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
-        if seed is None:
-            return [None] * self.num_envs
-        if not isinstance(seed, Sequence | np.ndarray):
-            return [check_int("seed", seed, 0) + n for n in range(self.num_envs)]
-        if len(seed) != self.num_envs:
-            raise ValueError(f"expected {self.num_envs} seeds, not {len(seed)}")
-        return [each if each is None else check_int("seed", each, 0) for each in seed]
-
-    def _reset_mask(self, options: dict[str, Any]) -> NDArray[np.bool_]:
-        mask = np.asarray(options.get("reset_mask", [True] * self.num_envs))
-        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
-            raise ValueError(f"reset_mask must be {self.num_envs} booleans, not {brief(mask)}")
-        if not (self.problems or mask.all()):
-            raise ResetNeeded("reset every env before you reset some with reset_mask")
-        return mask
-
     def _advance(
         self, seeds: Sequence[int | None], mask: NDArray[np.bool_], *, answered: bool
     ) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -132,6 +116,25 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         if self._rows:
             return self._rows[index].next(seed, self._seats[index], answered=answered)
         return int(self.np_random.integers(SEED_RANGE)) if seed is None else seed
+
+
+def each_seed(seed: int | Sequence[int | None] | None, num_envs: int) -> list[int | None]:
+    if seed is None:
+        return [None] * num_envs
+    if not isinstance(seed, Sequence | np.ndarray):
+        return [check_int("seed", seed, 0) + n for n in range(num_envs)]
+    if len(seed) != num_envs:
+        raise ValueError(f"expected {num_envs} seeds, not {len(seed)}")
+    return [each if each is None else check_int("seed", each, 0) for each in seed]
+
+
+def reset_mask(options: dict[str, Any], num_envs: int, *, is_started: bool) -> NDArray[np.bool_]:
+    mask = np.asarray(options.get("reset_mask", [True] * num_envs))
+    if mask.dtype != np.bool_ or mask.shape != (num_envs,):
+        raise ValueError(f"reset_mask must be {num_envs} booleans, not {brief(mask)}")
+    if not (is_started or mask.all()):
+        raise ResetNeeded("reset every env before you reset some with reset_mask")
+    return mask
 
 
 def _masked(infos: dict[str, Any], mask: NDArray[np.bool_]) -> dict[str, Any]:
