@@ -19,18 +19,26 @@ from groundgym.cli._sources import (
     split_names,
 )
 from groundgym.envs.frozen.scene_bench import SceneBenchDataset
+from groundgym.envs.interactive.audit import ExploreAudit, audit_explore
+from groundgym.envs.interactive.generator import explore_generator
 from groundgym.envs.problems.audit import MAX_PROBLEMS, Audit, audit, audit_questions
 from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.spatial.ids import generator_of
 
-_PROBLEMS = 2000
+_PROBLEMS, _EXPLORE_PROBLEMS = 2000, 500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("tasks", nargs="*", metavar="TASK", help="task names or environment ids (default: all)")
-    add("-n", "--num-problems", type=int, metavar="N", help=f"a task (default: {_PROBLEMS})")
+    add(
+        "tasks",
+        nargs="*",
+        metavar="TASK",
+        help="task names or environment ids (default: all)",
+    )
+    each = f"a task (default: {_PROBLEMS}, or {_EXPLORE_PROBLEMS} in SpatialExplore-v0)"
+    add("-n", "--num-problems", type=int, metavar="N", help=each)
     add("--data", help="audit a dataset instead: a folder, a parquet file or a Hub id")
     add("--json", action="store_true", help="print a JSON line for each task, scores from 0 to 1")
     add_problem_options(parser)
@@ -38,8 +46,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for number, result in enumerate(_audits(args)):
-        lines = [json.dumps(asdict(result))] if args.json else _table(result, header=number == 0)
+    above = None
+    for result in _audits(args):
+        table: Any = _explore_table if isinstance(result, ExploreAudit) else _table
+        header, above = table is not above, table
+        lines = [json.dumps(asdict(result))] if args.json else table(result, header=header)
         with tqdm.external_write_mode():
             # A dataset chooses the names of its tasks, its answers and its direction words.
             print(*(inert(line).replace("\n", r"\n") for line in lines), sep="\n", flush=True)
@@ -67,7 +78,14 @@ def _table(result: Audit, *, header: bool) -> Iterator[str]:
             yield f"  {heading}: {', '.join(listed)}"
 
 
-def _audits(args: argparse.Namespace) -> Iterator[Audit]:
+def _explore_table(result: ExploreAudit, *, header: bool) -> Iterator[str]:
+    if header:
+        yield _row("task", "problems", "chance", "blind", "a view", "turning", "solve()", "moves")
+    scores = result.chance, result.blind, result.first_view, result.turning, result.solved
+    yield _row(result.task, str(result.num_problems), *map(_percent, scores), f"{result.moves:.1f}")
+
+
+def _audits(args: argparse.Namespace) -> Iterator[Audit | ExploreAudit]:
     names, options = split_names(args.tasks), problem_options(args)
     if args.data:
         refuse(options | given(args, "num_problems"), "with --data")
@@ -75,7 +93,11 @@ def _audits(args: argparse.Namespace) -> Iterator[Audit]:
         return
     count = _PROBLEMS if args.num_problems is None else args.num_problems
     check_int("--num-problems", count, 1, MAX_PROBLEMS)
-    generators = [generator_of(name, options) for name in names or QUESTION_TYPES.working()]
+    explored = {name: explore_generator(name, options) for name in names}
+    one_step = [name for name in names or QUESTION_TYPES.working() if not explored.get(name)]
+    generators = [generator_of(name, options) for name in one_step]
+    for source in filter(None, explored.values()):
+        yield from audit_explore(source, args.num_problems or _EXPLORE_PROBLEMS)
     # One bar, counted in pictures, so that the time it shows is that of the whole run.
     total = count * sum(generator.picture_format.frames for generator in generators)
     with tqdm(total=total, unit="picture", delay=1, leave=False, smoothing=0) as bar:

@@ -4,7 +4,7 @@ import argparse
 
 from groundgym._terminal import inert
 from groundgym.envs.questions import QUESTION_TYPES
-from groundgym.envs.registration import HOUSEHOLD_ENV, SPATIAL_ENV, registered
+from groundgym.envs.registration import EXPLORE_ID, HOUSEHOLD_ENV, SPATIAL_ENV, registered
 from groundgym.sim_bridge.tasks import ADDED_TASKS, TASKS
 
 
@@ -20,6 +20,7 @@ def run(args: argparse.Namespace) -> None:
             rows[env_id] = ("mixed", about)
         elif name in questions:
             rows[env_id] = (questions[name].answer_type, questions[name].summary)
+    rows[EXPLORE_ID] = ("explore", "Walk through a home, and then answer")
     for env_id, options in registered(HOUSEHOLD_ENV).items():
         if (name := options["task"]) in TASKS or name in added:
             episode = f", episode {options['episode']}" if "episode" in options else ""

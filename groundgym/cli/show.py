@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
-from groundgym._checks import check_int
+from groundgym._checks import check_int, refuse
 from groundgym._files import written_whole
 from groundgym._terminal import inert
 from groundgym.cli._sources import add_problem_options, add_task_options, problem_options
 from groundgym.envs.contact_sheet import contact_sheet
+from groundgym.envs.interactive.generator import explore_generator
+from groundgym.envs.interactive.transcript import Solved
 from groundgym.envs.spatial.ids import source_of
 
 _MAX_PROBLEMS = 100
@@ -26,7 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    source = source_of(args.id, args.data, problem_options(args))
+    options = problem_options(args)
+    explored = explore_generator(args.id, options)
+    refuse(["data"] if explored and args.data else [], f"with {args.id}")
+    source = Solved(explored) if explored else source_of(args.id, args.data, options)
     out = args.out or Path(f"{args.id.removeprefix('groundgym:')}.png")
     if out.suffix.lower() != ".png":
         raise ValueError(f"--out must name a .png file, not {out}")

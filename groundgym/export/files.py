@@ -63,6 +63,9 @@ def require_room_for(problems: ProblemSet, folder: Path) -> None:
     if len(problems) > 10 * _SIZE_SAMPLE:
         sample = problems.fetch(problems.keys[:: len(problems) // _SIZE_SAMPLE])
         sizes = [sum(len(png["bytes"]) for png in embedded_pictures(p)) for p in sample]
+        if problems.is_interactive:  # Each turn's row has every picture so far.
+            turns = [len(str(p.solution).splitlines()) for p in sample]
+            sizes = [size * n * (n + 1) // 2 for size, n in zip(sizes, turns, strict=True)]
         require_room(folder, sizes, len(problems), "problems")
 
 

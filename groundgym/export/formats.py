@@ -42,6 +42,8 @@ def export(
     if prompt_suffix is not None and format not in ("verl", "sft"):
         raise ValueError(f"--format {format} has prompts of its own: remove --prompt-suffix")
     problems = selection.problems(form.split).with_suffix(prompt_suffix)
+    if problems.is_interactive and format != "sft":
+        raise ValueError(f"--format {format} holds one-step problems: use --format sft")
     with whole_folder(Path(out)) as folder:
         require_room_for(problems, folder)
         form.write(problems, folder, selection.options.get("split", form.split), executor)

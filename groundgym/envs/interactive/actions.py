@@ -67,7 +67,8 @@ _METERS = r"(?: ?(?P<cm>cm|centimet(?:er|re)s?)\b| ?(?:met(?:er|re)s?|m|steps?)\
 _COMMAND = re.compile(
     rf"\b(?:turn|rotate|look)(?:{_GAP}(?P<first>{_NUMBER}){_DEGREES})?{_GAP}(?:to (?:the|my) )?"
     rf"(?P<side>left|right|up|down|around)\b(?:{_GAP}(?P<degrees>{_NUMBER}){_DEGREES})?"
-    rf"|\b(?:(?P<verb>move|walk|go|step)(?:{_GAP}(?P<before>{_NUMBER}) ?(?:met(?:er|re)s?|m))?{_GAP})?"
+    r"|\b(?:(?P<verb>move|walk|go|step)"
+    rf"(?:{_GAP}(?P<before>{_NUMBER}) ?(?:met(?:er|re)s?|m))?{_GAP})?"
     rf"(?P<way>forwards?|ahead|back(?:wards?)?)(?![\w-])(?:{_GAP}(?P<meters>{_NUMBER}){_METERS})?"
 )
 _STRAY_NUMBER = re.compile(r",?\d|e[-+]?\d| ?(?:ft|feet|foot|inch|mm|km|rad)")

@@ -39,7 +39,7 @@ class ExploreEpisode(ToolEpisode):
     def start_problem(self, problem: ExploreProblem) -> list[Message]:
         """Begin a problem that is already made, so that a group of rollouts can share one."""
         self.visit, self.reward, self.is_over = Visit(problem), 0.0, False
-        return chat(problem.tool_prompt, views([self.visit]))
+        return chat(problem.tool_prompt, problem.images)
 
     def say(self, reply: str) -> ToolResult:
         """Play a reply in plain text, exactly as the environment's `step` does.

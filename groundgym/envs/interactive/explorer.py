@@ -16,10 +16,11 @@ from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
 
 VIEW_PX = (160, 120)
-_GLIMPSE_PX, _CLEAR_PX = 6, 36  # In a view of that size.
-_WORTH_A_LOOK_M2 = 0.5
+_GLIMPSE_PX, _CLEAR_PX = 6, 45  # In a view of that size.
+_WORTH_A_LOOK_M2 = 0.6  # And more for a view that takes several moves.
+_WALK_COST = 1.4  # In turns. It is wise to look about before walking on.
 _MAX_WALKS = 5
-_CLOSE_LOOK_M = (1.2, 2.6)
+_CLOSE_LOOK_M = (1.5, 2.8)
 _NEW_ANGLE_M = 0.9
 
 
@@ -69,8 +70,8 @@ class Explorer:
     def _search(self, pose: Pose) -> Action | None:
         best_m2, best = 0.0, None
         for stops in islice(self._map.stops(pose, self._heading(pose)), _MAX_WALKS + 1):
-            moves = stops.walks + (np.arange(HEADINGS) != stops.headings[:, None])
-            is_worth_it = (stops.unseen_m2 > _WORTH_A_LOOK_M2) & (moves > 0)
+            moves = _WALK_COST * stops.walks + (np.arange(HEADINGS) != stops.headings[:, None])
+            is_worth_it = (stops.unseen_m2 > _WORTH_A_LOOK_M2 * np.sqrt(moves + 1)) & (moves > 0)
             rates_m2 = is_worth_it * stops.unseen_m2 / np.maximum(moves, 1)
             stop, heading = divmod(int(rates_m2.argmax()), HEADINGS)
             if rates_m2[stop, heading] > best_m2:

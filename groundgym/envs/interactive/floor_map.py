@@ -14,12 +14,14 @@ from groundgym.scenes.primitives import Floats
 HEADINGS = 24
 TURN_DEG = 360 // HEADINGS
 _CELL_M, _SIDE = 0.1, 512  # Far larger than any home, so that its edges say nothing.
-_OPEN, _SEARCHED, _SOLID, _NEAR_SOLID = 1, 2, 4, 8
+_OPEN, _SEARCHED, _SOLID, _NEAR_SOLID, _TALL = 1, 2, 4, 8, 16
 _SIGHT_M, _SEARCH_M, _UNDERFOOT_M = 5.0, 4.0, 1.0
-_BERTH_M = 0.34
+_BERTH_M, _TALL_M = 0.34, 1.1
 _PROBE_M = 0.12  # A cell is seen if a thing this tall would show there.
-_ALONG_M = np.arange(1, 41) * _CELL_M
-_STOPS = np.arange(4, 40, 5)  # Of the samples along a ray: every half metre.
+_ALONG_M = np.arange(1, 46) * _CELL_M
+_STOPS = np.arange(4, 35, 5)  # Of the samples along a ray: every half metre.
+_ROOM_AHEAD = 10  # Samples. A walk that ends facing a wall shows nothing.
+_HOPED_FOR = 15  # Unseen samples on a ray. A wall is likely to stand before any more.
 _AREAS_M2 = np.where(
     (_ALONG_M > _UNDERFOOT_M) & (_ALONG_M < _SEARCH_M - 0.3),
     _ALONG_M * _CELL_M * math.tau / HEADINGS,
@@ -60,14 +62,16 @@ class FloorMap:
         self._cells = np.zeros(_SIDE * _SIDE, np.uint8)
         self.rays = np.exp(1j * np.radians(start.heading_deg + TURN_DEG * _TURNS))
         self._along_rays = self._cell(self._origin_m + self.rays[:, None] * _ALONG_M)
-        here = self._cell(np.array(complex(start.x_m, start.y_m)))
-        self._cells[here + _disc(_UNDERFOOT_M + 0.2)] = _OPEN | _SEARCHED
+        self._start_m = complex(start.x_m, start.y_m)
+        self._cells[self._cell(np.array(self._start_m)) + _disc(0.4)] = _OPEN | _SEARCHED
 
     def add(self, camera: Camera, depth_m: NDArray[np.float32]) -> None:
         rows, columns = np.mgrid[: camera.height : 2, : camera.width]
         points_m = camera.unproject(np.stack([columns, rows], -1) + 0.5, depth_m[::2])
         points_m = points_m[(points_m[..., 2] > 0.04) & (points_m[..., 2] < 1.7)]
-        solid = np.unique(self._cell(points_m[:, 0] + 1j * points_m[:, 1]))
+        cells = self._cell(points_m[:, 0] + 1j * points_m[:, 1])
+        solid, tall = np.unique(cells), np.unique(cells[points_m[:, 2] > _TALL_M])
+        self._cells[tall[:, None] + _RIM] |= _TALL
         self._cells[solid[:, None] + _BERTH] |= _NEAR_SOLID
         self._cells[solid[:, None] + _RIM] |= _SOLID
 
@@ -75,7 +79,9 @@ class FloorMap:
         cells = self._cell(np.array(eye_m)) + _SIGHT
         cells = cells[self._cells[cells] & _SEARCHED == 0]
         at_m = self._origin_m + _CELL_M * (cells % _SIDE + 1j * (cells // _SIDE))
-        pixels, z_m = camera.project(np.c_[at_m.real, at_m.imag, np.full(len(cells), _PROBE_M)])
+        # The floor at one's feet is below the view. At the start, it is taken on trust.
+        probes_m = np.where(abs(at_m - self._start_m) < _UNDERFOOT_M, _TALL_M, _PROBE_M)
+        pixels, z_m = camera.project(np.c_[at_m.real, at_m.imag, probes_m])
         shows = (z_m > 0) & ((pixels >= 0) & (pixels < (camera.width, camera.height))).all(axis=1)
         columns, rows = pixels[shows].astype(int).T
         shows[shows] = depth_m[rows, columns] > z_m[shows]
@@ -91,13 +97,17 @@ class FloorMap:
             is_taken[self._cell(points_m, 5)] = True
             ahead = self._cells[self._cell(points_m)[:, None, None] + self._along_rays]
             in_sight = np.logical_and.accumulate(ahead & _SOLID == 0, axis=2)
-            unseen_m2 = (in_sight & (ahead & _SEARCHED == 0)) @ _AREAS_M2 @ _IN_VIEW
+            is_new = in_sight & (ahead & _SEARCHED == 0)
+            is_new &= (ahead & _OPEN == 0).cumsum(axis=2, dtype=np.int8) <= _HOPED_FOR
+            unseen_m2 = (is_new @ _AREAS_M2 @ _IN_VIEW).round(6)  # Ties fall alike anywhere.
             sight_m = in_sight.sum(axis=2) * _CELL_M
             yield Stops(walks, points_m, headings, first_headings, first_m, sight_m, unseen_m2)
 
             is_free = ahead & (_OPEN | _NEAR_SOLID) == _OPEN
-            is_free[..., :2] = in_sight[..., :2]  # It may be standing close to something.
+            is_free[..., :1] = in_sight[..., :1]  # It may be standing close to something.
             reached = np.logical_and.accumulate(is_free, axis=2)[..., _STOPS]
+            is_walled = np.logical_or.accumulate(ahead & _TALL > 0, axis=2)
+            reached &= ~is_walled[..., _STOPS + _ROOM_AHEAD]
             sources, headings, lengths = reached.nonzero()
             lengths_m = _ALONG_M[_STOPS[lengths]].round(1)
             points_m = points_m[sources] + self.rays[headings] * lengths_m

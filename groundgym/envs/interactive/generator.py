@@ -1,18 +1,26 @@
 """Explore problems as a pure function of their options and a seed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
+from typing import Any
 
-from groundgym._checks import check_choice, check_int
+from groundgym._checks import as_int, check_choice, check_int
 from groundgym.envs.interactive.actions import Action, Answer
 from groundgym.envs.interactive.body import Body, Pose
 from groundgym.envs.interactive.explorer import VIEW_PX, Explorer
-from groundgym.envs.interactive.problem import ExploreProblem
+from groundgym.envs.interactive.problem import ExploreProblem, prompt_of
 from groundgym.envs.interactive.site import LEVELS
 from groundgym.envs.interactive.tasks import HOSTS, TASKS, Query, Task
-from groundgym.envs.problems.generator import SIDE_RANGE_PX, SPLITS, Tasks, task_weights
+from groundgym.envs.problems.generator import (
+    SHARED_OPTIONS,
+    SIDE_RANGE_PX,
+    SPLITS,
+    Tasks,
+    task_weights,
+)
 from groundgym.envs.questions.base import LETTERS
+from groundgym.envs.registration import EXPLORE_ID
 from groundgym.renderers import render
 from groundgym.renderers.tables import without_capsules
 from groundgym.scenes.layout import NoRoomError
@@ -20,6 +28,7 @@ from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS, look_of
 from groundgym.scenes.primitives import Drawing
 from groundgym.scenes.rooms import RoomObject
 
+PREFIX = "explore_"  # Of a task's name in files, where question types have the bare names.
 MOVES_RANGE = (8, 1000)
 _MAX_STAGINGS, _MAX_ROUTES = 5000, 200
 
@@ -42,7 +51,10 @@ class ExploreGenerator:
         height: int = 240,
         split: str = "train",
         look: str = DEFAULT_LOOK,
+        **unknown: object,
     ) -> None:
+        for name in unknown:
+            check_choice("an option", name, ["tasks", "max_moves", *SHARED_OPTIONS])
         self.tasks = task_weights(TASKS.keys() if tasks is None else tasks, TASKS)
         self.difficulty = check_choice("difficulty", difficulty, LEVELS)
         self.max_moves = (
@@ -64,7 +76,7 @@ class ExploreGenerator:
 
     def _problem(self, seed: int) -> ExploreProblem:
         task, level = TASKS[self.task_of(seed)], LEVELS[self.difficulty]
-        name = f"explore_{task.name}-{self.difficulty}-{self.split}-{seed}"
+        name = f"{PREFIX}{task.name}-{self.difficulty}-{self.split}-{seed}"
         dice, max_moves = Random(name), self.max_moves or level.max_moves
         # These come first, so that the homes that are turned down cannot skew them.
         answer, query = dice.choice(task.answers(level)), task.draw(dice)
@@ -83,24 +95,31 @@ class ExploreGenerator:
             limit = min(max_moves, level.longest_route)
             route = route_of(explorer, site.start, drawing, home.objects, body, limit)
             if route and route[-1] == Answer(answer=answer):
+                camera = site.start.camera(self.width, self.height)
+                lighting = look_of(self.look, name, novel=self.split == "novel")
                 return ExploreProblem(
                     id=name,
+                    scene_id=name,
                     task=task.name,
                     revision=task.revision,
                     split=self.split,
+                    modality="image",
                     question=question,
+                    prompt=prompt_of(question, task.answer_type, max_moves),
                     answer=answer,
                     answer_type=task.answer_type,
+                    options=query.options,
                     query=query,
+                    images=render(drawing, camera, look=lighting).rgb[None],
+                    scene=home,
+                    cameras=(camera,),
+                    look=self.look,
                     max_moves=max_moves,
                     start=site.start,
                     route=tuple(route),
-                    width=self.width,
-                    height=self.height,
-                    home=home,
                     drawing=drawing,
                     body=body,
-                    lighting=look_of(self.look, name, novel=self.split == "novel"),
+                    lighting=lighting,
                 )
             if (routes := routes + 1) == _MAX_ROUTES:
                 break
@@ -108,6 +127,15 @@ class ExploreGenerator:
             f"found no home for {name} that {max_moves} moves can solve; "
             "raise max_moves or lower the difficulty"
         )
+
+
+def explore_generator(name: str | None, options: Mapping[str, Any]) -> ExploreGenerator | None:
+    """The generator that the id or a name such as "explore_count" stands for, if it is one."""
+    name = (name or "").removeprefix("groundgym:")
+    if name != EXPLORE_ID and not name.startswith(PREFIX):
+        return None
+    own: dict[str, Any] = {} if name == EXPLORE_ID else {"tasks": name.removeprefix(PREFIX)}
+    return ExploreGenerator(**own | {key: as_int(value) for key, value in options.items()})
 
 
 def route_of(

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from groundgym.envs.interactive.actions import HINT, Action, Answer, means_to_move, read_action
 from groundgym.envs.interactive.body import Body, Pose
-from groundgym.envs.interactive.tasks import ARRIVED, REACH_M, Query
+from groundgym.envs.interactive.tasks import ARRIVED, REACH_M
+from groundgym.envs.problems.problem import Problem
 from groundgym.envs.questions.base import INSTRUCTIONS
 from groundgym.renderers import render_batch
-from groundgym.rewards import Score, score
+from groundgym.rewards import Score
 from groundgym.scenes.looks import Look
-from groundgym.scenes.primitives import Drawing
+from groundgym.scenes.primitives import Drawing, Floats
 from groundgym.scenes.rooms.home import Home
 
 _SETTING = (
@@ -21,67 +22,60 @@ _SETTING = (
     "answer. You have {moves} moves, and answering takes one."
 )
 _IN_TEXT = (
-    'End each reply with one action: "forward 1.5" or "back 1" in meters, "turn left 45" or '
+    'End each reply with one action: "forward 1.5 m" or "back 1 m", "turn left 45" or '
     '"turn right 90" in degrees, a turn and then a walk as in "turn left 30, forward 2", '
     '"look up 20" or "look down 30", or your final answer inside <answer></answer> tags.'
 )
 _WITH_TOOLS = "Call one tool at a time: move, turn, look, and at last answer."
 _HOW_TO_ANSWER = INSTRUCTIONS | {
-    "place": f'Answer "{ARRIVED}" once you are within {REACH_M:g} meter of it.'
+    "place": f'Answer "{ARRIVED}" once you are within {REACH_M:g} m of it.'
 }
 _ARRIVALS = (ARRIVED, "done", "stop", "arrived", "i am here", "i'm here")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class ExploreProblem:
-    """One episode's home, question and truth. `route` is what `solve()` gives."""
+def prompt_of(question: str, answer_type: str, max_moves: int, acting: str = _IN_TEXT) -> str:
+    """The rules, the question, and how to answer it."""
+    return f"{_SETTING.format(moves=max_moves)} {acting}\n{question}\n{_HOW_TO_ANSWER[answer_type]}"
 
-    id: str
-    task: str
-    revision: int
-    split: str
-    question: str
-    answer: str
-    answer_type: str  # "count", "choice", or "place" for going to a thing.
-    query: Query
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ExploreProblem(Problem):
+    """One episode's home, question and truth. `images` holds the first view.
+
+    `answer_type` is "place" for going to a thing, which only `judge` can score.
+    """
+
+    scene: Home = field(repr=False)
     max_moves: int
     start: Pose
-    route: tuple[Action, ...]
-    width: int
-    height: int
-    home: Home = field(repr=False)
+    route: tuple[Action, ...]  # What `solve()` gives.
     drawing: Drawing = field(repr=False)
     body: Body = field(repr=False)
     lighting: Look | None = field(repr=False)
-
-    @property
-    def prompt(self) -> str:
-        """The rules and the question, for an agent that acts in text."""
-        return self._prompt(_IN_TEXT)
+    is_blank: bool = False  # Every view is then the same as `images`.
 
     @property
     def tool_prompt(self) -> str:
-        """The same, for one that calls tools."""
-        return self._prompt(_WITH_TOOLS)
+        """The prompt for an agent that calls tools."""
+        return prompt_of(self.question, self.answer_type, self.max_moves, _WITH_TOOLS)
 
-    def _prompt(self, acting: str) -> str:
-        setting = _SETTING.format(moves=self.max_moves)
-        return f"{setting} {acting}\n{self.question}\n{_HOW_TO_ANSWER[self.answer_type]}"
+    @property
+    def solution(self) -> str:
+        """The actions of `solve()`, a line each."""
+        return "\n".join(map(str, self.route))
 
-    def score(self, reply: str, pose: Pose) -> Score:
+    def judge(self, reply: str, pose: Pose) -> Score:
         """Score a final answer, given at a pose."""
         if self.answer_type != "place":
-            return score(
-                reply,
-                answer=self.answer,
-                answer_type=self.answer_type,
-                options=self.query.options,
-                question=self.question,
-            )
-        [goal] = (o.footprint for o in self.home.objects if o.item.kind in self.query.subjects)
-        is_near = goal.distance_m(*np.array(pose[:2])) <= REACH_M
-        paid = float(is_near and not any(w.parts(pose[:2], goal[:2]) for w in self.home.walls))
+            return self.score(reply)
+        paid = float(self.is_at_goal(np.array(pose[:2])))
         return Score(paid, paid, 1.0, None, ARRIVED)
+
+    def is_at_goal(self, points_m: Floats) -> NDArray[np.bool_]:
+        """Whether points (..., 2) are in reach of the thing named, with no wall between."""
+        [goal] = (o.footprint for o in self.scene.objects if o.item.kind in self.query.subjects)
+        is_near = goal.distance_m(points_m[..., 0], points_m[..., 1]) <= REACH_M
+        return is_near & ~self.scene.is_walled_off(goal[:2], points_m)
 
 
 class Visit:
@@ -112,7 +106,7 @@ class Visit:
     def act(self, action: Action) -> None:
         if isinstance(action, Answer):
             self._spend("")
-            self.verdict = self.problem.score(action.answer, self.pose)
+            self.verdict = self.problem.judge(action.answer, self.pose)
         else:
             self.pose, note = self.problem.body.after(self.pose, action)
             self._spend(note, is_blocked=note.startswith("Blocked"))
@@ -140,12 +134,15 @@ class Visit:
     def _states_an_answer(self, reply: str) -> bool:
         if self.problem.answer_type == "place":
             return reply.lower().strip(" \n.!\"'*") in _ARRIVALS
-        return not means_to_move(reply) and bool(self.problem.score(reply, self.pose).parsed)
+        return not means_to_move(reply) and bool(self.problem.score(reply).parsed)
 
 
 def views(visits: Sequence[Visit]) -> NDArray[np.uint8]:
     """What each sees (N, H, W, 3), from one call of the renderer. They share their options."""
     problems = [visit.problem for visit in visits]
-    cameras = [visit.pose.camera(problems[0].width, problems[0].height) for visit in visits]
+    if problems[0].is_blank:
+        return np.concatenate([problem.images for problem in problems])
+    _, height, width, _ = problems[0].images.shape
+    cameras = [visit.pose.camera(width, height) for visit in visits]
     looks = [problem.lighting for problem in problems if problem.lighting]
     return render_batch([problem.drawing for problem in problems], cameras, looks=looks or None).rgb

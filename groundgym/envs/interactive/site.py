@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from groundgym.envs.interactive.body import Pose
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.scenes.catalogue import Item
+from groundgym.scenes.catalogue.item import scaled
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
@@ -23,7 +24,7 @@ _SPOTS_PER_M2 = 20
 _DOORWAY_M = 1.3
 _START_CLEAR_M = 0.7
 _UNDERFOOT_M = 1.2  # Floor this near is below the first view.
-_ELBOW_M = 0.08
+_ELBOW_M, _LEAST_SIZE_M = 0.08, 0.4
 _CLUTTER_PER_M2 = 2.0
 
 
@@ -76,7 +77,9 @@ class Site:
         self.spots_m: Floats = np.concatenate(spots_m)
         self._clear_m = np.concatenate(clear_m)
         x_m, y_m = self._any_spot(self._clear_m > _START_CLEAR_M)
-        self.start = Pose(x_m, y_m, dice.uniform(0, 360))
+        middle_m = min(self._middles_m, key=lambda each_m: abs(each_m - x_m))
+        inward_deg = math.degrees(math.atan2(-y_m, middle_m - x_m))  # Not at a bare wall.
+        self.start = Pose(x_m, y_m, (inward_deg + dice.uniform(-70, 70)) % 360)
         self._clear_m = np.minimum(self._clear_m, self.distances_m((x_m, y_m)) - _UNDERFOOT_M)
         self._reserve(Footprint(x_m, y_m, _UNDERFOOT_M, _UNDERFOOT_M))
 
@@ -95,7 +98,9 @@ class Site:
         return self.walled_off(self.start, edges_m).all(axis=0)
 
     def item(self, name: str) -> Item:
-        return vivid_item(self._layouts[0], name)
+        """An item that is bright and large enough to be known from across a room."""
+        item = vivid_item(self._layouts[0], name)
+        return scaled(item, max(1.0, round(_LEAST_SIZE_M / max(item.size_m), 2)))
 
     def place(
         self,

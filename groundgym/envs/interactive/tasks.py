@@ -156,7 +156,8 @@ class Direction(Task):
         return Query(tuple(dice.sample(_STANDING, 3)), QUADRANTS)
 
     def stage(self, dice: Random, level: Level, query: Query, answer: str) -> Site:
-        site = Site(dice, level, query.subjects)
+        others = _others(dice, query.subjects, 2)  # Either might have been named instead.
+        site = Site(dice, level, (*query.subjects, *others))
         standing = site.place(query.subjects[0], hidden=True, spare_m=0.3).footprint
         away_m = site.distances_m(standing)
         apart = (away_m > _APART_M[0]) & (away_m < _APART_M[1])
@@ -164,7 +165,7 @@ class Direction(Task):
         turn_deg = _turn_deg(standing, facing, site.spots_m.T)
         inside = abs(turn_deg - _DIAGONALS_DEG[LETTERS.index(answer)]) < _OFF_DIAGONAL_DEG
         site.place(query.subjects[2], among=apart & inside)
-        for name in _others(dice, query.subjects, 2):  # Either might have been named instead.
+        for name in others:
             site.place(name)
         return site
 

@@ -7,7 +7,7 @@ from groundgym._checks import refuse
 from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.problems.problem import ProblemSource
 from groundgym.envs.questions import QUESTION_TYPES
-from groundgym.envs.registration import SPATIAL_ENV, registered
+from groundgym.envs.registration import EXPLORE_ID, SPATIAL_ENV, registered
 from groundgym.envs.spatial.env import open_source
 
 
@@ -34,8 +34,10 @@ def _look_up(name: str) -> tuple[str | None, dict[str, Any]]:
     env_id = (
         QUESTION_TYPES[name].env_id if name in QUESTION_TYPES else name.removeprefix("groundgym:")
     )
+    if env_id == EXPLORE_ID:
+        raise ValueError(f"{env_id} has many steps, and this takes only one-step environments")
     if env_id not in specs:
-        close = difflib.get_close_matches(env_id, [*specs, *QUESTION_TYPES], 1)
+        close = difflib.get_close_matches(env_id, [*specs, EXPLORE_ID, *QUESTION_TYPES], 1)
         hint = f"did you mean {close[0]}?" if close else "see groundgym list"
         raise ValueError(f"{name!r} is not a question environment; {hint}")
     kwargs = dict(specs[env_id])

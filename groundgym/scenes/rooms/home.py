@@ -78,6 +78,10 @@ class Home:
             if high_m > low_m
         ]
 
+    def is_walled_off(self, from_m: ArrayLike, to_m: ArrayLike) -> NDArray[np.bool_]:
+        """Whether an inner wall stands between points (..., 2)."""
+        return np.any([wall.parts(from_m, to_m) for wall in self.walls], axis=0)
+
     def drawing(self) -> Drawing:
         groups, first_id = [], 0
         for room, middle_m in zip(self.rooms, self._middles_m, strict=True):

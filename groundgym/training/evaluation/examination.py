@@ -11,6 +11,8 @@ from tqdm import tqdm
 
 from groundgym._checks import check_int
 from groundgym._executor import IN_PROCESS, Executor
+from groundgym.envs.interactive import ExploreProblem
+from groundgym.training.evaluation.playing import play
 from groundgym.training.evaluation.problem_set import Fetch, ProblemSet
 from groundgym.training.evaluation.results import Marking, Result, ResultsFile
 from groundgym.training.evaluation.summary import summarize
@@ -109,6 +111,9 @@ class _Examiner:
             for sample in range(self.samples)
             if (problem.id, sample) not in self.finished
         ]
+        if explored := [(p, sample) for p, sample in asked if isinstance(p, ExploreProblem)]:
+            yield from play(self._policy, explored, self.marking, deterministic=self.samples == 1)
+            return [problem.id for problem in batch]
         prompts = [Prompt(problem.prompt, list(problem.images), sample=n) for problem, n in asked]
         replies = self._policy.stream(prompts, deterministic=self.samples == 1) if asked else ()
         for index, reply in replies:

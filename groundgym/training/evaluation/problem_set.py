@@ -23,11 +23,15 @@ from groundgym.envs import (
     RoboSpatialDataset,
     SceneBenchDataset,
 )
+from groundgym.envs.interactive import ExploreGenerator, ExploreProblem
+from groundgym.envs.interactive.audit import blind_score
+from groundgym.envs.interactive.generator import PREFIX
 from groundgym.envs.problems.audit import best_constant
 
 T = TypeVar("T")
 Fetch = Callable[[Sequence[int]], list[Problem]]
-Source = ProblemGenerator | SceneBenchDataset | RoboSpatialDataset | PhotoDataset
+Generated = ProblemGenerator | ExploreGenerator
+Source = Generated | SceneBenchDataset | RoboSpatialDataset | PhotoDataset
 MAX_PROBLEMS = 1_000_000
 _SEEDS_PER_BLOCK = 1 << 32
 _CHUNK = 16
@@ -47,6 +51,7 @@ class ProblemSet:
     blind: Callable[[str], float]
     is_upstream: bool = False  # Made by Scene Bench's own generator, and so has published scores.
     columns: Sequence[str] = ()  # The names in its problems' own `columns`.
+    is_interactive: bool = False  # Its problems are `ExploreProblem`s.
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -66,6 +71,8 @@ class ProblemSet:
 
     def with_suffix(self, suffix: str | None, in_block: bool = False) -> "ProblemSet":
         """The same problems, asked as `Problem.asked` words them."""
+        if self.is_interactive and (suffix is not None or in_block):
+            raise ValueError("an explore prompt is fixed: remove --prompt-suffix and --strict")
         return self._changed(partial(Problem.asked, suffix=suffix, in_block=in_block))
 
     def blanked(self) -> "ProblemSet":
@@ -81,6 +88,8 @@ def _apply(function: Callable[[Problem], T], fetch: Fetch, keys: Sequence[int]) 
 
 
 def _blank(problem: Problem) -> Problem:
+    if isinstance(problem, ExploreProblem):
+        problem = replace(problem, is_blank=True)
     return replace(problem, images=np.full_like(problem.images, _GREY))
 
 
@@ -102,7 +111,7 @@ def select_problems(
         if bound is not None:
             check_int(name, bound, 1)
     stream: Iterable[tuple[int, str]]
-    if isinstance(source, ProblemGenerator):
+    if isinstance(source, Generated):
         if per_type is None and limit is None:
             raise ValueError("generated problems have no end: give per_type or limit")
         tasks = list(source.tasks)
@@ -112,7 +121,7 @@ def select_problems(
         stream = enumerate(source.task_names)
     unfilled = {check_choice("a type", task, tasks) for task in types or tasks}
     total = min(limit or math.inf, (per_type or math.inf) * len(unfilled))
-    if isinstance(source, ProblemGenerator) and total > MAX_PROBLEMS:
+    if isinstance(source, Generated) and total > MAX_PROBLEMS:
         raise ValueError(
             f"{total:,} problems are more than one run's limit of {MAX_PROBLEMS:,}: "
             "ask for fewer, or make several runs with different seeds"
@@ -130,10 +139,13 @@ def select_problems(
     is_upstream = isinstance(source, SceneBenchDataset) and source.is_upstream
     blind = cache(partial(_blind_score, source))
     columns = source.columns if isinstance(source, PhotoDataset) else ()
-    return ProblemSet(keys, partial(_fetch, source), blind, is_upstream, columns)
+    is_interactive = isinstance(source, ExploreGenerator)
+    return ProblemSet(keys, partial(_fetch, source), blind, is_upstream, columns, is_interactive)
 
 
 def _fetch(source: Source, keys: Sequence[int]) -> list[Problem]:
+    if isinstance(source, ExploreGenerator):
+        return [replace(problem, task=PREFIX + problem.task) for problem in source.generate(keys)]
     if isinstance(source, ProblemGenerator):
         return source.generate(keys)
     return [source[key] for key in keys]  # At their own sizes, which an environment would even out.
@@ -142,6 +154,8 @@ def _fetch(source: Source, keys: Sequence[int]) -> list[Problem]:
 def _blind_score(source: Source, task: str) -> float:
     # Not taken from the selected problems: on a few, some constant does well by luck.
     questions: Iterable[Question]
+    if isinstance(source, ExploreGenerator):
+        return blind_score(task.removeprefix(PREFIX), source.difficulty)
     if not isinstance(source, ProblemGenerator):
         questions = [question for question in source.questions if question.task == task]
     elif balanced := QUESTION_TYPES[task].answers(DIFFICULTIES[source.difficulty]):

@@ -10,10 +10,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from groundgym.envs import Problem
-from groundgym.rewards import format_points, parse_points
+from groundgym.envs.interactive import ExploreProblem
+from groundgym.envs.interactive.transcript import turns_of
+from groundgym.rewards import Reply, format_points, parse_points
 from groundgym.rewards.points import decode_truth
 from groundgym.training.evaluation.overlay import with_pointing
 from groundgym.training.evaluation.pages import Page, html_table
@@ -39,7 +43,9 @@ article strong { color: var(--tone); white-space: nowrap }
 [data-outcome~=truncated] { --tone: #c2570c } [data-outcome~=error] { --tone: #777 }
 figure { display: grid; gap: 2px; margin: .4rem 0 } figure.video { grid-template-columns: 1fr 1fr }
 figcaption { grid-column: 1 / -1; font-size: .8rem; opacity: .7 }
-img { width: 100% }
+img { width: 100% } article:has(ol) { grid-column: 1 / -1 }
+ol { display: grid; gap: .5rem; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr));
+  padding: 0; list-style: none }
 p, pre { white-space: pre-wrap; margin: .4rem 0 }
 pre { max-height: 12rem; overflow: auto; padding: .4rem; background: #8882; border-radius: 4px }
 """
@@ -126,16 +132,38 @@ def _card(problem: Problem, result: Result, by: Sequence[str]) -> str:
     truth = problem.answer
     if problem.answer_type == "points":  # The answer itself also carries the mask.
         truth = format_points(decode_truth(truth).points)
-    thought = escape(result.reasoning or "")
-    thought = thought and f"<details><summary>Reasoning</summary><pre>{thought}</pre></details>"
+    body = f"{_figure(problem, result)}\n<p>{escape(problem.prompt)}</p>\n"
+    body += _said(str(result.error or result.raw), result.reasoning)
+    if isinstance(problem, ExploreProblem) and result.turns:
+        body = _episode(problem, result.replies)
     return f"""<article {marks}>
 <header><span>{escape(result.id)}</span><strong>{verdict}</strong></header>
-{_figure(problem, result)}
-<p>{escape(problem.prompt)}</p>
-{thought}<pre>\n{escape(str(result.error or result.raw))}</pre>
+{body}
 <p>Read as <b>{escape(result.prediction or "nothing")}</b>. Truth: <b>{escape(truth)}</b></p>
 </article>
 """
+
+
+def _said(text: str, reasoning: str | None) -> str:
+    thought = escape(str(reasoning or ""))
+    thought = thought and f"<details><summary>Reasoning</summary><pre>{thought}</pre></details>"
+    return f"{thought}<pre>\n{escape(text)}</pre>"
+
+
+def _episode(problem: ExploreProblem, replies: Sequence[Reply]) -> str:
+    """Each turn's picture, what the model was told with it, and its reply."""
+    items = (
+        f"<li>{_embedded(_small(turn.image))}<small>{escape(turn.text) if n else 'Start'}</small>"
+        f"{_said(reply, reply.reasoning)}</li>"
+        for n, (turn, reply) in enumerate(zip(turns_of(problem, replies), replies, strict=False))
+    )
+    return f"<p>{escape(problem.prompt)}</p>\n<ol>{''.join(items)}</ol>"
+
+
+def _small(pixels: NDArray[np.uint8]) -> Image.Image:
+    picture = Image.fromarray(pixels)
+    picture.thumbnail((_MAX_EDGE_PX, _MAX_EDGE_PX))
+    return picture
 
 
 def _outcomes(result: Result) -> list[str]:
@@ -147,9 +175,7 @@ def _outcomes(result: Result) -> list[str]:
 
 
 def _figure(problem: Problem, result: Result) -> str:
-    pictures, caption = [Image.fromarray(pixels) for pixels in problem.images], ""
-    for picture in pictures:
-        picture.thumbnail((_MAX_EDGE_PX, _MAX_EDGE_PX))
+    pictures, caption = list(map(_small, problem.images)), ""
     if problem.answer_type == "points":
         points = parse_points(result.prediction or "")  # From 0 to 1, whatever the convention.
         inside = [(x, y) for x, y in points if 0 <= x <= 1 and 0 <= y <= 1]

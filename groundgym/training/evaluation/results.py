@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from groundgym._checks import check_choice
 from groundgym._files import read_object, read_records, write_json, written_whole
 from groundgym._output import Output, append_lines, drop_torn_line
 from groundgym.envs import Problem
+from groundgym.envs.interactive import ExploreProblem
+from groundgym.envs.interactive.transcript import replayed
 from groundgym.rewards import Reply, score
 from groundgym.rewards.scene_bench import published_accuracy
 from groundgym.training.policies import RequestError
@@ -48,10 +50,16 @@ class Result:
     options: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # Of a photograph's row.
     look: str | None = None  # Of a generated problem.
+    turns: list[dict[str, Any]] = field(default_factory=list)  # The replies of an explore episode.
 
     @property
     def key(self) -> tuple[str, int]:
         return self.id, self.sample
+
+    @property
+    def replies(self) -> list[Reply]:
+        """Those of `turns`."""
+        return [Reply(**turn) for turn in self.turns]
 
     @property
     def scene(self) -> str:
@@ -83,17 +91,7 @@ class Marking:
         self, problem: Problem, reply: Reply | RequestError, sample: int, size: list[int] | None
     ) -> Result:
         """`size` is the picture's as the model saw it, where that matters."""
-        unscored = Result(
-            *(problem.id, problem.task, problem.answer, None, None, {}, digest(problem)),
-            sample=sample,
-            revision=problem.revision,
-            scene_id=problem.scene_id,
-            seen_size=size,
-            answer_type=problem.answer_type,
-            options=list(problem.options),
-            columns=dict(problem.columns),
-            look=problem.look,
-        )
+        unscored = _unscored(problem, sample, size)
         if isinstance(reply, RequestError):
             return replace(unscored, error=str(reply))
         truth: dict[str, Any] = problem.truth() | ({"image_size": size} if size else {})
@@ -112,8 +110,23 @@ class Marking:
             model=reply.model,
         )
 
+    def played(self, problem: ExploreProblem, replies: Sequence[Reply], sample: int) -> Result:
+        """The result of an episode. One that ran out of moves is `truncated`."""
+        visit = replayed(problem, replies)
+        return replace(
+            _unscored(problem, sample, None),
+            prediction=(visit.verdict and visit.verdict.parsed) or None,
+            raw=str(replies[-1]),
+            scores={"acc": visit.reward},
+            truncated=visit.verdict is None or replies[-1].truncated,
+            model=replies[-1].model,
+            turns=[{"text": str(reply), **vars(reply)} for reply in replies],
+        )
+
     def again(self, problem: Problem, result: Result) -> Result:
         """A stored reply, scored as a new one would be, so that one table has one reader."""
+        if isinstance(problem, ExploreProblem):
+            return self.played(problem, result.replies, result.sample) if result.turns else result
         if problem.convention == "pixel" and result.seen_size is None:
             return result  # Version 1 did not keep the size.
         reply = Reply(
@@ -123,6 +136,20 @@ class Marking:
             model=result.model,
         )
         return self.result(problem, reply, result.sample, result.seen_size)
+
+
+def _unscored(problem: Problem, sample: int, size: list[int] | None) -> Result:
+    return Result(
+        *(problem.id, problem.task, problem.answer, None, None, {}, digest(problem)),
+        sample=sample,
+        revision=problem.revision,
+        scene_id=problem.scene_id,
+        seen_size=size,
+        answer_type=problem.answer_type,
+        options=list(problem.options),
+        columns=dict(problem.columns),
+        look=problem.look,
+    )
 
 
 def check_columns(names: Iterable[str], own: Iterable[str]) -> None:
@@ -150,6 +177,7 @@ def read_results(path: Path) -> list[Result]:
     for place, record in read_records(path):
         try:
             result = Result(**record)
+            result.replies  # noqa: B018 (it raises if `turns` has another form)
             if result.error is None and not 0 <= result.scores["acc"] <= 1:
                 raise ValueError(f"{place}: acc must be from 0 to 1")
         except (TypeError, KeyError):

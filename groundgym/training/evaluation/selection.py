@@ -16,10 +16,11 @@ from groundgym.envs import (
 )
 from groundgym.envs.frozen.photos import holds_photos
 from groundgym.envs.frozen.scene_bench import HUB_ID
+from groundgym.envs.interactive.generator import PREFIX, ExploreGenerator, explore_generator
 from groundgym.envs.registration import SPATIAL_ENV, registered
 from groundgym.envs.spatial.ids import generator_of
 from groundgym.scenes.samplers import MAX_FRAMES
-from groundgym.training.evaluation.problem_set import ProblemSet, Source, select_problems
+from groundgym.training.evaluation.problem_set import Generated, ProblemSet, Source, select_problems
 
 _DEFAULT_PER_TYPE = 100
 _ROBOSPATIAL_ID = "RoboSpatialHome-v0"
@@ -57,14 +58,18 @@ class Selection:
         """The problems. The arguments apply unless the selection has its own."""
         max_frames = max_frames if self.max_frames is None else self.max_frames
         source, per_type = self._source(split, max_frames), self.per_type
-        if isinstance(source, ProblemGenerator):
-            _require_whole_videos(self.types or source.tasks, max_frames)
+        types = self.types
+        if isinstance(source, ExploreGenerator):  # Tables name its tasks with the prefix.
+            types = [name.removeprefix(PREFIX) for name in types]
+        elif isinstance(source, ProblemGenerator):
+            _require_whole_videos(types or source.tasks, max_frames)
+        if isinstance(source, Generated):
             if per_type is None and self.limit is None:
                 per_type = _DEFAULT_PER_TYPE
         else:
             _require_split(source.questions, self.options.get("split"), default=split)
         return select_problems(
-            source, types=self.types, per_type=per_type, limit=self.limit, seed=self.seed
+            source, types=types, per_type=per_type, limit=self.limit, seed=self.seed
         )
 
     def _source(self, split: str, max_frames: int) -> Source:
@@ -89,6 +94,8 @@ class Selection:
         if name is None or data is not None:
             raise ValueError("give either an environment id or --data")
         refuse(config, "with an environment id")
+        if explored := explore_generator(name, {"split": split, **self.options}):
+            return explored
         # The types may lie outside the default mix.
         tasks = {"tasks": self.types} if name == "SpatialMix-v0" and self.types else {}
         return generator_of(name, {"split": split, **self.options, **tasks})

@@ -8,17 +8,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from groundgym.envs.problems.chat import Message
 from groundgym.rewards import Reply
 
 
 @dataclass(frozen=True, eq=False)
 class Prompt:
-    """A question and its pictures, each uint8 (H, W, 3) of any size, and any system prompt."""
+    """A question and its pictures, each uint8 (H, W, 3) of any size, and any system prompt.
+
+    Later in an episode, `messages` is the chat so far. `text` and `images` then hold the same in
+    one turn, for a model that takes no chat.
+    """
 
     text: str
     images: Sequence[NDArray[np.uint8]]
     system: str | None = None
     sample: int = 0  # Which of several replies to the same question this asks for.
+    messages: Sequence[Message] = ()
 
 
 class RequestError(RuntimeError):

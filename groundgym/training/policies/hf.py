@@ -77,7 +77,7 @@ class HFPolicy(StreamingPolicy):
         return [self._reply_batch([prompt], deterministic)[0] for prompt in prompts]
 
     def _generate(self, prompts: Sequence[Prompt], deterministic: bool) -> list[Reply]:
-        chats = [chat(prompt.text, prompt.images, system=prompt.system) for prompt in prompts]
+        chats = [[*p.messages] or chat(p.text, p.images, system=p.system) for p in prompts]
         texts = [self.processor.apply_chat_template(c, add_generation_prompt=True) for c in chats]
         bos = self.processor.tokenizer.bos_token
         inputs = self.processor(

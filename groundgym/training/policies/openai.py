@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from groundgym._checks import import_extra
 from groundgym._files import as_png
 from groundgym._network import is_loopback
+from groundgym.envs.problems.chat import Message
 from groundgym.rewards import Reply, split_reasoning
 from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
 
@@ -131,9 +132,17 @@ class OpenAIPolicy(StreamingPolicy):
 
 
 def _messages(prompt: Prompt) -> list[dict[str, Any]]:
+    if prompt.messages:
+        return list(map(_turn, prompt.messages))
     parts = [*map(_image_part, prompt.images), {"type": "text", "text": prompt.text}]
     system = [{"role": "system", "content": prompt.system}] if prompt.system else []
     return [*system, {"role": "user", "content": parts}]
+
+
+def _turn(message: Message) -> dict[str, Any]:
+    parts = [_image_part(np.asarray(p["image"])) if "image" in p else p for p in message["content"]]
+    # Some servers take only a string from the assistant.
+    return {**message, "content": _text(parts) if message["role"] == "assistant" else parts}
 
 
 def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
