@@ -9,7 +9,6 @@ from gymnasium.error import ResetNeeded
 from groundgym._checks import check_choice, check_int
 from groundgym.envs.interactive.generator import ExploreGenerator
 from groundgym.envs.interactive.problem import ExploreProblem, Visit, views
-from groundgym.envs.interactive.site import LEVELS
 from groundgym.envs.spaces import FreeText, Pixels
 from groundgym.envs.spatial.env import RESET_OPTIONS, SEED_RANGE
 from groundgym.envs.spatial.observations import MAX_PROMPT_LENGTH, MAX_REPLY_LENGTH
@@ -94,7 +93,7 @@ def apply_reset_options(
 ) -> None:
     for name, value in (options or {}).items():
         if check_choice("an option of reset", name, known) == "difficulty":
-            source.difficulty = check_choice(name, value, LEVELS)
+            source.difficulty = value
 
 
 def info_of(visit: Visit) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from groundgym.scenes.rooms import RoomObject
 
 VIEW_PX = (160, 120)
 _GLIMPSE_PX, _CLEAR_PX = 6, 45  # In a view of that size.
-_WORTH_A_LOOK_M2 = 0.6  # And more for a view that takes several moves.
+_WORTH_A_LOOK_M2 = 0.4  # And more for a view that takes several moves.
 _WALK_COST = 1.4  # In turns. It is wise to look about before walking on.
 _MAX_WALKS = 5
 _CLOSE_LOOK_M = (1.5, 2.8)

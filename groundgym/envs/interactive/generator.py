@@ -29,8 +29,7 @@ from groundgym.scenes.primitives import Drawing
 from groundgym.scenes.rooms import RoomObject
 
 PREFIX = "explore_"  # Of a task's name in files, where question types have the bare names.
-MOVES_RANGE = (8, 1000)
-_MAX_STAGINGS, _MAX_ROUTES = 5000, 200
+_MAX_MOVES, _MAX_STAGINGS = 1000, 5000
 
 
 class ExploreGenerator:
@@ -56,14 +55,22 @@ class ExploreGenerator:
         for name in unknown:
             check_choice("an option", name, ["tasks", "max_moves", *SHARED_OPTIONS])
         self.tasks = task_weights(TASKS.keys() if tasks is None else tasks, TASKS)
-        self.difficulty = check_choice("difficulty", difficulty, LEVELS)
-        self.max_moves = (
-            None if max_moves is None else check_int("max_moves", max_moves, *MOVES_RANGE)
-        )
+        self.max_moves, self.difficulty = max_moves, difficulty
         self.width = check_int("width", width, *SIDE_RANGE_PX)
         self.height = check_int("height", height, *SIDE_RANGE_PX)
         self.split = check_choice("split", split, SPLITS)
         self.look = check_choice("look", look, LOOKS)
+
+    @property
+    def difficulty(self) -> str:
+        return self._difficulty
+
+    @difficulty.setter
+    def difficulty(self, name: str) -> None:
+        level = LEVELS[check_choice("difficulty", name, LEVELS)]
+        if self.max_moves is not None:
+            check_int(f"max_moves on {name}", self.max_moves, level.fewest_moves, _MAX_MOVES)
+        self._difficulty = name
 
     def task_of(self, seed: int) -> str:
         """The task that a seed draws, at no cost of rendering."""
@@ -77,10 +84,10 @@ class ExploreGenerator:
     def _problem(self, seed: int) -> ExploreProblem:
         task, level = TASKS[self.task_of(seed)], LEVELS[self.difficulty]
         name = f"{PREFIX}{task.name}-{self.difficulty}-{self.split}-{seed}"
-        dice, max_moves = Random(name), self.max_moves or level.max_moves
+        dice, max_moves = Random(name), int(self.max_moves or level.max_moves)
         # These come first, so that the homes that are turned down cannot skew them.
         answer, query = dice.choice(task.answers(level)), task.draw(dice)
-        question, routes = _worded(task, query, dice, novel=self.split == "novel"), 0
+        question = _worded(task, query, dice, novel=self.split == "novel")
         for _ in range(_MAX_STAGINGS):
             try:
                 site = task.stage(dice, level, query, answer)
@@ -121,8 +128,6 @@ class ExploreGenerator:
                     body=body,
                     lighting=lighting,
                 )
-            if (routes := routes + 1) == _MAX_ROUTES:
-                break
         raise RuntimeError(
             f"found no home for {name} that {max_moves} moves can solve; "
             "raise max_moves or lower the difficulty"

@@ -35,13 +35,14 @@ class Level:
     rooms: int
     max_count: int
     max_moves: int  # The default limit.
+    fewest_moves: int  # With a lower limit, hardly a home could be solved.
     longest_route: int  # Of `solve()`, which leaves an agent moves to spare.
 
 
 LEVELS = {
-    "easy": Level(rooms=1, max_count=4, max_moves=16, longest_route=12),
-    "medium": Level(rooms=2, max_count=5, max_moves=24, longest_route=18),
-    "hard": Level(rooms=3, max_count=7, max_moves=36, longest_route=27),
+    "easy": Level(rooms=1, max_count=4, max_moves=16, fewest_moves=6, longest_route=12),
+    "medium": Level(rooms=2, max_count=5, max_moves=24, fewest_moves=8, longest_route=18),
+    "hard": Level(rooms=3, max_count=7, max_moves=36, fewest_moves=12, longest_route=27),
 }
 
 

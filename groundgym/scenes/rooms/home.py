@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from groundgym.scenes.catalogue.parts import around, box
 from groundgym.scenes.primitives import GROUND_ID, Drawing, Primitives, Surface
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.room import ACCENT_WALLS, PLAIN_WALLS, Room, RoomObject
+from groundgym.scenes.rooms.room import PLAIN_WALLS, Room, RoomObject
 
 WALL_M = 0.2  # Two rooms' shells, back to back.
 _DOOR_HEIGHT_M = 2.1
 _FRAME = Surface((0.42, 0.29, 0.19))
+_PARTITION = Surface(PLAIN_WALLS["cream"])
 _FRAME_M = 0.06
 
 
@@ -91,10 +92,9 @@ class Home:
             first_id += len(room.objects)
         solids = Primitives.concatenate(groups)
         if len(self.rooms) == 1:
-            paint = Surface((PLAIN_WALLS | ACCENT_WALLS)[self.rooms[0].walls[0]])
             height_m = (0, self.rooms[0].size_m[2])
             added = [
-                box(around(x_m, WALL_M), around(y_m, 2 * half_y_m), height_m, paint)
+                box(around(x_m, WALL_M), around(y_m, 2 * half_y_m), height_m, _PARTITION)
                 for x_m, y_m, _, half_y_m, _ in self.wall_footprints()
             ]
             edges = [(wall.x_m, y_m, height_m) for wall in self.walls for y_m in wall[1:]]
