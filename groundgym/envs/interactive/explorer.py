@@ -16,7 +16,7 @@ from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
 
 VIEW_PX = (160, 120)
-_GLIMPSE_PX, _CLEAR_PX = 6, 45  # In a view of that size.
+_GLIMPSE_PX = 6  # In a view of that size.
 _WORTH_A_LOOK_M2 = 0.4  # And more for a view that takes several moves.
 _WALK_COST = 1.4  # In turns. It is wise to look about before walking on.
 _MAX_WALKS = 5
@@ -42,7 +42,7 @@ class Explorer:
         self._map.add(pose.camera(*VIEW_PX), depth_m)
         for thing, count in pixels.items():
             if thing.item.kind in (*query.subjects, *query.options) and count >= _GLIMPSE_PX:
-                (self._known if count >= _CLEAR_PX else self._glimpsed)[thing.id] = thing
+                (self._known if count >= task.clear_px else self._glimpsed)[thing.id] = thing
         known = list(self._known.values())
         answer = task.deduce(query, known)
         if answer and task.name == "goto":

@@ -98,7 +98,8 @@ class FloorMap:
             ahead = self._cells[self._cell(points_m)[:, None, None] + self._along_rays]
             in_sight = np.logical_and.accumulate(ahead & _SOLID == 0, axis=2)
             is_new = in_sight & (ahead & _SEARCHED == 0)
-            is_new &= (ahead & _OPEN == 0).cumsum(axis=2, dtype=np.int8) <= _HOPED_FOR
+            is_unseen = (ahead & _OPEN == 0) & (_AREAS_M2 > 0)
+            is_new &= is_unseen.cumsum(axis=2, dtype=np.int8) <= _HOPED_FOR
             unseen_m2 = (is_new @ _AREAS_M2 @ _IN_VIEW).round(6)  # Ties fall alike anywhere.
             sight_m = in_sight.sum(axis=2) * _CELL_M
             yield Stops(walks, points_m, headings, first_headings, first_m, sight_m, unseen_m2)

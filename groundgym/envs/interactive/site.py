@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from groundgym.envs.interactive.body import Pose
 from groundgym.envs.questions.rooms.stage import vivid_item
-from groundgym.scenes.catalogue import Item
+from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.catalogue.item import scaled
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
@@ -100,6 +100,8 @@ class Site:
 
     def item(self, name: str) -> Item:
         """An item that is bright and large enough to be known from across a room."""
+        if name == "filing cabinet":  # In black, its drawers do not show.
+            return make_item(name, "gray")
         item = vivid_item(self._layouts[0], name)
         return scaled(item, max(1.0, round(_LEAST_SIZE_M / max(item.size_m), 2)))
 

@@ -45,6 +45,7 @@ class Task(ABC):
     summary: str
     wordings: tuple[str, ...]
     answer_type = "choice"
+    clear_px = 45  # Of a thing in a 160x120 view, for `solve()` to know what it is.
     revision = 1  # Raise it with any change to what a seed gives.
 
     def answers(self, level: Level) -> Sequence[str]:
@@ -185,6 +186,7 @@ def _turn_deg(standing: Footprint, facing: Footprint, to_m: np.ndarray) -> np.nd
 
 class Hidden(Task):
     name = "hidden"
+    clear_px = 65  # Little of its outline may show.
     summary = "What is behind or under a piece of furniture"
     wordings = (
         "What is {where} the {0}?",
