@@ -12,13 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
+from groundgym.envs.interactive.generator import PREFIX, ExploreGenerator
+from groundgym.envs.interactive.tasks import TASKS as EXPLORE_TASKS
 from groundgym.envs.problems.generator import SPLITS
 from groundgym.household.tasks import draw_task
 from groundgym.sim_bridge.tasks import SAVED_EPISODES, TASKS, revision_of
 
 PINNED = Path(__file__).with_name("digests.json")
 MIX = "SpatialMix-v0"
-NAMES = [*QUESTION_TYPES, MIX, *TASKS]
+EXPLORE = {PREFIX + name: task for name, task in EXPLORE_TASKS.items()}
+NAMES = [*QUESTION_TYPES, MIX, *EXPLORE, *TASKS]
 
 
 def plain(value):
@@ -56,13 +59,25 @@ def problems_digest(tasks=None):
     )
 
 
+def homes_digest(task):
+    """Routes are left out, since they follow pixels."""
+    forms = zip(DIFFICULTIES, SPLITS, strict=True)
+    sources = [ExploreGenerator(task, difficulty=d, split=s, look="plain") for d, s in forms]
+    problems = [p for source in sources for p in source.generate(range(2))]
+    return digest([(p.prompt, p.answer, p.scene.to_dict(), p.start) for p in problems])
+
+
 def revision(name):
+    if name in EXPLORE:
+        return EXPLORE[name].revision
     if name == MIX:
         return sum(QUESTION_TYPES[task].revision - 1 for task in ProblemGenerator().tasks) + 1
     return QUESTION_TYPES[name].revision if name in QUESTION_TYPES else revision_of(name)
 
 
 def measured(name):
+    if name in EXPLORE:
+        return homes_digest(EXPLORE[name].name)
     if name == MIX:
         return problems_digest()
     return problems_digest(name) if name in QUESTION_TYPES else episodes_digest(name)

@@ -25,6 +25,7 @@ _DOORWAY_M = 1.3
 _START_CLEAR_M = 0.7
 _UNDERFOOT_M = 1.2  # Floor this near is below the first view.
 _ELBOW_M, _LEAST_SIZE_M = 0.08, 0.4
+_ASIDE_RAD = math.radians(68)
 _CLUTTER_PER_M2 = 2.0
 
 
@@ -97,6 +98,13 @@ class Site:
         across = away_m[:, ::-1] * (1, -1) / (np.hypot(*away_m.T)[:, None] + 1e-9)
         edges_m = points_m + np.array([-1, 0, 1])[:, None, None] * radius_m * across
         return self.walled_off(self.start, edges_m).all(axis=0)
+
+    def aside(self) -> NDArray[np.bool_]:
+        """Whether each spot is well outside the first view."""
+        away_m = (self.spots_m - self.start[:2]) @ np.array([1, 1j])
+        return (
+            abs(np.angle(away_m / np.exp(1j * math.radians(self.start.heading_deg)))) > _ASIDE_RAD
+        )
 
     def item(self, name: str) -> Item:
         """An item that is bright and large enough to be known from across a room."""

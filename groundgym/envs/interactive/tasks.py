@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ class Query(NamedTuple):
 
     subjects: tuple[str, ...]
     options: tuple[str, ...] = ()
+    is_spread: bool = False  # Whether its last subject stands in sight of the start.
 
 
 class Task(ABC):
@@ -96,10 +98,14 @@ class Count(Task):
         [name], [rival] = query.subjects, _others(dice, query.subjects, 1)
         site = Site(dice, level, (name, rival))
         for each, count in (name, int(answer)), (rival, dice.randint(1, level.max_count)):
-            # Few show from the start, since their number would tell on the total.
-            in_sight = min(dice.choice((0, 0, 1, 1, 2)), count - 1)
+            # Few show from the start and none at first, since their number tells on the total.
+            in_sight = min(dice.choice((0, 1, 1, 2)), count - 1)
             for n in range(count):
-                site.place(each, hidden=n >= in_sight)
+                if n < in_sight:
+                    with suppress(NoRoomError):
+                        site.place(each, hidden=False, among=site.aside() | (each == rival))
+                        continue
+                site.place(each, hidden=True)
         return site
 
     def deduce(self, query: Query, things: Sequence[RoomObject]) -> str | None:
@@ -154,7 +160,7 @@ class Direction(Task):
     )
 
     def draw(self, dice: Random) -> Query:
-        return Query(tuple(dice.sample(_STANDING, 3)), QUADRANTS)
+        return Query(tuple(dice.sample(_STANDING, 3)), QUADRANTS, is_spread=dice.random() < 0.5)
 
     def stage(self, dice: Random, level: Level, query: Query, answer: str) -> Site:
         others = _others(dice, query.subjects, 2)  # Either might have been named instead.
@@ -165,7 +171,7 @@ class Direction(Task):
         facing = site.place(query.subjects[1], hidden=True, among=apart).footprint
         turn_deg = _turn_deg(standing, facing, site.spots_m.T)
         inside = abs(turn_deg - _DIAGONALS_DEG[LETTERS.index(answer)]) < _OFF_DIAGONAL_DEG
-        site.place(query.subjects[2], among=apart & inside)
+        site.place(query.subjects[2], hidden=not query.is_spread, among=apart & inside)
         for name in others:
             site.place(name)
         return site
