@@ -15,6 +15,7 @@ nav:
       - docs/api.md
       - docs/questions.md
       - docs/environments.md
+      - docs/explore.md
       - docs/rewards.md
       - docs/robospatial.md
       - docs/household.md

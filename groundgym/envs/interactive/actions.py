@@ -82,7 +82,7 @@ _TAIL = 2000  # An action is at the end of a reply.
 def read_action(reply: str) -> Action | None:
     """The move in a reply, or an `Answer` with the whole reply if it marks one, or else None.
 
-    Reasoning may come first: the last line that has a move or says "the answer is" decides.
+    Reasoning may come first: the last sentence that has a move decides.
     """
     text = without_reasoning(reply).lower()
     if marks := [mark.content for mark in find_marks(text) if mark.content]:
@@ -91,18 +91,20 @@ def read_action(reply: str) -> Action | None:
         return _one_move(moves) if moves else Answer.model_construct(answer=reply)
     if getattr(reply, "truncated", False):
         return None
-    for line in reversed(text[-_TAIL:].splitlines()):
-        if _SAYS_ANSWER.search(line):
-            return Answer.model_construct(answer=reply)
-        for sentence in reversed(re.split(r"(?<=[.!?]) (?!then)", line)):
-            if commands := _commands(sentence):
-                return _one_move(commands)
+    for sentence in reversed(re.split(r"\n|(?<=[.!?]) (?!then)", conclusion(reply))):
+        if commands := _commands(sentence):
+            return _one_move(commands)
     return None
+
+
+def conclusion(reply: str) -> str:
+    """The end of a reply in lower case, from after any "the answer is"."""
+    return _SAYS_ANSWER.split(without_reasoning(reply)[-_TAIL:].lower())[-1]
 
 
 def means_to_move(reply: str) -> bool:
     """Whether a reply speaks of moving, so that a number in it is no answer."""
-    return bool(_MEANS_TO_MOVE.search(without_reasoning(reply)[-_TAIL:].lower()))
+    return bool(_MEANS_TO_MOVE.search(conclusion(reply)))
 
 
 def _commands(text: str) -> list[re.Match[str]]:

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym.envs.interactive.actions import HINT, Action, Answer, means_to_move, read_action
+from groundgym.envs.interactive.actions import (
+    HINT,
+    Action,
+    Answer,
+    conclusion,
+    means_to_move,
+    read_action,
+)
 from groundgym.envs.interactive.body import Body, Pose
 from groundgym.envs.interactive.tasks import ARRIVED, REACH_M
 from groundgym.envs.problems.problem import Problem
@@ -133,7 +140,7 @@ class Visit:
 
     def _states_an_answer(self, reply: str) -> bool:
         if self.problem.answer_type == "place":
-            return reply.lower().strip(" \n.!\"'*") in _ARRIVALS
+            return conclusion(reply).strip(" \n.!\"'*") in _ARRIVALS
         return not means_to_move(reply) and bool(self.problem.score(reply).parsed)
 
 
