@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import combinations, count, islice
 from statistics import fmean
@@ -23,6 +24,7 @@ from groundgym.renderers import render_batch
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
+from groundgym.scenes.rooms.home import walled_off
 
 _TURNING_VIEWS = 5  # They overlap, and the first is the start's.
 _FLOOR_STEPS = 48
@@ -65,6 +67,8 @@ def blind_score(task: str, difficulty: str) -> float:
 def audit_explore(source: ExploreGenerator, num_problems: int = 500) -> Iterator[ExploreAudit]:
     """Audit the first `num_problems` of each task. A solver is a rule or a forest, if better."""
     import_extra("sklearn", "audit")  # Before the long part.
+    source = copy(source)
+    source.look = "plain"  # It is cheaper, and no solver reads colours.
     for task in source.tasks:
         answers = TASKS[task].answers(LEVELS[source.difficulty])
         seeds = islice((seed for seed in count() if source.task_of(seed) == task), num_problems)
@@ -142,7 +146,7 @@ def _walk_blindly(problem: ExploreProblem, seen: list[RoomObject], cameras: list
     home = problem.scene
     points_m = home.floor.grown(-0.2).grid(_FLOOR_STEPS, 0.0)
     is_left = np.all([o.footprint.distance_m(*points_m.T[:2]) > 0 for o in home.objects], axis=0)
-    is_walled_off = home.is_walled_off(problem.start[:2], points_m)
+    is_walled_off = walled_off(home.walls, problem.start[:2], points_m)
     for camera in cameras:
         is_left &= is_walled_off | ~_in_view(camera, points_m)
     return float(problem.is_at_goal(points_m[is_left]).mean())

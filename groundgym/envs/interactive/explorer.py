@@ -118,7 +118,7 @@ class Explorer:
             away_m = point_m - stops.points_m
             headings = (away_m[:, None] / self._map.rays).real.argmax(axis=1)
             sight_m = stops.sight_m[np.arange(len(headings)), headings]
-            allowed = suits(stops, abs(away_m)) & (sight_m > abs(away_m) - radius_m - 0.25)
+            allowed = suits(stops, np.abs(away_m)) & (sight_m > abs(away_m) - radius_m - 0.25)
             if allowed.any():
                 ahead = np.cos(np.angle(away_m / self._map.rays[stops.headings]))
                 stop = int(np.where(allowed, ahead, -2).argmax())

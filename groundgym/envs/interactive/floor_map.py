@@ -91,7 +91,8 @@ class FloorMap:
     def stops(self, pose: Pose, heading: int) -> Iterator[Stops]:
         """Where the agent is, then the places one walk away over floor it has seen, and so on."""
         points_m, headings = np.array([complex(pose.x_m, pose.y_m)]), np.array([heading])
-        first_headings, first_m = headings, np.zeros(1)
+        first_headings = headings
+        first_m: Floats = np.zeros(1)
         is_taken, walks = np.zeros(_SIDE * _SIDE, np.bool_), 0
         while len(points_m):
             is_taken[self._cell(points_m, 5)] = True

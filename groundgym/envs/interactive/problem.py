@@ -22,7 +22,7 @@ from groundgym.renderers import render_batch
 from groundgym.rewards import Score
 from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Drawing, Floats
-from groundgym.scenes.rooms.home import Home
+from groundgym.scenes.rooms.home import Home, walled_off
 
 _SETTING = (
     "You are in a home, and the picture is your view, 90 degrees wide. Look around before you "
@@ -82,7 +82,7 @@ class ExploreProblem(Problem):
         """Whether points (..., 2) are in reach of the thing named, with no wall between."""
         [goal] = (o.footprint for o in self.scene.objects if o.item.kind in self.query.subjects)
         is_near = goal.distance_m(points_m[..., 0], points_m[..., 1]) <= REACH_M
-        return is_near & ~self.scene.is_walled_off(goal[:2], points_m)
+        return is_near & ~walled_off(self.scene.walls, goal[:2], points_m)
 
 
 class Visit:

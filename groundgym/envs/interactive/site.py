@@ -16,7 +16,7 @@ from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.home import WALL_M, Home, InnerWall, middles_m
+from groundgym.scenes.rooms.home import WALL_M, Home, InnerWall, middles_m, walled_off
 from groundgym.scenes.rooms.layout import Furnishing, lookalikes
 from groundgym.scenes.rooms.plans import ROOM_KINDS, add_clutter, add_furniture, decorate
 
@@ -90,14 +90,14 @@ class Site:
         return np.hypot(self.spots_m[:, 0] - point_m[0], self.spots_m[:, 1] - point_m[1])
 
     def walled_off(self, from_m: Sequence[float], to_m: Floats) -> NDArray[np.bool_]:
-        return np.any([wall.parts(from_m[:2], to_m) for wall in self.walls], axis=0)
+        return walled_off(self.walls, from_m[:2], to_m)
 
     def hidden(self, points_m: Floats, radius_m: float) -> NDArray[np.bool_]:
         """Whether walls hide the whole of a disc at each point (N, 2) from the start."""
         away_m = points_m - self.start[:2]
         across = away_m[:, ::-1] * (1, -1) / (np.hypot(*away_m.T)[:, None] + 1e-9)
         edges_m = points_m + np.array([-1, 0, 1])[:, None, None] * radius_m * across
-        return self.walled_off(self.start, edges_m).all(axis=0)
+        return np.logical_and.reduce(self.walled_off(self.start, edges_m))
 
     def aside(self) -> NDArray[np.bool_]:
         """Whether each spot is well outside the first view."""

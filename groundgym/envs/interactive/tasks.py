@@ -99,7 +99,7 @@ class Count(Task):
         site = Site(dice, level, (name, rival))
         for each, count in (name, int(answer)), (rival, dice.randint(1, level.max_count)):
             # Few show from the start and none at first, since their number tells on the total.
-            in_sight = min(dice.choice((0, 1, 1, 2)), count - 1)
+            in_sight = min(dice.choice((0, 0, 1, 1, 2)), count - 1, level.rooms)
             for n in range(count):
                 if n < in_sight:
                     with suppress(NoRoomError):

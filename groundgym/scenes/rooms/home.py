@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from groundgym.scenes.catalogue.parts import around, box
-from groundgym.scenes.primitives import GROUND_ID, Drawing, Primitives, Surface
+from groundgym.scenes.primitives import GROUND_ID, Drawing, Floats, Primitives, Surface
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.room import PLAIN_WALLS, Room, RoomObject
 
@@ -27,13 +27,16 @@ class InnerWall(NamedTuple):
     low_y_m: float
     high_y_m: float
 
-    def parts(self, from_m: ArrayLike, to_m: ArrayLike) -> NDArray[np.bool_]:
-        """Whether it stands between points (..., 2)."""
-        start, end = np.asarray(from_m), np.asarray(to_m)
+
+def walled_off(walls: Sequence[InnerWall], from_m: ArrayLike, to_m: Floats) -> NDArray[np.bool_]:
+    """Whether any of the walls stands between one point and others (..., 2)."""
+    (x_m, y_m), is_parted = np.asarray(from_m), np.zeros(to_m.shape[:-1], np.bool_)
+    for wall in walls:
         with np.errstate(divide="ignore", invalid="ignore"):
-            share = (self.x_m - start[..., 0]) / (end[..., 0] - start[..., 0])
-            y_m = start[..., 1] + share * (end[..., 1] - start[..., 1])
-        return (share > 0) & (share < 1) & ((y_m < self.low_y_m) | (y_m > self.high_y_m))
+            share = (wall.x_m - x_m) / (to_m[..., 0] - x_m)
+            at_m = y_m + share * (to_m[..., 1] - y_m)
+        is_parted |= (share > 0) & (share < 1) & ((at_m < wall.low_y_m) | (at_m > wall.high_y_m))
+    return is_parted
 
 
 def middles_m(lengths_m: Sequence[float]) -> list[float]:
@@ -78,10 +81,6 @@ class Home:
             for low_m, high_m in ((-edge_m, wall.low_y_m), (wall.high_y_m, edge_m))
             if high_m > low_m
         ]
-
-    def is_walled_off(self, from_m: ArrayLike, to_m: ArrayLike) -> NDArray[np.bool_]:
-        """Whether an inner wall stands between points (..., 2)."""
-        return np.any([wall.parts(from_m, to_m) for wall in self.walls], axis=0)
 
     def drawing(self) -> Drawing:
         groups, first_id = [], 0
@@ -136,5 +135,5 @@ def _opened(solids: Primitives, wall: InnerWall) -> Primitives:
         low_m = np.maximum(cut.center_m - cut.half_size_m, least_m)
         high_m = np.minimum(cut.center_m + cut.half_size_m, most_m)
         piece = replace(cut, center_m=(low_m + high_m) / 2, half_size_m=(high_m - low_m) / 2)
-        kept.append(piece.select((high_m > low_m).all(axis=1)))
+        kept.append(piece.select((high_m - low_m).min(axis=1) > 0))
     return Primitives.concatenate(kept)
