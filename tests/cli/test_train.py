@@ -48,6 +48,7 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (QWEN, "  count: 2", "  count: two", "problems.tasks.count must be a number, not 'two'"),
         (GRPO, "tasks: count", "tasks:", "tasks must be text or a list or a mapping, not None"),
         (QWEN, "0.6", "6", "curriculum.promote_at must be less than or equal to 1, not 6"),
+        (QWEN, "window: 20", "floor: 0", "curriculum.floor must be greater than 0, not 0"),
         (SFT, "save_steps", "max_length", "trainer.max_length: set by the run itself"),
         (SFT, "test_per_type", "format_weight", "format_weight"),
         (PPO, "runs/ppo-count", "''", "output_dir must have at least 1"),

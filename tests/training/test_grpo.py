@@ -163,7 +163,10 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
     assert [row["seed"] for row in rows] == [seed for seed in range(10) for _ in range(2)]
     assert {row["task"] for row in rows} == {"count", "video_count"}
     assert [row["difficulty"] for row in rows if row["step"] == 1] == ["easy"] * 4
-    assert {row["difficulty"] for row in rows if row["step"] > 2} == {"medium"}
+    for task in ("count", "video_count"):  # The next step's batch is drawn before a step ends.
+        own = [row for row in rows if row["task"] == task]
+        assert own[0]["difficulty"] == "easy"
+        assert {row["difficulty"] for row in own if row["step"] > own[0]["step"] + 1} == {"medium"}
     assert list(outcome["tests"]) == ["before", "before-prompt-2", "after", "after-blank"]
     assert {"count/easy", "video_count/medium", "overall"} < set(outcome["gains"])
 
@@ -173,6 +176,33 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
     assert samples(tmp_path) == rows
     with pytest.raises(FileExistsError, match="finished run"):
         train(values, resume=True)
+
+
+def test_a_run_turns_to_the_task_that_still_teaches(tiny_model, tmp_path, monkeypatch):
+    def scripted(replies, columns):
+        """`count` is always right, `locate` never, and `relation` once in each group."""
+        right = {"count": (1.0, 1.0), "locate": (0.0, 0.0), "relation": (0.0, 1.0)}
+        return [right[task][index % 2] for index, task in enumerate(columns["task"])]
+
+    monkeypatch.setattr(grpo, "accuracies", scripted)
+    values = settings(
+        tiny_model,
+        tmp_path,
+        {"max_steps": 8, "per_device_train_batch_size": 8},
+        problems={"tasks": ["count", "locate", "relation"], "options": {"convention": "pixel"}},
+        curriculum={"window": 1, "floor": 0.01},
+    )
+    train(values)
+    rows = samples(tmp_path)
+    assert {(row["task"], row["difficulty"]) for row in rows} == {
+        *((task, "easy") for task in ("count", "locate", "relation")),
+        ("count", "medium"),
+    }
+    assert {row["task"] for row in rows if row["step"] > 6} == {"relation"}
+    events = EventAccumulator(str(next(tmp_path.rglob("events.out.*")))).Reload()
+    for tag, first, last in (("count/level", 0, 1), ("relation/share", 1 / 3, 1 / 1.02)):
+        logged = [event.value for event in events.Scalars(f"train/curriculum/{tag}")]
+        assert (logged[0], logged[-1]) == pytest.approx((first, last))
 
 
 def test_sigterm_while_saving_leaves_whole_files_for_the_same_model_alone(
@@ -261,9 +291,8 @@ def test_the_example_trains_an_adapter_that_loads(tiny_model, tmp_path):
     assert not policy.processor.image_processor.do_image_splitting
 
 
-def test_two_ranks_draw_different_problems(tiny_model, tmp_path):
-    config, folder = tmp_path / "config.yaml", tmp_path / "run"
-    config.write_text(yaml.safe_dump(settings(tiny_model, folder)))
+def train_on_two_ranks(values, config):
+    config.write_text(yaml.safe_dump(values))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # With no GPU, --multi_gpu starts the ranks on the CPU, and needs no MPI as --cpu would.
@@ -276,6 +305,23 @@ def test_two_ranks_draw_different_problems(tiny_model, tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    first, second = ({row["seed"] for row in samples(folder, rank)} for rank in (0, 1))
-    assert (first, second) == ({0, 1, 4, 5}, {2, 3, 6, 7})
-    assert done.stdout.count("paired p") == 1
+    assert done.stdout.count("Wall time") == 1
+
+
+def test_two_ranks_share_the_problems_a_group_and_the_curriculum(tiny_model, tmp_path):
+    folder = tmp_path / "run"
+    values = settings(
+        tiny_model,
+        folder,
+        {"max_steps": 4, "per_device_train_batch_size": 3},
+        problems={"tasks": ["count", "relation"]},
+        curriculum={"promote_at": 0, "window": 1},
+    )
+    train_on_two_ranks(values, tmp_path / "config.yaml")
+    first, second = (
+        {(row["seed"], row["task"], row["difficulty"]) for row in samples(folder, rank)}
+        for rank in (0, 1)
+    )
+    assert sorted(seed for seed, _, _ in first | second) == list(range(12))
+    assert sorted(seed for seed, _, _ in first & second) == [1, 4, 7, 10]
+    assert {difficulty for _, _, difficulty in first & second} == {"easy", "medium"}

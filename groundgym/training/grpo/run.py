@@ -1,6 +1,8 @@
 """GRPO on TRL's trainer, between two tests on held-out problems."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,8 +11,8 @@ from pydantic import Field
 from groundgym._checks import import_extra
 from groundgym._config import Number
 from groundgym._files import read_object
-from groundgym._output import append_lines, drop_torn_line
-from groundgym.training.grpo.curriculum import Curriculum, accuracy_key
+from groundgym.envs import Problem, ProblemGenerator
+from groundgym.training.grpo.curriculum import Curriculum, Lesson, draw
 from groundgym.training.grpo.rewards import accuracies, format_reward, replies_of
 from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
@@ -18,9 +20,14 @@ from groundgym.training.runs.config import Problems
 from groundgym.training.runs.run import Run
 from groundgym.training.runs.vlm import MAX_NEW_TOKENS
 
-transformers = import_extra("transformers", "grpo")
 trl = import_extra("trl", "grpo")
 grpo_trainer = import_extra("groundgym.training.grpo.trainer", "grpo")
+grpo_progress = import_extra("groundgym.training.grpo.progress", "grpo")
+FIGURES = {
+    "reward": "reward",
+    "no_signal": "frac_reward_zero_std",
+    "truncated": "completions/clipped_ratio",
+}
 _SAMPLE_COLUMNS = ("seed", "task", "revision", "difficulty", "answer")
 _Trainer: Any = vlm.trainer_section(trl.GRPOConfig, "reward_weights")
 
@@ -72,20 +79,19 @@ def _trainer_arguments(config: Config) -> Any:
 
 def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     model, processor = vlm.load_trainable(config, arguments)
-    start = config.curriculum.start if config.curriculum else None
-    generator = config.problems.generator("train", start)
-    rows = ProblemRows(
-        generator,
-        stopwatch=run.environment,
-        suffix=config.prompt_suffix,
-        system=config.system,
-        in_block=config.in_block,
-        strict=config.strict,
+    generator = config.problems.generator("train")
+    progress = grpo_progress.Progress(
+        run,
+        arguments.process_index,
+        curriculum=config.curriculum,
+        weights=generator.tasks,
+        top=generator.difficulty,
     )
-    if arguments.process_index == 0:
-        for log in run.path.glob("samples/*.jsonl"):
-            drop_torn_line(log)
-    accuracy = _recorded_reward(run, arguments.process_index)
+    asking = generator, config.prompt_suffix, config.system, config.in_block, config.strict
+    rows = ProblemRows(*asking, run.environment)
+    if config.curriculum:
+        rows = _PlannedRows(*asking, run.environment, problems=config.problems, progress=progress)
+    accuracy = _recorded_reward(run, progress)
     kind = grpo_trainer.CpuTrainer if arguments.use_cpu else trl.GRPOTrainer
     trainer = kind(
         model=model,
@@ -94,49 +100,55 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         train_dataset=rows.dataset(config.num_problems, config.seed),
         reward_funcs=[accuracy, format_reward] if config.in_block else [accuracy],
         peft_config=vlm.lora_of(config),
+        callbacks=[progress],
     )
-    if config.curriculum:
-        trainer.add_callback(_FollowCurriculum(config.curriculum, config.problems, rows))
-    vlm.show_progress(
-        trainer,
-        reward="reward",
-        no_signal="frac_reward_zero_std",
-        truncated="completions/clipped_ratio",
-    )
+    vlm.show_progress(trainer, **FIGURES)
     return trainer
 
 
-def _recorded_reward(run: Run, rank: int) -> Callable[..., list[float]]:
-    """`answer_reward`, timed, logged by difficulty and written to this rank's samples file."""
-    path = run.path / "samples" / f"rank-{rank}.jsonl"
+def _recorded_reward(run: Run, progress: Any) -> Callable[..., list[float]]:
+    """`answer_reward`, timed and recorded."""
 
     def accuracy(completions: Sequence[Any], **columns: Any) -> list[float]:
         with run.environment:
             replies = replies_of(completions, columns)
             rewards = accuracies(replies, columns)
-        step, rows = columns["trainer_state"].global_step + 1, []
+        samples = []
         for index, (reply, reward) in enumerate(zip(replies, rewards, strict=True)):
             row = {key: columns[key][index] for key in _SAMPLE_COLUMNS}
-            columns["log_metric"](accuracy_key(row["difficulty"]), reward)
             row |= {"reply": reply, "reasoning": reply.reasoning, "truncated": reply.truncated}
-            rows.append({"step": step, **row, "accuracy": reward})
-        path.parent.mkdir(exist_ok=True)
-        append_lines(path, rows)
+            samples.append(row | {"accuracy": reward})
+        progress.record(samples, columns)
         return rewards
 
     return accuracy
 
 
-class _FollowCurriculum(transformers.TrainerCallback):  # type: ignore[name-defined]
-    def __init__(self, curriculum: Curriculum, problems: Problems, rows: ProblemRows) -> None:
-        self._curriculum = curriculum
-        self._problems = problems
-        self._rows = rows
+@dataclass(eq=False, kw_only=True)
+class _PlannedRows(ProblemRows):
+    """Rows whose task and difficulty come from the curriculum's plan at the time of reading."""
 
-    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self.on_log(args, state, control)  # A resumed run has a log already.
+    problems: Problems
+    progress: Any
+    _drawn: dict[tuple[Lesson, int], Problem] = field(default_factory=dict)  # The last batch.
 
-    def on_log(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        level = self._curriculum.level(state.log_history, self._problems.difficulty)
-        if level != self._rows.generator.difficulty:
-            self._rows.generator = self._problems.generator("train", level)
+    def _problems(self, seeds: Sequence[int]) -> list[Problem]:
+        keys = [(draw(self.progress.plan, seed), seed) for seed in seeds]
+        missing = defaultdict(list)
+        for lesson, seed in dict.fromkeys(keys):
+            if (lesson, seed) not in self._drawn:
+                missing[lesson].append(seed)
+        for lesson, own in missing.items():
+            problems = self._generator(lesson).generate(own)
+            self._drawn |= {(lesson, seed): p for seed, p in zip(own, problems, strict=True)}
+        if missing:
+            self._drawn = {key: self._drawn[key] for key in keys}
+        return [self._drawn[key] for key in keys]
+
+    def row(self, seed: int, problem: Problem) -> dict[str, Any]:
+        return super().row(seed, problem) | draw(self.progress.plan, seed)._asdict()
+
+    def _generator(self, lesson: Lesson) -> ProblemGenerator:
+        generator = self.problems.generator("train", lesson.difficulty)
+        generator.tasks = {lesson.task: 1.0}  # Built alone, it would refuse other tasks' options.
+        return generator
