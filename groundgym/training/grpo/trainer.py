@@ -45,6 +45,7 @@ class CpuTrainer(GRPOTrainer):
             and args.off_policy_mask_threshold is None
             and not (args.beta or args.entropy_coef or args.use_adaptive_entropy)
             and "old_per_token_logps" not in inputs  # Off policy, the loss is clipped.
+            and "pixel_values" in inputs
             and inputs["pixel_values"].ndim == 5  # A row of pictures for each completion.
         )
 

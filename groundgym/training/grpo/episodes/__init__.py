@@ -1,0 +1,1 @@
+"""GRPO over whole episodes, which a model plays by calling tools."""
