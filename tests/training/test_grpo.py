@@ -237,11 +237,11 @@ def test_a_limit_left_out_suits_thinking_unless_the_run_began_with_another(tiny_
     values = settings(tiny_model, tmp_path)
     del values["test_max_new_tokens"], values["trainer"]["max_completion_length"]
     config = grpo.Config(**values)
-    fresh = grpo._with_limits(config)
+    fresh = grpo.with_limits(config)
     assert (fresh.test_max_new_tokens, fresh.trainer["max_completion_length"]) == (4096, 4096)
     version_1 = values | {"test_max_new_tokens": 256}
     (tmp_path / "config.json").write_text(json.dumps(version_1))
-    assert grpo._with_limits(config) == grpo.Config(**version_1)
+    assert grpo.with_limits(config) == grpo.Config(**version_1)
 
 
 def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_model, tmp_path):
@@ -276,7 +276,7 @@ def test_a_users_own_script_trains_and_merging_leaves_its_gradient_alone(tiny_mo
 def test_trls_private_methods_are_overridden_only_on_a_cpu(tiny_model, tmp_path, use_cpu, kind):
     config = grpo.Config(**settings(tiny_model, tmp_path, {"use_cpu": use_cpu}))
     run = grpo.Run(config, resume=False)
-    assert type(grpo._make_trainer(config, run, grpo._trainer_arguments(config))) is kind
+    assert type(grpo._make_trainer(config, run, grpo.trainer_arguments(config))) is kind
 
 
 def test_each_overridden_method_is_still_trls():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -45,21 +45,24 @@ class Config(vlm.VlmConfig):
         return self.strict or self.format_weight > 0
 
 
+C = TypeVar("C", bound=Config)
+
+
 def check(config: Config) -> None:
     """Check the curriculum, and have PEFT and TRL check their sections on this hardware."""
     if config.curriculum:
         config.curriculum.levels(config.problems.difficulty)
     vlm.lora_of(config)
-    _trainer_arguments(config)
+    trainer_arguments(config)
 
 
 def train(config: Config, *, resume: bool) -> dict[str, Any] | None:
     """Test, train, and test again. The main process returns the outcome, other ranks None."""
-    config = _with_limits(config)
-    return vlm.train(config, _trainer_arguments(config), _make_trainer, resume=resume)
+    config = with_limits(config)
+    return vlm.train(config, trainer_arguments(config), _make_trainer, resume=resume)
 
 
-def _with_limits(config: Config) -> Config:
+def with_limits(config: C) -> C:
     """A token limit that the config leaves out is the default, or what its run began with."""
     record = Path(config.output_dir) / "config.json"
     began: dict[str, Any] = {"trainer": {"max_completion_length": MAX_NEW_TOKENS}}
@@ -71,22 +74,27 @@ def _with_limits(config: Config) -> Config:
     return config.model_copy(update=limits)
 
 
-def _trainer_arguments(config: Config) -> Any:
+def trainer_arguments(config: Config) -> Any:
+    """TRL's arguments for this config."""
     weights = [1.0, config.format_weight] if config.in_block else [1.0]
     defaults = {"shuffle_dataset": False}  # The seeds are in no order to begin with.
     return trl.GRPOConfig(reward_weights=weights, **(defaults | vlm.trainer_options(config)))
 
 
-def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
-    model, processor = vlm.load_trainable(config, arguments)
-    generator = config.problems.generator("train")
-    progress = grpo_progress.Progress(
+def progress_of(config: Config, run: Run, arguments: Any) -> Any:
+    """This rank's record of samples, which also follows the curriculum."""
+    return grpo_progress.Progress(
         run,
         arguments.process_index,
         curriculum=config.curriculum,
-        weights=generator.tasks,
-        top=generator.difficulty,
+        weights=config.problems.generator("train").tasks,
+        top=config.problems.difficulty,
     )
+
+
+def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
+    model, processor = vlm.load_trainable(config, arguments)
+    generator, progress = config.problems.generator("train"), progress_of(config, run, arguments)
     asking = generator, config.prompt_suffix, config.system, config.in_block, config.strict
     rows = ProblemRows(*asking, run.environment)
     if config.curriculum:

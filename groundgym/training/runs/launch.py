@@ -15,6 +15,7 @@ from groundgym.training.runs.config import RunConfig
 
 class _Choice(BaseModel):
     algorithm: Literal["grpo", "ppo", "sft"]
+    env: Any = None  # Only GRPO has this key, to train on episodes.
 
 
 def load_config(
@@ -22,7 +23,7 @@ def load_config(
 ) -> RunConfig:
     """A training config, checked by its libraries too. `out` replaces its `output_dir`."""
     path = Path(path)
-    algorithm = _module(read_config(path, _Choice).algorithm)
+    algorithm = _module(read_config(path, _Choice))
     config = read_config(path, algorithm.Config, **({"output_dir": str(out)} if out else {}))
     try:
         first_seed(config.seed)
@@ -45,8 +46,10 @@ def train(
         What `results.json` holds. Of several ranks, all but the first return None.
     """
     config = config if isinstance(config, RunConfig) else load_config(config)
-    return _module(config.algorithm).train(config, resume=resume)
+    return _module(config).train(config, resume=resume)
 
 
-def _module(algorithm: str) -> ModuleType:
-    return importlib.import_module(f"groundgym.training.{algorithm}.run")
+def _module(config: _Choice | RunConfig) -> ModuleType:
+    has_episodes = config.algorithm == "grpo" and getattr(config, "env", None) is not None
+    package = "grpo.episodes" if has_episodes else config.algorithm
+    return importlib.import_module(f"groundgym.training.{package}.run")

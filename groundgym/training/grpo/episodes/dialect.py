@@ -34,14 +34,17 @@ class Dialect:
         self.decode = ReplyDecoder(processor, eos_ids, **options)
         self.is_native = self._has_tools()
 
+    def with_instructions(self, messages: list[Message]) -> list[Message]:
+        """An opening that names the tools, unless the template will."""
+        if self.is_native:
+            return messages
+        *earlier, last = messages
+        told = {"type": "text", "text": f"\n{instructions(self._tools)}"}
+        return [*earlier, Message(role=last["role"], content=[*last["content"], told])]
+
     def opening(self, messages: Sequence[Message]) -> list[int]:
         """The tokens up to the model's first turn."""
-        if self.is_native:
-            text = self._render(messages, tools=self._schemas)
-        else:
-            *earlier, last = messages
-            told = {"type": "text", "text": f"\n{instructions(self._tools)}"}
-            text = self._render([*earlier, {**last, "content": [*last["content"], told]}])
+        text = self._render(messages, tools=self._schemas if self.is_native else None)
         bos = self._tokenizer.bos_token  # Some templates write it.
         return self._encode(text, messages, add_special_tokens=not (bos and text.startswith(bos)))
 

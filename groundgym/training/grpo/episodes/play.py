@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
+import numpy as np
 from PIL import Image
 
-from groundgym.envs.problems.chat import Message
-from groundgym.envs.tools import ToolEpisode
+from groundgym._stopwatch import Stopwatch
+from groundgym.envs.interactive import ExploreEpisode
+from groundgym.envs.problems.chat import Message, chat
+from groundgym.envs.tools import ToolEpisode, ToolResult
 from groundgym.rewards import Reply
 from groundgym.training.grpo.episodes.dialect import Dialect, pictures_of
 
@@ -37,28 +40,42 @@ class Play:
         self.is_own += [int(is_own)] * len(ids)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Player:
-    """`generate` gives the next turn of each play, in at most `turn_tokens` tokens."""
+    """`generate` gives the next turn of each play, in at most `turn_tokens` tokens.
+
+    An explore episode has rules in plain text too, which are those of `eval` and of the exports.
+    A model without native calls gets these.
+    """
 
     dialect: Dialect
     generate: Callable[[Sequence[Play]], list[list[int]]]
     turn_tokens: int
     context_tokens: int
     max_turns: int
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)  # Times the episodes alone.
 
     def play(self, episodes: Sequence[ToolEpisode], seeds: Sequence[int]) -> list[Play]:
         """Each episode from its seed to its end."""
-        going = plays = [self._start(*each) for each in zip(episodes, seeds, strict=True)]
-        while going:
+        plays = []
+        first: dict[int, ToolEpisode] = {}
+        for episode, seed in zip(episodes, seeds, strict=True):
+            with self.stopwatch:
+                opening = _start(episode, seed, first.get(seed))
+            first[seed] = episode
+            plays.append(self._begin(episode, opening))
+        while going := [play for play in plays if not (play.episode.is_over or play.truncated)]:
             for play, ids in zip(going, self.generate(going), strict=True):
                 self._take_turn(play, ids)
-            going = [play for play in going if not (play.episode.is_over or play.truncated)]
         return plays
 
-    def _start(self, episode: ToolEpisode, seed: int) -> Play:
-        messages = episode.start(seed)
-        play = Play(episode, messages, self.dialect.opening(messages), pictures_of(messages))
+    def _begin(self, episode: ToolEpisode, opening: list[Message]) -> Play:
+        images = pictures_of(opening)
+        if self._in_text(episode):
+            opening = [*opening[:-1], *chat(episode.problem.prompt, map(np.asarray, images))]
+        else:
+            opening = self.dialect.with_instructions(opening)
+        play = Play(episode, opening, self.dialect.opening(opening), images)
         if len(play.ids) + self.turn_tokens > self.context_tokens:
             raise ValueError(
                 f"the opening takes {len(play.ids)} tokens and a turn up to {self.turn_tokens}, "
@@ -67,17 +84,17 @@ class Player:
         return play
 
     def _take_turn(self, play: Play, ids: list[int]) -> None:
-        prefix, reply = play.ids, self.dialect.decode(play.opening, ids)
+        episode, prefix, reply = play.episode, play.ids, self.dialect.decode(play.opening, ids)
         play.extend(ids, is_own=True)
         play.replies.append(reply)
         if reply.truncated:  # Half a call may read as another: "turn left 4".
             play.truncated = True
             return
-        calls = self.dialect.calls(reply, ids, prefix)
-        results = [play.episode.call(*call) for call in calls]
-        results = results or [play.episode.refuse("That reply called no tool.")]
+        calls = [] if self._in_text(episode) else self.dialect.calls(reply, ids, prefix)
+        with self.stopwatch:
+            results = [episode.call(*call) for call in calls] or [_say(episode, reply)]
         play.results.append("\n".join(result.text for result in results))
-        if play.episode.is_over:
+        if episode.is_over:
             return
         shown = self.dialect.results(calls, results)
         play.truncated = (
@@ -87,6 +104,22 @@ class Player:
         if not play.truncated:
             play.extend(shown, is_own=False)
             play.images += [Image.fromarray(image) for result in results for image in result.images]
+
+    def _in_text(self, episode: ToolEpisode) -> TypeGuard[ExploreEpisode]:
+        return isinstance(episode, ExploreEpisode) and not self.dialect.is_native
+
+
+def _start(episode: ToolEpisode, seed: int, twin: ToolEpisode | None) -> list[Message]:
+    """A home is slow to make, so a group shares one."""
+    if isinstance(episode, ExploreEpisode) and isinstance(twin, ExploreEpisode):
+        return episode.start_problem(twin.problem)
+    return episode.start(seed)
+
+
+def _say(episode: ToolEpisode, reply: Reply) -> ToolResult:
+    if isinstance(episode, ExploreEpisode):
+        return episode.say(reply)
+    return episode.refuse("That reply called no tool.")
 
 
 def picture_inputs(processor: Any, plays: Sequence[Play]) -> dict[str, Any]:
