@@ -13,6 +13,7 @@ from groundgym.training.ppo import run as ppo
 CONFIGS = Path(__file__).parents[2] / "configs"
 GRPO, PPO = CONFIGS / "grpo-count-cpu.yaml", CONFIGS / "ppo-count.yaml"
 SFT = CONFIGS / "sft-spatial-cpu.yaml"
+EXPLORE = CONFIGS / "grpo-explore-cpu.yaml"
 QWEN = CONFIGS / "grpo-qwen2.5-vl-3b.yaml"
 
 
@@ -49,6 +50,10 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (GRPO, "tasks: count", "tasks:", "tasks must be text or a list or a mapping, not None"),
         (QWEN, "0.6", "6", "curriculum.promote_at must be less than or equal to 1, not 6"),
         (QWEN, "window: 20", "floor: 0", "curriculum.floor must be greater than 0, not 0"),
+        (EXPLORE, "env: SpatialExplore", "env: Explore", "env must be 'SpatialExplore-v0'"),
+        (EXPLORE, "[count,", "[relation,", "task must be one of"),
+        (EXPLORE, "test_per_type", "format_weight", "format_weight has no effect on"),
+        (EXPLORE, "save_steps: 10", "use_vllm: true", "use_vllm cannot play episodes"),
         (SFT, "save_steps", "max_length", "trainer.max_length: set by the run itself"),
         (SFT, "test_per_type", "format_weight", "format_weight"),
         (PPO, "runs/ppo-count", "''", "output_dir must have at least 1"),

@@ -71,7 +71,7 @@ def script(monkeypatch, model, processor, plays, end):
 
 @pytest.fixture
 def make(request, tmp_path, monkeypatch):
-    def make(family, plays, kind=EpisodeTrainer, **options):
+    def make(family, plays, kind=EpisodeTrainer, episode_factory=Gallery, **options):
         folder = request.getfixturevalue("tiny_model" if family == "smolvlm" else "qwen")
         model = AutoModelForImageTextToText.from_pretrained(folder)
         processor = AutoProcessor.from_pretrained(folder, padding_side="left")
@@ -84,7 +84,7 @@ def make(request, tmp_path, monkeypatch):
         plain = {"use_cpu": True, "bf16": False, "report_to": "none", "save_strategy": "no"}
         trainer = kind(
             model,
-            episode_factory=Gallery,
+            episode_factory=episode_factory,
             processing_class=processor,
             train_dataset=Dataset.from_dict({"seed": [9]}),
             args=GRPOConfig(tmp_path, max_steps=1, learning_rate=1e-2, **sizes | plain | options),

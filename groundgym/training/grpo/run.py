@@ -1,7 +1,7 @@
 """GRPO on TRL's trainer, between two tests on held-out problems."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -81,20 +81,21 @@ def trainer_arguments(config: Config) -> Any:
     return trl.GRPOConfig(reward_weights=weights, **(defaults | vlm.trainer_options(config)))
 
 
-def progress_of(config: Config, run: Run, arguments: Any) -> Any:
+def progress_of(config: Config, run: Run, arguments: Any, weights: Mapping[str, float]) -> Any:
     """This rank's record of samples, which also follows the curriculum."""
     return grpo_progress.Progress(
         run,
         arguments.process_index,
         curriculum=config.curriculum,
-        weights=config.problems.generator("train").tasks,
+        weights=weights,
         top=config.problems.difficulty,
     )
 
 
 def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     model, processor = vlm.load_trainable(config, arguments)
-    generator, progress = config.problems.generator("train"), progress_of(config, run, arguments)
+    generator = config.problems.generator("train")
+    progress = progress_of(config, run, arguments, generator.tasks)
     asking = generator, config.prompt_suffix, config.system, config.in_block, config.strict
     rows = ProblemRows(*asking, run.environment)
     if config.curriculum:

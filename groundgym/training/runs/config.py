@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 from groundgym._checks import check_choice
 from groundgym._config import Count, Name, Number, Section, Text, Version1, Whole
 from groundgym._files import as_path
-from groundgym.envs import DIFFICULTIES, ProblemGenerator
+from groundgym.envs import DIFFICULTIES, QUESTION_TYPES, ProblemGenerator
 from groundgym.scenes.looks import DEFAULT_LOOK
 
 Difficulty = Annotated[str, AfterValidator(lambda d: check_choice("a difficulty", d, DIFFICULTIES))]
@@ -43,6 +43,10 @@ class Problems(Section):
         arguments = self.arguments(split)
         arguments["difficulty"] = difficulty or self.difficulty
         return ProblemGenerator(**arguments)
+
+    def revisions(self) -> dict[str, int]:
+        """Each task's revision."""
+        return {task: QUESTION_TYPES[task].revision for task in self.generator("train").tasks}
 
 
 class RunConfig(Section):

@@ -11,7 +11,7 @@ from typing import Any
 from groundgym._files import read_object, write_json
 from groundgym._output import Output
 from groundgym._stopwatch import Stopwatch
-from groundgym.envs import QUESTION_TYPES, Problem
+from groundgym.envs import Problem
 from groundgym.training.evaluation.examination import examine
 from groundgym.training.evaluation.problem_set import ProblemSet, select_problems
 from groundgym.training.evaluation.results import Result, ResultsFile
@@ -34,9 +34,7 @@ class Run(Output):
         self._config, self._resume = config, resume
         saved = config.model_dump(exclude={"output_dir"})  # The folder may be moved.
         self._saved = json.loads(json.dumps(saved, default=str))
-        revisions = {
-            task: QUESTION_TYPES[task].revision for task in config.problems.generator("train").tasks
-        }
+        revisions = config.problems.revisions()
         own = {"format_version": _RECORD_VERSION, "revisions": revisions, **inputs}
         folder = Path(config.output_dir)
         super().__init__(folder, folder / "run.json", self._saved | own)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeGuard
 
-import numpy as np
 from PIL import Image
 
 from groundgym._stopwatch import Stopwatch
 from groundgym.envs.interactive import ExploreEpisode
-from groundgym.envs.problems.chat import Message, chat
+from groundgym.envs.problems.chat import Message
 from groundgym.envs.tools import ToolEpisode, ToolResult
 from groundgym.rewards import Reply
 from groundgym.training.grpo.episodes.dialect import Dialect, pictures_of
@@ -72,7 +71,7 @@ class Player:
     def _begin(self, episode: ToolEpisode, opening: list[Message]) -> Play:
         images = pictures_of(opening)
         if self._in_text(episode):
-            opening = [*opening[:-1], *chat(episode.problem.prompt, map(np.asarray, images))]
+            opening = [*opening[:-1], *episode.problem.messages()]
         else:
             opening = self.dialect.with_instructions(opening)
         play = Play(episode, opening, self.dialect.opening(opening), images)

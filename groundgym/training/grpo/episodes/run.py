@@ -8,6 +8,7 @@ from pydantic import model_validator
 
 from groundgym._checks import import_extra
 from groundgym.envs.interactive import ExploreEpisode, ExploreGenerator, ExploreProblem
+from groundgym.envs.interactive.generator import PREFIX
 from groundgym.envs.interactive.tasks import TASKS
 from groundgym.envs.problems.chat import Message, chat
 from groundgym.training.evaluation.problem_set import first_seed
@@ -30,7 +31,7 @@ class Homes(Problems):
         return ExploreGenerator(**self.arguments(split) | level)
 
     def revisions(self) -> dict[str, int]:
-        return {task: TASKS[task].revision for task in self.generator("train").tasks}
+        return {PREFIX + task: TASKS[task].revision for task in self.generator("train").tasks}
 
 
 class Config(grpo.Config):
@@ -61,7 +62,8 @@ def train(config: Config, *, resume: bool) -> dict[str, Any] | None:
 
 def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     model, processor = vlm.load_trainable(config, arguments)
-    progress = grpo.progress_of(config, run, arguments)
+    weights = {PREFIX + task: w for task, w in config.problems.generator("train").tasks.items()}
+    progress = grpo.progress_of(config, run, arguments, weights)
 
     def accuracy(play: Sequence[Any], **columns: Any) -> list[float]:
         samples = [_sample(each, seed) for each, seed in zip(play, columns["seed"], strict=True)]
@@ -79,7 +81,9 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         episode_factory=partial(_PlannedEpisode, config, progress),
         processing_class=processor,
         args=arguments,
-        train_dataset=datasets.Dataset.from_dict({"seed": range(start, start + config.num_problems)}),
+        train_dataset=datasets.Dataset.from_dict(
+            {"seed": range(start, start + config.num_problems)}
+        ),
         reward_funcs=[accuracy],
         peft_config=vlm.lora_of(config),
         callbacks=[progress],
@@ -112,7 +116,7 @@ class _PlannedEpisode(ExploreEpisode):
 
     def start(self, seed: int) -> list[Message]:
         task, self.source.difficulty = draw(self._progress.plan, seed)
-        self.source.tasks = {task: 1.0}
+        self.source.tasks = {task.removeprefix(PREFIX): 1.0}
         return super().start(seed)
 
     def start_problem(self, problem: ExploreProblem) -> list[Message]:
