@@ -1,4 +1,5 @@
-# SmolVLM-256M looks around a home before it answers. This config is untuned.
+# Multi-turn GRPO in a home. This config is untuned. Untrained, SmolVLM-256M answers without
+# moving, so set `model` to one that was tuned on `groundgym export SpatialExplore-v0 --format sft`.
 algorithm: grpo
 env: SpatialExplore-v0
 output_dir: runs/grpo-explore-cpu

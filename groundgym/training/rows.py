@@ -15,7 +15,7 @@ from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
 
 @dataclass(eq=False)
 class ProblemRows:
-    """The transform from seeds to rows. Replacing `generator` changes what later reads give."""
+    """The transform from seeds to rows."""
 
     generator: ProblemGenerator
     suffix: str | None

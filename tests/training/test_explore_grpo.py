@@ -81,7 +81,7 @@ def test_the_shipped_config_trains_resumes_and_is_tested(
             ["turn left 90", "turn left 90", f"Answer: {problem.answer}"]
         ]
     assert was_trained(folder / "model")
-    assert all("System: Be curious." in text for text in prompts)
+    assert {text.count("System: Be curious.") for text in prompts} == {1}
     outcome = json.loads((folder / "results.json").read_text())
     assert list(outcome["tests"]) == ["before", "after", "after-blank"]
     assert list(outcome["gains"]) == ["explore_count/easy", "overall"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from groundgym._checks import check_int, check_number
 from groundgym._fingerprint import code_digest
+from groundgym.envs.problems.chat import chat
 from groundgym.rewards import Reply
 from groundgym.training.policies import hf, openai
 from groundgym.training.policies.base import Policy, Prompt, RequestError, StreamingPolicy
@@ -126,6 +127,10 @@ class WithSystem(StreamingPolicy):
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
     ) -> Iterator[tuple[int, Reply | RequestError]]:
         told = [replace(prompt, system=prompt.system or self._system) for prompt in prompts]
+        for n, prompt in enumerate(told):
+            if prompt.messages:  # A chat is sent as it is.
+                first = chat("", [], prompt.system)[0]
+                told[n] = replace(prompt, messages=[first, *prompt.messages])
         return self._policy.stream(told, deterministic=deterministic)
 
     def seen_size(self, size: tuple[int, int]) -> tuple[int, int]:
