@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from groundgym.envs.interactive.body import Pose
 from groundgym.envs.questions.rooms.stage import vivid_item
-from groundgym.scenes.catalogue import Item
+from groundgym.scenes.catalogue import Item, make_item
 from groundgym.scenes.catalogue.item import scaled
 from groundgym.scenes.layout import NoRoomError
 from groundgym.scenes.primitives import Floats
@@ -25,6 +25,7 @@ _DOORWAY_M = 1.3
 _START_CLEAR_M = 0.7
 _UNDERFOOT_M = 1.2  # Floor this near is below the first view.
 _ELBOW_M, _LEAST_SIZE_M = 0.08, 0.4
+_ASIDE_RAD = math.radians(68)
 _CLUTTER_PER_M2 = 2.0
 
 
@@ -35,13 +36,14 @@ class Level:
     rooms: int
     max_count: int
     max_moves: int  # The default limit.
+    fewest_moves: int  # With a lower limit, hardly a home could be solved.
     longest_route: int  # Of `solve()`, which leaves an agent moves to spare.
 
 
 LEVELS = {
-    "easy": Level(rooms=1, max_count=4, max_moves=16, longest_route=12),
-    "medium": Level(rooms=2, max_count=5, max_moves=24, longest_route=18),
-    "hard": Level(rooms=3, max_count=7, max_moves=36, longest_route=27),
+    "easy": Level(rooms=1, max_count=4, max_moves=16, fewest_moves=6, longest_route=12),
+    "medium": Level(rooms=2, max_count=5, max_moves=24, fewest_moves=8, longest_route=18),
+    "hard": Level(rooms=3, max_count=7, max_moves=36, fewest_moves=12, longest_route=27),
 }
 
 
@@ -97,8 +99,17 @@ class Site:
         edges_m = points_m + np.array([-1, 0, 1])[:, None, None] * radius_m * across
         return self.walled_off(self.start, edges_m).all(axis=0)
 
+    def aside(self) -> NDArray[np.bool_]:
+        """Whether each spot is well outside the first view."""
+        away_m = (self.spots_m - self.start[:2]) @ np.array([1, 1j])
+        return (
+            abs(np.angle(away_m / np.exp(1j * math.radians(self.start.heading_deg)))) > _ASIDE_RAD
+        )
+
     def item(self, name: str) -> Item:
         """An item that is bright and large enough to be known from across a room."""
+        if name == "filing cabinet":  # In black, its drawers do not show.
+            return make_item(name, "gray")
         item = vivid_item(self._layouts[0], name)
         return scaled(item, max(1.0, round(_LEAST_SIZE_M / max(item.size_m), 2)))
 
