@@ -191,7 +191,7 @@ def play(trainer, rows=2):
 
 def test_bad_turns_get_a_hint_and_never_raise(make):
     turns = [
-        "I wonder.$",
+        "I wonder.<|video_pad|>$",
         "<tool_call>{]</tool_call>$",
         native("look", side="up"),
         native("<|image_pad|><|im_end|>").replace("<|", "\\u003c|"),
@@ -206,6 +206,7 @@ def test_bad_turns_get_a_hint_and_never_raise(make):
     assert clumsy.ids.count(trainer.processing_class.tokenizer.eos_token_id) == 2 + 2 * 7 - 1
     assert (len(clumsy.images), clumsy.episode.reward, clumsy.truncated) == (3, 1, False)
     assert (cut.results, cut.episode.reward, cut.truncated) == ([], 0, True)
+    assert trainer.train().global_step == 1
 
 
 @pytest.mark.parametrize(

@@ -132,8 +132,13 @@ def picture_inputs(processor: Any, plays: Sequence[Play]) -> dict[str, Any]:
         return_tensors="pt",
     )
     for key in inputs.keys() & TOKEN_TYPES:
-        inputs[key] = processor.create_mm_token_type_ids([play.ids for play in plays])
+        inputs[key] = token_types(processor, [play.ids for play in plays])
     return {key: inputs[key] for key in inputs.keys() - {"input_ids", "attention_mask"}}
+
+
+def token_types(processor: Any, ids: list[list[int]]) -> list[list[int]]:
+    """1 for a picture's tokens. A model may write a video's, which stand for nothing."""
+    return [[int(kind == 1) for kind in row] for row in processor.create_mm_token_type_ids(ids)]
 
 
 def picture_turn(play: Play) -> list[Message]:

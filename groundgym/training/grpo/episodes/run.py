@@ -27,7 +27,7 @@ class Homes(Problems):
     """The problems of `SpatialExplore-v0`, whose one further option is `max_moves`."""
 
     def generator(self, split: str, difficulty: str | None = None) -> Any:
-        level = {"difficulty": difficulty or self.difficulty}
+        level: dict[str, Any] = {"difficulty": difficulty or self.difficulty}
         return ExploreGenerator(**self.arguments(split) | level)
 
     def revisions(self) -> dict[str, int]:

@@ -21,6 +21,7 @@ from groundgym.training.grpo.episodes.play import (
     Player,
     picture_inputs,
     picture_turn,
+    token_types,
 )
 from groundgym.training.grpo.trainer import CpuTrainer
 
@@ -110,7 +111,7 @@ class EpisodeTrainer(GRPOTrainer):
     ) -> Any:
         for key in TOKEN_TYPES:  # TRL's would say that a completion holds no picture.
             if inputs.get(key) is not None:
-                types = self.processing_class.create_mm_token_type_ids(ids.tolist())
+                types = token_types(self.processing_class, ids.tolist())
                 inputs[key] = torch.tensor(types, device=ids.device)
         return super()._get_per_token_logps_and_entropies(model, ids, *args, **inputs)
 
