@@ -10,7 +10,13 @@ QUICK := tests/files tests/rewards tests/robot tests/scenes tests/household/test
 	$(patsubst %,tests/training/test_%.py,curriculum policies statistics) \
 	tests/cli/test_list_and_show.py
 
-.PHONY: demo quick test lint bench release-check
+# The harnesses' pins conflict, so each gets an environment of its own in this folder.
+HARNESS_ENVS ?= .harnesses
+LIGHT_HARNESSES := inspect_ai openenv verifiers
+HARNESSES := $(LIGHT_HARNESSES) lmms_eval verl vlmevalkit
+UV := $(HARNESS_ENVS)/uv/bin/uv
+
+.PHONY: demo quick test lint bench release-check integrations integrations-light
 
 demo: .venv/.core
 	rm -rf out/demo
@@ -36,6 +42,15 @@ bench: .venv/.bench
 	$(BIN)/python benchmarks/household.py
 	$(BIN)/python benchmarks/scaling.py
 
+integrations: $(HARNESSES:%=integration-%)
+
+# Those that need no PyTorch.
+integrations-light: $(LIGHT_HARNESSES:%=integration-%)
+
+.PHONY: $(HARNESSES:%=integration-%)
+$(HARNESSES:%=integration-%): integration-%: $(HARNESS_ENVS)/%/.installed
+	OMP_NUM_THREADS=1 $(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py
+
 # Installs a wheel of the working tree, and the last commit by its git URL, as a user would:
 # each into an empty environment outside the checkout, with no extras and no constraints.
 release-check:
@@ -60,4 +75,15 @@ $(BIN)/pip:
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
+	@touch $@
+
+$(UV):
+	$(PYTHON) -m venv $(HARNESS_ENVS)/uv
+	$(HARNESS_ENVS)/uv/bin/pip install --quiet uv
+
+# The environments share their files with uv's cache, so PyTorch is on disk once.
+$(HARNESS_ENVS)/%/.installed: tests/integrations/requirements/%.txt pyproject.toml | $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) $(@D)
+	$(UV) pip install --quiet --python $(@D) --requirement $< \
+		--editable '.[openai]' --editable examples/plugin pytest pytest-timeout
 	@touch $@

@@ -1,0 +1,57 @@
+"""Which names stand for episodes that are played with tools, and how a harness opens them."""
+
+import pkgutil
+from collections.abc import AsyncIterator, Mapping
+from asyncio import to_thread
+from contextlib import asynccontextmanager
+from typing import Any
+
+from groundgym._checks import brief, check_int, refuse
+from groundgym.envs.tools import ToolEpisode
+from groundgym.training.evaluation import Selection
+from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
+
+_FACTORIES = {"SpatialExplore-v0": "groundgym.envs.interactive:ExploreEpisode"}
+_DEFAULT_LIMIT = 100
+
+
+def uses_tools(env: str | None) -> bool:
+    """Whether `env` is an id that is played with tools, or the `module:factory` of an episode."""
+    name = (env or "").removeprefix("groundgym:")
+    return name in _FACTORIES or ":" in name
+
+
+def open_episode(env: str, options: Mapping[str, Any]) -> ToolEpisode:
+    name = env.removeprefix("groundgym:")
+    try:
+        factory = pkgutil.resolve_name(_FACTORIES.get(name, name))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f"cannot load the episode {brief(env)}: {error}") from error
+    if not isinstance(episode := factory(**options), ToolEpisode):
+        raise ValueError(f"{brief(env)} gives {type(episode).__name__}, not a ToolEpisode")
+    return episode
+
+
+@asynccontextmanager
+async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpisode]:
+    """An episode that is opened and closed off the event loop, which other rollouts share."""
+    episode = await to_thread(open_episode, env, options)
+    try:
+        yield episode
+    finally:
+        await to_thread(episode.close)
+
+
+def episode_plan(selection: Selection, split: str) -> tuple[str, dict[str, Any], range]:
+    """The name, checked options and seeds of a selection's episodes. `split` is an id's default."""
+    env, options = str(selection.env), dict(selection.options)
+    unused = "data", "config", "per_type", "max_frames"
+    refuse([name for name in unused if getattr(selection, name) is not None], f"with {env}")
+    if env.removeprefix("groundgym:") in _FACTORIES:
+        options.setdefault("split", split)
+    if selection.types:
+        options["tasks"] = list(selection.types)
+    limit = _DEFAULT_LIMIT if selection.limit is None else selection.limit
+    first, count = first_seed(selection.seed), check_int("limit", limit, 1, MAX_PROBLEMS)
+    open_episode(env, options).close()  # A bad option fails here, and not in every rollout.
+    return env, options, range(first, first + count)

@@ -1,0 +1,124 @@
+"""The Inspect task `groundgym/spatial`."""
+
+from asyncio import to_thread
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import (
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    ContentImage,
+    ContentText,
+    get_model,
+)
+from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolInfo
+
+from groundgym._checks import refuse
+from groundgym.envs import Problem
+from groundgym.envs.problems.chat import Message
+from groundgym.envs.questions.base import VIDEO_FRAMES
+from groundgym.integrations._episodes import episode_plan, playing, uses_tools
+from groundgym.integrations._wire import wire_messages, wire_result
+from groundgym.rewards import Reply, score
+from groundgym.training.evaluation import Selection
+
+__all__ = ["spatial"]
+_ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser}
+
+
+@task
+def spatial(
+    env: str | None = None,
+    *,
+    data: str | None = None,
+    types: str | Sequence[str] = (),
+    per_type: int | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    strict: bool = False,
+    **options: Any,
+) -> Task:
+    """The problems or episodes that `groundgym eval` takes for the same options."""
+    names = [types] if isinstance(types, str) else types
+    selection = Selection(
+        env, data=data, types=names, per_type=per_type, limit=limit, seed=seed, options=options
+    )
+    if uses_tools(env):
+        refuse(["strict"] if strict else [], f"with {env}")
+        name, options, seeds = episode_plan(selection, "test")
+        samples = [Sample(f"Episode {each} of {name}", id=each) for each in seeds]
+        return Task(samples, solver=play_episode(name, options), scorer=episode_reward())
+    problems = selection.problems("test", VIDEO_FRAMES).with_suffix(None, in_block=strict)
+    return Task(list(map(_sample, problems)), scorer=answer_accuracy(strict))
+
+
+@scorer(metrics=[grouped(mean(), "task", all="groups", all_label="overall")])
+def answer_accuracy(strict: bool = False) -> Scorer:
+    """Each type's accuracy, and `overall`, the mean over types."""
+
+    async def judge(state: TaskState, target: Target) -> Score:
+        is_cut = state.output.stop_reason in ("max_tokens", "model_length")
+        reply = Reply(state.output.completion, truncated=is_cut)
+        verdict = score(reply, **state.metadata["truth"], strict=strict)
+        return Score(value=verdict.accuracy, answer=verdict.parsed)
+
+    return judge
+
+
+@solver
+def play_episode(env: str, options: dict[str, Any]) -> Solver:
+    """Call the model until the episode is over, or until it calls no tool."""
+
+    async def play(state: TaskState, generate: Generate) -> TaskState:
+        async with playing(env, options) as episode:
+            state.messages = _messages(await to_thread(episode.start, int(state.sample_id)))
+            # Inspect's own executor would refuse a bad call before the episode could charge for it.
+            tools = [ToolInfo(**tool.schema()["function"]) for tool in episode.tools]
+            while not episode.is_over:
+                state.output = await get_model().generate(state.messages, tools)
+                state.messages.append(state.output.message)
+                if not state.output.message.tool_calls:
+                    break
+                for call in state.output.message.tool_calls:
+                    arguments = "not JSON" if call.parse_error else call.arguments
+                    result = await to_thread(episode.call, call.function, arguments)
+                    state.metadata["reward"] = episode.reward  # A limit may end the sample next.
+                    content = _content(wire_result(result))
+                    state.messages.append(
+                        ChatMessageTool(content=content, tool_call_id=call.id, function=call.function)
+                    )
+        return state
+
+    return play
+
+
+@scorer(metrics=[mean(), stderr()])
+def episode_reward() -> Scorer:
+    async def judge(state: TaskState, target: Target) -> Score:
+        return Score(value=float(state.metadata.get("reward", 0)))
+
+    return judge
+
+
+def _sample(problem: Problem) -> Sample:
+    metadata = {"task": problem.task, "revision": problem.revision, "truth": problem.truth()}
+    messages = _messages(problem.messages())
+    return Sample(messages, target=problem.answer, id=problem.id, metadata=metadata)
+
+
+def _messages(messages: Iterable[Message]) -> list[Any]:
+    return [_ROLES[m["role"]](content=_content(m["content"])) for m in wire_messages(messages)]
+
+
+def _content(parts: Iterable[dict[str, Any]]) -> list[Any]:
+    return [
+        ContentText(text=part["text"])
+        if part["type"] == "text"
+        else ContentImage(image=part["image_url"]["url"])
+        for part in parts
+    ]

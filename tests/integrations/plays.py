@@ -1,0 +1,88 @@
+"""Scripted tool calls, with all that the model should be shown and the rewards that they earn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from groundgym.envs.problems.chat import chat
+from groundgym.envs.tools import Arguments, Tool, ToolEpisode, ToolResult
+from tests.integrations.server import alike, contents
+
+LAMP = "tests.integrations.plays:Lamp"
+
+
+class Turn(Arguments):
+    by: int = Field(ge=1, le=9, description="How far to turn the dial.")
+
+
+class Lamp(ToolEpisode):
+    """An episode of a user's own, with two pictures a turn, three moves and a graded reward."""
+
+    def __init__(self, *, is_broken=False):
+        self.is_broken = is_broken
+
+    def start(self, seed):
+        self.level, self.moves, self.reward, self.is_over = seed, 3, 0.0, False
+        return chat("Make it brighter.", self.pictures(), system="You have a lamp.")
+
+    def pictures(self):
+        return [np.full((56, 56, 3), 10 * self.level + side, np.uint8) for side in (0, 1)]
+
+    def turn(self, arguments):
+        if self.is_broken:
+            raise ConnectionError("the simulator is down")
+        self.level += arguments.by
+        self.reward += arguments.by / 16
+        return self.refuse("Turned.")._replace(images=self.pictures())
+
+    def refuse(self, cause):
+        self.moves -= 1
+        self.is_over = not self.moves
+        return ToolResult(f"{cause} {self.moves} left.")
+
+    tools = (Tool("turn", "Turn the dial.", Turn, turn),)
+
+
+@dataclass
+class Plays:
+    """`calls` and `rewards` are by seed. After its last call, a model just talks."""
+
+    env: str
+    options: dict
+    episode: ToolEpisode
+    calls: dict
+    rewards: dict
+
+    def __post_init__(self):
+        self.turns = []  # What the model has been shown, and its next call.
+        for seed, calls in self.calls.items():
+            texts, pictures = contents(self.episode.start(seed))
+            for call in [*calls, None]:
+                if not self.episode.is_over:
+                    self.turns.append((texts, pictures, call))
+                if call:
+                    result = self.episode.call(*call)
+                    texts, pictures = [*texts, result.text], [*pictures, *result.images]
+
+    def next_call(self, messages, tools):
+        if [tool["function"]["name"] for tool in tools] != [t.name for t in self.episode.tools]:
+            raise LookupError(f"other tools: {tools}")
+        texts, pictures = contents(messages)
+        for expected_texts, expected_pictures, call in self.turns:
+            if texts == expected_texts and alike(pictures, expected_pictures):
+                return call
+        raise LookupError(f"no turn has these {len(pictures)} pictures and the words {texts}")
+
+
+def lamp_plays():
+    calls = {
+        0: [("turn", {"by": by}) for by in (1, 2, 5)],
+        1: [("turn", {"by": 99}), ("fly", {}), ("turn", {"by": 4}), ("turn", {"by": 4})],
+        2: [("turn", {"by": 2})],
+        3: [],
+    }
+    return Plays(LAMP, {}, Lamp(), calls, {0: 0.5, 1: 0.25, 2: 0.125, 3: 0.0})
+
+
+PLAYS = {"lamp": lamp_plays}

@@ -1,0 +1,66 @@
+"""vf-eval always runs from the example's config, which turns its remote services off."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.integrations.conftest import ROOT
+from tests.integrations.exam import TYPES
+from tests.integrations.plays import LAMP, lamp_plays
+
+
+@pytest.fixture
+def evaluate(run, server):
+    def evaluate(*arguments, **taskset):
+        for name, value in taskset.items():
+            text = value if isinstance(value, str) else json.dumps(value)
+            arguments += (f"--env.taskset.{name.replace('_', '-')}", text)
+        config = ROOT / "examples/integrations/with_verifiers.toml"
+        local = "--no-push", "--no-rich", "--client.base-url", server.url
+        run("vf-eval", "@", config, *local, "--max-concurrent", 4, *arguments)
+        (path,) = Path("outputs").glob("*/traces.jsonl")
+        episodes = map(json.loads, path.read_text().splitlines())
+        return [trace for episode in episodes for trace in episode["traces"]]
+
+    return evaluate
+
+
+def rewards(traces):
+    assert [trace["errors"] for trace in traces if trace.get("errors")] == []
+    return {trace["task"]["data"]["id"]: trace["rewards"]["reward"]["score"] for trace in traces}
+
+
+def test_fifty_replies_score_as_in_eval(evaluate, exam):
+    exam = exam(cuts=True)
+    assert rewards(evaluate(types=TYPES, limit=50)) == exam.scores
+
+
+def test_episodes_show_every_picture_and_pay_their_reward(evaluate, plays, tmp_path):
+    traces = evaluate(env=plays.env, limit=len(plays.calls), options=plays.options)
+    assert rewards(traces) == {str(seed): reward for seed, reward in plays.rewards.items()}
+
+
+def test_a_turn_limit_keeps_the_reward_so_far(evaluate, server):
+    server.plays = lamp_plays()
+    assert rewards(evaluate("--env.agent.max-turns", 1, env=LAMP, limit=1)) == {"0": 1 / 16}
+
+
+def test_a_simulators_fault_is_an_error(evaluate, server):
+    server.plays = lamp_plays()
+    (trace,) = evaluate(env=LAMP, limit=1, options={"is_broken": True})
+    assert "the simulator is down" in str(trace["errors"])
+    assert not any(trace["rewards"].values())
+
+
+def test_a_failed_request_is_an_error(evaluate, server):
+    server.is_down = True
+    (trace,) = evaluate(env="count", limit=1)
+    assert "the model is down" in str(trace["errors"])
+    assert not any(trace["rewards"].values())
+
+
+def test_the_example(evaluate):
+    traces = evaluate()
+    assert len(rewards(traces)) == 8
+    assert {trace["agent"]["config"]["runtime"]["type"] for trace in traces} == {"subprocess"}
