@@ -68,6 +68,11 @@ class ToolEpisode(ABC):
             return self.refuse(f"Bad {where} for {name}: {fault['msg']}.")
         return tool.run(self, checked)
 
+    def say(self, reply: str) -> ToolResult:
+        """Take a reply that calls no tool. Unless an episode reads text, that gives up."""
+        self.is_over = True
+        return ToolResult("The episode is over.")
+
     def refuse(self, cause: str) -> ToolResult:
         """The reply to a bad call. An episode that counts moves charges one here."""
         return ToolResult(cause)

@@ -1,30 +1,35 @@
 """Which names stand for episodes that are played with tools, and how a harness opens them."""
 
 import pkgutil
-from collections.abc import AsyncIterator, Mapping
 from asyncio import to_thread
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 from groundgym._checks import brief, check_int, refuse
+from groundgym.envs.interactive import ExploreEpisode
+from groundgym.envs.interactive.generator import explore_generator
 from groundgym.envs.tools import ToolEpisode
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
 
-_FACTORIES = {"SpatialExplore-v0": "groundgym.envs.interactive:ExploreEpisode"}
 _DEFAULT_LIMIT = 100
 
 
 def uses_tools(env: str | None) -> bool:
-    """Whether `env` is an id that is played with tools, or the `module:factory` of an episode."""
-    name = (env or "").removeprefix("groundgym:")
-    return name in _FACTORIES or ":" in name
+    """Whether `env` names explore episodes, or the `module:factory` of any `ToolEpisode`."""
+    return env is not None and (_is_factory(env) or explore_generator(env, {}) is not None)
+
+
+def _is_factory(env: str) -> bool:
+    return ":" in env.removeprefix("groundgym:")
 
 
 def open_episode(env: str, options: Mapping[str, Any]) -> ToolEpisode:
-    name = env.removeprefix("groundgym:")
+    if explored := explore_generator(env, dict(options)):
+        return ExploreEpisode(**{**options, "tasks": explored.tasks})
     try:
-        factory = pkgutil.resolve_name(_FACTORIES.get(name, name))
+        factory = pkgutil.resolve_name(env)
     except (ImportError, AttributeError, ValueError) as error:
         raise ValueError(f"cannot load the episode {brief(env)}: {error}") from error
     if not isinstance(episode := factory(**options), ToolEpisode):
@@ -42,15 +47,13 @@ async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpi
         await to_thread(episode.close)
 
 
-def episode_plan(selection: Selection, split: str) -> tuple[str, dict[str, Any], range]:
+def episode_plan(selection: Selection, split: str) -> tuple[str, dict[str, Any], Sequence[int]]:
     """The name, checked options and seeds of a selection's episodes. `split` is an id's default."""
     env, options = str(selection.env), dict(selection.options)
-    unused = "data", "config", "per_type", "max_frames"
-    refuse([name for name in unused if getattr(selection, name) is not None], f"with {env}")
-    if env.removeprefix("groundgym:") in _FACTORIES:
-        options.setdefault("split", split)
-    if selection.types:
-        options["tasks"] = list(selection.types)
+    if not _is_factory(env):
+        return env, {"split": split, **options}, selection.problems(split).keys
+    unused = "data", "config", "types", "per_type", "max_frames"
+    refuse([name for name in unused if getattr(selection, name)], f"with {env}")
     limit = _DEFAULT_LIMIT if selection.limit is None else selection.limit
     first, count = first_seed(selection.seed), check_int("limit", limit, 1, MAX_PROBLEMS)
     open_episode(env, options).close()  # A bad option fails here, and not in every rollout.

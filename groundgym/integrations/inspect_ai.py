@@ -12,16 +12,18 @@ from inspect_ai.model import (
     ChatMessageUser,
     ContentImage,
     ContentText,
+    ModelOutput,
     get_model,
 )
 from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import ToolInfo
+from inspect_ai.tool import ToolCall, ToolInfo
 
 from groundgym._checks import refuse
 from groundgym.envs import Problem
 from groundgym.envs.problems.chat import Message
 from groundgym.envs.questions.base import VIDEO_FRAMES
+from groundgym.envs.tools import ToolEpisode
 from groundgym.integrations._episodes import episode_plan, playing, uses_tools
 from groundgym.integrations._wire import wire_messages, wire_result
 from groundgym.rewards import Reply, score
@@ -62,9 +64,7 @@ def answer_accuracy(strict: bool = False) -> Scorer:
     """Each type's accuracy, and `overall`, the mean over types."""
 
     async def judge(state: TaskState, target: Target) -> Score:
-        is_cut = state.output.stop_reason in ("max_tokens", "model_length")
-        reply = Reply(state.output.completion, truncated=is_cut)
-        verdict = score(reply, **state.metadata["truth"], strict=strict)
+        verdict = score(_reply(state.output), **state.metadata["truth"], strict=strict)
         return Score(value=verdict.accuracy, answer=verdict.parsed)
 
     return judge
@@ -72,7 +72,7 @@ def answer_accuracy(strict: bool = False) -> Scorer:
 
 @solver
 def play_episode(env: str, options: dict[str, Any]) -> Solver:
-    """Call the model until the episode is over, or until it calls no tool."""
+    """Call the model until the episode is over."""
 
     async def play(state: TaskState, generate: Generate) -> TaskState:
         async with playing(env, options) as episode:
@@ -82,16 +82,10 @@ def play_episode(env: str, options: dict[str, Any]) -> Solver:
             while not episode.is_over:
                 state.output = await get_model().generate(state.messages, tools)
                 state.messages.append(state.output.message)
-                if not state.output.message.tool_calls:
-                    break
-                for call in state.output.message.tool_calls:
-                    arguments = "not JSON" if call.parse_error else call.arguments
-                    result = await to_thread(episode.call, call.function, arguments)
+                for call in state.output.message.tool_calls or [None]:
+                    answer = await to_thread(_respond, episode, call, state.output)
                     state.metadata["reward"] = episode.reward  # A limit may end the sample next.
-                    content = _content(wire_result(result))
-                    state.messages.append(
-                        ChatMessageTool(content=content, tool_call_id=call.id, function=call.function)
-                    )
+                    state.messages.append(answer)
         return state
 
     return play
@@ -103,6 +97,18 @@ def episode_reward() -> Scorer:
         return Score(value=float(state.metadata.get("reward", 0)))
 
     return judge
+
+
+def _respond(episode: ToolEpisode, call: ToolCall | None, output: ModelOutput) -> Any:
+    if call is None:
+        return ChatMessageUser(content=_content(wire_result(episode.say(_reply(output)))))
+    result = episode.call(call.function, "not JSON" if call.parse_error else call.arguments)
+    content = _content(wire_result(result))
+    return ChatMessageTool(content=content, tool_call_id=call.id, function=call.function)
+
+
+def _reply(output: ModelOutput) -> Reply:
+    return Reply(output.completion, truncated=output.stop_reason in ("max_tokens", "model_length"))
 
 
 def _sample(problem: Problem) -> Sample:

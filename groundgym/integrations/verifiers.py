@@ -121,11 +121,14 @@ async def _play(
         tools = [tool.schema() for tool in episode.tools]
         trace.info["episode_reward"] = episode.reward
         while not episode.is_over:
-            said = (await ask(messages=messages, tools=tools)).choices[0].message
+            choice = (await ask(messages=messages, tools=tools)).choices[0]
+            said = choice.message
+            messages.append({"content": "", **said.model_dump(exclude_none=True)})
             if not said.tool_calls:
-                return
-            messages.append(said.model_dump(exclude_none=True))
-            for call in said.tool_calls:
+                reply = Reply(said.content or "", truncated=choice.finish_reason == "length")
+                result = await to_thread(episode.say, reply)
+                messages.append({"role": "user", "content": wire_result(result)})
+            for call in said.tool_calls or ():
                 result = await to_thread(episode.call, call.function.name, call.function.arguments)
                 content = wire_result(result)
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": content})

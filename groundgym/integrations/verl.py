@@ -3,8 +3,8 @@
 import io
 import json
 from asyncio import to_thread
-from dataclasses import replace
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +118,15 @@ class EpisodeLoop(ToolAgentLoop):
             output.reward_score = float(self._episode.reward)
         output.extra_fields["reward_extra_info"] = {"acc": output.reward_score}
         return output
+
+    async def _handle_generating_state(self, agent_data: Any, *args: Any) -> Any:
+        """A reply that calls no tool is the last, as always in verl, but it may hold an answer."""
+        state = await super()._handle_generating_state(agent_data, *args)
+        last = agent_data.messages[-1]
+        if state == AgentState.TERMINATED and last["role"] == "assistant":
+            text = self.tokenizer.decode(agent_data.response_ids, skip_special_tokens=True)
+            await to_thread(self._episode.say, text)
+        return state
 
     async def _handle_processing_tools_state(self, agent_data: Any) -> Any:
         """Play the calls first, so that a rollout ends on the model's own last token."""

@@ -60,7 +60,11 @@ def run():
 
     def run(name, *arguments):
         example = ROOT / "examples/integrations" / name
-        start = [sys.executable, example] if name.endswith(".py") else [Path(sys.executable).with_name(name)]
+        start = (
+            [sys.executable, example]
+            if name.endswith(".py")
+            else [Path(sys.executable).with_name(name)]
+        )
         done = subprocess.run([*start, *map(str, arguments)], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-4000:]
         return done.stdout

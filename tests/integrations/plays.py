@@ -5,11 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
+from groundgym.envs.interactive import ExploreEpisode
 from groundgym.envs.problems.chat import chat
 from groundgym.envs.tools import Arguments, Tool, ToolEpisode, ToolResult
+from groundgym.training import Policy
+from groundgym.training.evaluation import Selection
+from groundgym.training.evaluation.examination import examine
 from tests.integrations.server import alike, contents
 
 LAMP = "tests.integrations.plays:Lamp"
+EXPLORE = {"split": "test", "difficulty": "easy", "look": "plain", "width": 112, "height": 84}
 
 
 class Turn(Arguments):
@@ -46,7 +51,7 @@ class Lamp(ToolEpisode):
 
 @dataclass
 class Plays:
-    """`calls` and `rewards` are by seed. After its last call, a model just talks."""
+    """`calls` and `rewards` are by seed. A call is a name with arguments, or else plain text."""
 
     env: str
     options: dict
@@ -58,19 +63,20 @@ class Plays:
         self.turns = []  # What the model has been shown, and its next call.
         for seed, calls in self.calls.items():
             texts, pictures = contents(self.episode.start(seed))
-            for call in [*calls, None]:
-                if not self.episode.is_over:
-                    self.turns.append((texts, pictures, call))
-                if call:
-                    result = self.episode.call(*call)
-                    texts, pictures = [*texts, result.text], [*pictures, *result.images]
+            for call in calls:
+                self.turns.append((texts, pictures, call))
+                is_text = isinstance(call, str)
+                result = self.episode.say(call) if is_text else self.episode.call(*call)
+                texts, pictures = [*texts, result.text], [*pictures, *result.images]
+            assert self.episode.is_over
 
     def next_call(self, messages, tools):
         if [tool["function"]["name"] for tool in tools] != [t.name for t in self.episode.tools]:
             raise LookupError(f"other tools: {tools}")
         texts, pictures = contents(messages)
-        for expected_texts, expected_pictures, call in self.turns:
-            if texts == expected_texts and alike(pictures, expected_pictures):
+        said = "\n".join(texts)  # A harness may add words, or move a picture to another message.
+        for expected_texts, expected_pictures, call in reversed(self.turns):
+            if all(text in said for text in expected_texts) and alike(pictures, expected_pictures):
                 return call
         raise LookupError(f"no turn has these {len(pictures)} pictures and the words {texts}")
 
@@ -78,11 +84,37 @@ class Plays:
 def lamp_plays():
     calls = {
         0: [("turn", {"by": by}) for by in (1, 2, 5)],
-        1: [("turn", {"by": 99}), ("fly", {}), ("turn", {"by": 4}), ("turn", {"by": 4})],
-        2: [("turn", {"by": 2})],
-        3: [],
+        1: [("turn", {"by": 99}), ("fly", {}), ("turn", {"by": 4})],
+        2: [("turn", {"by": 2}), "I give up."],
+        3: ["I give up."],
     }
     return Plays(LAMP, {}, Lamp(), calls, {0: 0.5, 1: 0.25, 2: 0.125, 3: 0.0})
 
 
-PLAYS = {"lamp": lamp_plays}
+def explore_plays():
+    """Fifty episodes, with the scores that `groundgym eval` gives the same actions as text."""
+    episode, calls, texts = ExploreEpisode(**EXPLORE), {}, {}
+    for seed in range(50):
+        episode.start(seed)
+        steps = list(zip(episode.solve(), map(str, episode.problem.route), strict=True))
+        *moves, (_, answer) = steps
+        steps = [
+            steps,
+            [*moves, (answer, answer)],  # An answer that calls no tool.
+            [(("fly", {}), "Up, up!"), (("answer", {"answer": "1"}), "<answer>1</answer>")],
+        ][seed % 3]
+        calls[seed], texts[episode.problem.images.tobytes()] = zip(*steps, strict=True)
+
+    class Reader(Policy):
+        def reply(self, prompts, *, deterministic=True):
+            return [texts[p.images[0].tobytes()][len(p.images) - 1] for p in prompts]
+
+    selection = Selection("SpatialExplore-v0", limit=len(calls), options=EXPLORE)
+    results = examine(Reader(), selection.problems("test"))
+    rewards = {seed: result.scores["acc"] for seed, result in enumerate(results)}
+    assert len({result.type for result in results}) == 5
+    assert 30 < sum(rewards.values()) < 45
+    return Plays("SpatialExplore-v0", EXPLORE, episode, calls, rewards)
+
+
+PLAYS = {"lamp": lamp_plays, "explore": explore_plays}

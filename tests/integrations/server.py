@@ -47,18 +47,20 @@ class Model(Handler):
             return self.answer(400, {"error": {"message": "the model is down"}})
         try:
             if request.get("tools"):
-                call = server.plays.next_call(messages, request["tools"]) if server.plays else None
-                said = {"tool_calls": [tool_call(len(messages), *call)]} if call else {}
-                message = {"content": None if call else "I give up.", **said}
-                ending = "tool_calls" if call else "stop"
+                plays, tools = server.plays, request["tools"]
+                call = plays.next_call(messages, tools) if plays else "<answer>2</answer>"
+                message, ending = {"content": call}, "stop"
+                if not isinstance(call, str):
+                    message = {"content": None, "tool_calls": [tool_call(len(messages), *call)]}
+                    ending = "tool_calls"
             else:
                 reply = server.exam.reply_to(messages) if server.exam else "2"
                 for stop in request.get("stop") or ():
                     reply = reply.partition(stop)[0]
                 message = {"content": reply}
                 ending = "length" if getattr(reply, "truncated", False) else "stop"
-        except LookupError as error:
-            return self.answer(400, {"error": {"message": str(error)}})
+        except Exception as error:  # A client would retry a dropped connection without end.
+            return self.answer(400, {"error": {"message": repr(error)}})
         choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": ending}
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         about = {"id": "1", "object": "chat.completion", "created": 0, "model": "test"}

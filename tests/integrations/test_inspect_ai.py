@@ -17,7 +17,8 @@ def local_model(server, monkeypatch):
 
 
 def evaluate(task, **options):
-    (log,) = inspect_ai.eval(task, model=MODEL, display="none", **options)
+    model = inspect_ai.model.get_model(MODEL, memoize=False)  # Each test has its own server.
+    (log,) = inspect_ai.eval(task, model=model, display="none", max_retries=0, **options)
     return log
 
 
