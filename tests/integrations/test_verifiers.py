@@ -1,6 +1,7 @@
 """vf-eval always runs from the example's config, which turns its remote services off."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,14 +10,17 @@ from tests.integrations.conftest import ROOT
 from tests.integrations.exam import TYPES
 from tests.integrations.plays import LAMP, lamp_plays
 
+EXAMPLE = ROOT / "examples/integrations/with_verifiers.toml"
+
 
 @pytest.fixture
 def evaluate(run, server):
     def evaluate(*arguments, **taskset):
-        for name, value in taskset.items():
-            text = value if isinstance(value, str) else json.dumps(value)
-            arguments += (f"--env.taskset.{name.replace('_', '-')}", text)
-        config = ROOT / "examples/integrations/with_verifiers.toml"
+        config = EXAMPLE
+        if taskset:
+            settings = tomllib.loads(EXAMPLE.read_text())
+            settings["env"]["taskset"] |= taskset
+            (config := Path("config.json")).write_text(json.dumps(settings))
         local = "--no-push", "--no-rich", "--client.base-url", server.url
         run("vf-eval", "@", config, *local, "--max-concurrent", 4, *arguments)
         (path,) = Path("outputs").glob("*/traces.jsonl")
@@ -36,14 +40,14 @@ def test_fifty_replies_score_as_in_eval(evaluate, exam):
     assert rewards(evaluate(types=TYPES, limit=50)) == exam.scores
 
 
-def test_episodes_show_every_picture_and_pay_their_reward(evaluate, plays, tmp_path):
+def test_episodes_show_every_picture_and_pay_their_reward(evaluate, plays):
     traces = evaluate(env=plays.env, limit=len(plays.calls), options=plays.options)
     assert rewards(traces) == {str(seed): reward for seed, reward in plays.rewards.items()}
 
 
 def test_a_turn_limit_keeps_the_reward_so_far(evaluate, server):
     server.plays = lamp_plays()
-    assert rewards(evaluate("--env.agent.max-turns", 1, env=LAMP, limit=1)) == {"0": 1 / 16}
+    assert rewards(evaluate("--env.agent.max-turns", 1, env=LAMP, limit=1, options={})) == {"0": 1 / 16}
 
 
 def test_a_simulators_fault_is_an_error(evaluate, server):

@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 # A block that needs a server or a download has `<!-- not run: the reason -->` on the line above.
 BLOCK = re.compile(r"^(<!-- not run: .+ -->\n)?```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
 DOCKERS_OPTIONS = {"--build", "--exit-code-from", "--no-deps", "--no-healthcheck", "--rm"}
-OTHER_PROGRAMS_OPTIONS = {*DOCKERS_OPTIONS, "--logdir", "--photos", "--prepare-native"}
+OTHER_PROGRAMS_OPTIONS = {*DOCKERS_OPTIONS, "--include", "--logdir", "--photos", "--prepare-native"}
 ENTRY_POINT_GROUPS = {"groundgym.questions", "groundgym.household_tasks"}
 
 
