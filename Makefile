@@ -47,9 +47,11 @@ integrations: $(HARNESSES:%=integration-%)
 # Those that need no PyTorch.
 integrations-light: $(LIGHT_HARNESSES:%=integration-%)
 
+# uv compiles nothing, and the tests start many processes, so let the first keep its bytecode.
 .PHONY: $(HARNESSES:%=integration-%)
 $(HARNESSES:%=integration-%): integration-%: $(HARNESS_ENVS)/%/.installed
-	OMP_NUM_THREADS=1 $(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		$(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py
 
 # Installs a wheel of the working tree, and the last commit by its git URL, as a user would:
 # each into an empty environment outside the checkout, with no extras and no constraints.
