@@ -48,10 +48,10 @@ def test_episodes_show_every_picture_and_pay_their_reward(plays):
             messages, tools = step.observation["messages"], step.observation["tools"]
             while not step.done:
                 if isinstance(chosen := plays.next_call(messages, tools), str):
-                    chosen = "answer", {"answer": chosen}  # OpenEnv's tool actions carry no text.
+                    if plays.env == LAMP:  # OpenEnv's tool actions carry no text.
+                        break
+                    chosen = "answer", {"answer": chosen}
                 step = env.step(call(*chosen))
-                if plays.env == LAMP and chosen[0] == "answer":
-                    break
                 messages.append({"role": "tool", "content": step.observation["result"]})
                 rewards[seed] += step.reward
     assert rewards == plays.rewards

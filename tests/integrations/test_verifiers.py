@@ -47,7 +47,9 @@ def test_episodes_show_every_picture_and_pay_their_reward(evaluate, plays):
 
 def test_a_turn_limit_keeps_the_reward_so_far(evaluate, server):
     server.plays = lamp_plays()
-    assert rewards(evaluate("--env.agent.max-turns", 1, env=LAMP, limit=1, options={})) == {"0": 1 / 16}
+    assert rewards(evaluate("--env.agent.max-turns", 1, env=LAMP, limit=1, options={})) == {
+        "0": 1 / 16
+    }
 
 
 def test_a_simulators_fault_is_an_error(evaluate, server):

@@ -29,7 +29,10 @@ def test_it_holds_the_whole_package_and_nothing_else(wheel):
     files = (path for path in (ROOT / "groundgym").rglob("*") if path.is_file())
     package = {path.relative_to(ROOT).as_posix() for path in files if path.suffix != ".pyc"}
     held = {name for name in wheel.namelist() if not name.startswith(f"{ABOUT}/")}
-    assert held ^ package == {"groundgym_verifiers.py", "groundgym/integrations/_verifiers_plugin.py"}
+    assert held ^ package == {
+        "groundgym_verifiers.py",
+        "groundgym/integrations/_verifiers_plugin.py",
+    }
     data = {name for name in package if not name.endswith((".py", ".pyi", ".proto", ".typed"))}
     assert data == {"groundgym/envs/questions/tabletop/designs.txt"}
     assert f"{ABOUT}/licenses/LICENSE" in wheel.namelist()

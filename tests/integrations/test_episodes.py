@@ -1,0 +1,59 @@
+"""What the adapters share. It needs no harness."""
+
+import subprocess
+import sys
+
+import pytest
+
+from groundgym.integrations._episodes import episode_plan, open_episode, uses_tools
+from groundgym.training.evaluation import Selection
+from tests.integrations.plays import LAMP, Lamp
+
+
+@pytest.fixture(scope="session")
+def audit_hook():
+    """Left out, since it could not be removed for the rest of the suite."""
+
+
+def test_explore_and_factories_use_tools_and_questions_do_not():
+    assert all(map(uses_tools, ["SpatialExplore-v0", "groundgym:explore_count", LAMP]))
+    assert not any(map(uses_tools, ["SpatialCount-v0", "groundgym:SpatialCount-v0", "count", None]))
+
+
+def test_explore_episodes_are_those_that_eval_takes():
+    selection = Selection("SpatialExplore-v0", types=["explore_count"], per_type=3, seed=2)
+    env, options, seeds = episode_plan(selection, "test")
+    source = open_episode(env, options).source
+    assert [source.task_of(seed) for seed in seeds] == ["count"] * 3
+    assert (source.split, min(seeds) >> 32) == ("test", 2)
+    assert list(open_episode("explore_closest", {}).source.tasks) == ["closest"]
+
+
+@pytest.mark.parametrize(
+    ("selection", "cause"),
+    [
+        (Selection("nowhere:Episode"), "cannot load the episode 'nowhere:Episode'"),
+        (Selection("builtins:dict"), "gives dict, not a ToolEpisode"),
+        (Selection(LAMP, per_type=3), "--per-type cannot be used"),
+        (Selection(LAMP, limit=0), "limit must be an integer"),
+        (Selection("SpatialExplore-v0", options={"moves": 3}), "an option must be one of"),
+    ],
+)
+def test_a_bad_selection_names_its_cause(selection, cause):
+    with pytest.raises(ValueError, match=cause):
+        episode_plan(selection, "test")
+
+
+def test_a_reply_with_no_call_ends_an_episode_that_reads_no_text():
+    (lamp := Lamp()).start(0)
+    lamp.call("turn", {"by": 4})
+    lamp.say("Done.")
+    assert (lamp.is_over, lamp.reward) == (True, 0.25)
+
+
+def test_the_guard_sees_a_remote_host_in_a_child_process(remote_hosts):
+    code = "import sys; sys.audit('socket.getaddrinfo', 'far.invalid')"  # It opens no socket.
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "far.invalid is not on this machine" in done.stderr
+    assert remote_hosts.read_text() == "far.invalid\n"
+    remote_hosts.write_text("")
