@@ -39,5 +39,10 @@ def _household(name: str, **kwargs: Any) -> None:
     # The env does its own checking. Wrappers would hide attributes that LeRobot reads.
     env_id = f"Household-{name}-v0"
     gym.register(
-        env_id, HOUSEHOLD_ENV, kwargs=kwargs, order_enforce=False, disable_env_checker=True
+        env_id,
+        HOUSEHOLD_ENV,
+        vector_entry_point="groundgym.envs.household:HouseholdVectorEnv",
+        kwargs=kwargs,
+        order_enforce=False,
+        disable_env_checker=True,
     )

@@ -1,8 +1,6 @@
 """A spatial environment without text, for PPO and other methods that need numbers."""
 
 import math
-import re
-import zlib
 from collections.abc import Sequence
 from typing import Any, SupportsFloat
 
@@ -18,14 +16,13 @@ from groundgym.envs.questions.base import INSTRUCTIONS
 from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.tabletop import TabletopQuestion
 from groundgym.envs.questions.wordings.plain import plainly
+from groundgym.envs.words import word_ids, word_space
 
 __all__ = ["DiscreteAnswers"]
 
 MAX_WORDS = 128
-VOCABULARY_SIZE = 8192
 # Steps of 8% put one within 5% of any numeric answer from 0.2 up, which earns the full reward.
 _LEAST, _STEP = 0.2, 1.08
-_WORD = re.compile(r"\w+")
 
 
 class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
@@ -49,7 +46,7 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
         shape = (source.height, source.width, 3 * self._frames)
         self.observation_space = spaces.Dict(
             image=spaces.Box(0, 255, shape, np.uint8),
-            question=spaces.Box(0, VOCABULARY_SIZE - 1, (MAX_WORDS,), np.int32),
+            question=word_space(MAX_WORDS),
         )
 
     def reset(
@@ -80,11 +77,7 @@ class DiscreteAnswers(gym.Wrapper[dict[str, Any], Any, dict[str, Any], str]):
 
     def encode(self, question: str, images: Sequence[NDArray[np.uint8]]) -> dict[str, Any]:
         """The observation for a question and its pictures."""
-        words = _WORD.findall(self._plain(question).lower())[:MAX_WORDS]
-        ids = np.zeros(MAX_WORDS, np.int32)
-        ids[: len(words)] = [
-            1 + zlib.crc32(word.encode()) % (VOCABULARY_SIZE - 1) for word in words
-        ]
+        ids = word_ids(self._plain(question), MAX_WORDS)
         padding = [np.zeros_like(images[0])] * (self._frames - len(images))
         return {"image": np.concatenate([*images, *padding], axis=2), "question": ids}
 

@@ -7,7 +7,7 @@ from groundgym.household.home import Home, stations, things
 from groundgym.household.tasks.base import TaskType
 from groundgym.household.tasks.errands import Errand, ErrandTask, Together
 from groundgym.household.tasks.transfer import Chore, Transfer
-from groundgym.household.world import World, predicates
+from groundgym.household.world import World, aims, predicates
 from groundgym.rewards.ladder import Phase, Rung
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Together",
     "Transfer",
     "World",
+    "aims",
     "fetching",
     "make_expert",
     "predicates",

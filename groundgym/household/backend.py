@@ -1,28 +1,36 @@
 """The embedded simulator, behind the bridge's backend protocol."""
 
 import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from groundgym.household.expert.pilot import Pilot
+from groundgym.household.snapshot import snapshot
 from groundgym.household.tasks import draw_task
-from groundgym.household.world.cameras import capture
+from groundgym.household.world.aims import aim_in_hand
+from groundgym.household.world.cameras import Pictures, Shoot, calibrate, capture_all
 from groundgym.household.world.floor_map import Explorer
 from groundgym.household.world.privileged import read_privileged
 from groundgym.household.world.simulation import World
+from groundgym.household.world.state import read_state
 from groundgym.rewards.ladder import Progress
 from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.backend import (
     CLIENT_CLOSED,
+    FEATURES,
     NO_PROGRESS,
     SUCCESS,
     BaseState,
     EpisodeSpec,
     Observation,
+    RefusedError,
     Stage,
     TaskScore,
 )
-from groundgym.sim_bridge.robot import CONTROL_HZ, JOINT_NAMES, JOINTS
+from groundgym.sim_bridge.robot import BASE, CONTROL_HZ, JOINT_NAMES, JOINTS
 from groundgym.sim_bridge.tasks import ADDED_TASKS, TASKS
 
 # Our jaws slide and have no linkages. Of those joints, only each `inner_joint1` mirrors its driver.
@@ -30,6 +38,8 @@ _MIRRORED = {
     JOINT_NAMES.index("idx31_gripper_l_inner_joint1"): GRIPPER_COLUMN["left"],
     JOINT_NAMES.index("idx71_gripper_r_inner_joint1"): GRIPPER_COLUMN["right"],
 }
+_STAGE_DRAWS = 10  # Of training episodes, until the expert reaches the stage in one.
+_STRIDE = 0x9E3779B97F4A7C15  # Between their seeds, which must not be the neighbouring ones.
 
 
 class MujocoEpisode:
@@ -60,8 +70,44 @@ class MujocoEpisode:
                 return executed
         return len(chunk)
 
-    def observe(self) -> Observation:
+    def play_to(self, stage: int) -> bool:
+        """Have the expert pass the stages before this one, and say whether the episode goes on."""
+        progress, spec = self._progress, self._spec
+        penalties = {penalty.name for penalty in self._ladder.penalties}
+        names = [name for name in progress.maxima if name not in penalties]
+        if stage >= len(names):
+            listed = "" if self._secret else f" ({', '.join(names)})"
+            raise RefusedError(f"start_stage {stage} is past this episode's stages{listed}")
+        pilot = Pilot(read_privileged(self.world, spec))
+        # On a draw of its own, since a script may change its task.
+        script = draw_task(spec.task, episode=spec.episode, seed=spec.seed).expert(pilot)
+        is_driving = False
+        while is_driving or not all(map(progress.has_passed, names[:stage])):
+            if (row := next(script, pilot.action)) is None:
+                pilot.state = read_privileged(self.world, spec)
+                continue
+            self.step(row[None])
+            is_driving = bool(row[BASE].any())  # A client starts with the base at rest.
+            if self._reason:
+                return False
+        return True
+
+    def checkpoint(self) -> Callable[[], None] | None:
+        return snapshot(self)
+
+    def shoot(self) -> Shoot:
+        return Shoot(self.world, self._spec.cameras, self._spec.with_depth)
+
+    def observe(self, pictures: Pictures | None = None) -> Observation:
         world, spec = self.world, self._spec
+        pictures = pictures or capture_all([self.shoot()])[0]
+        cameras = spec.cameras if spec.with_calibration else {}
+        calibrations = {name: calibrate(world, name, size) for name, size in cameras.items()}
+        state, potential = np.zeros(0), 0.0
+        if spec.with_state or spec.with_potential:
+            aim, left = aim_in_hand(self._progress), self._progress.rungs_left()
+            state = read_state(world, aim, left) if spec.with_state else state
+            potential = aim.nearness - left if spec.with_potential else potential
         joints = np.zeros(len(JOINT_NAMES))
         joints[JOINTS] = world.joints()
         joints[list(_MIRRORED)] = -joints[list(_MIRRORED.values())]
@@ -79,9 +125,15 @@ class MujocoEpisode:
                 angular_velocity_rad_s=np.array([0.0, 0.0, yaw_rad_s]),
                 yaw_rad=yaw_rad,
             ),
-            images=capture(world, spec.cameras),
+            images=pictures.images,
             map=self._explorer.floor_map() if self._explorer else None,
             privileged=read_privileged(world, spec) if spec.privileged else {},
+            depths_m=pictures.depths_m,
+            intrinsics={name: both[0] for name, both in calibrations.items()},
+            camera_to_base={name: both[1] for name, both in calibrations.items()},
+            state=state,
+            potential=potential,
+            targets=np.array(world.targets),
         )
 
     def score(self) -> TaskScore:
@@ -107,9 +159,20 @@ class MujocoEpisode:
 class MujocoBackend:
     name = "mujoco"
     episode_bank = "embedded-1"
+    features = tuple(FEATURES)
 
     def __init__(self) -> None:
         self.tasks = (*TASKS, *ADDED_TASKS.working())
 
     def start(self, spec: EpisodeSpec) -> MujocoEpisode:
-        return MujocoEpisode(spec)
+        for draw in range(1 if spec.episode else _STAGE_DRAWS):
+            episode = MujocoEpisode(replace(spec, seed=(spec.seed + draw * _STRIDE) % 2**64))
+            if not spec.start_stage or episode.play_to(spec.start_stage):
+                return episode
+        raise RefusedError(
+            f"the expert's episode ends before start_stage {spec.start_stage} of {spec.task}"
+        )
+
+    def observe(self, episodes: Sequence[MujocoEpisode]) -> list[Observation]:
+        pictures = capture_all([episode.shoot() for episode in episodes])
+        return list(map(MujocoEpisode.observe, episodes, pictures))

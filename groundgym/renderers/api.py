@@ -68,9 +68,7 @@ def render_batch(
 
     from groundgym.renderers.pipeline import draw  # Importing JAX takes most of a second.
 
-    distinct = {id(scene): scene for scene in scenes}
-    drawn = {key: _drawing(scene) for key, scene in distinct.items()}
-    drawings = [drawn[id(scene)] for scene in scenes]
+    drawings = _drawings(scenes)
     out = Render(*draw(drawings, cameras, shadows and not antialias, device or "cpu", looks=looks))
     if antialias:
         for index, (drawing, camera) in enumerate(zip(drawings, cameras, strict=True)):
@@ -83,12 +81,16 @@ def render_batch(
     return out
 
 
-def photograph(scene: Drawable, cameras: Sequence[Camera]) -> NDArray[np.uint8]:
-    """One scene's colours through cameras of one resolution, without the cost of depth and ids."""
+def photograph(scene: Drawable | list[Drawable], cameras: Sequence[Camera]) -> NDArray[np.uint8]:
+    """The colours through cameras of one resolution, without the cost of depth and ids.
+
+    `scene` is one for all the cameras, or a list of one for each.
+    """
     check_jax_is_usable()
     from groundgym.renderers.pipeline import draw
 
-    rgb = draw([_drawing(scene)] * len(cameras), cameras, True, "cpu", rgb_only=True)[0]
+    scenes = scene if isinstance(scene, list) else [scene] * len(cameras)
+    rgb = draw(_drawings(scenes), cameras, True, "cpu", rgb_only=True)[0]
     _draw_bars(rgb, cameras, 0)
     return rgb
 
@@ -100,6 +102,12 @@ def _draw_bars(images: NDArray[Any], cameras: Sequence[Camera], blank: float) ->
             image[:, :columns] = image[:, -columns:] = blank
         if rows:
             image[:rows] = image[-rows:] = blank
+
+
+def _drawings(scenes: Sequence[Drawable]) -> list[Drawing]:
+    distinct = {id(scene): scene for scene in scenes}
+    drawn = {key: _drawing(scene) for key, scene in distinct.items()}
+    return [drawn[id(scene)] for scene in scenes]
 
 
 def _drawing(scene: Drawable) -> Drawing:

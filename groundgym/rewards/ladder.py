@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from operator import call
+from typing import Any
 
 Predicate = Callable[[], bool]
 
@@ -22,7 +23,8 @@ class Rung:
     A rung pays its best share so far, so doing it twice gains nothing. The next rung opens once
     this one is fully earned, or at once if this one is `optional`. A `revocable` rung pays its
     present share instead, to the end of the episode, and has to hold for the task to succeed.
-    A permanent rung of no points is a condition for going on.
+    A permanent rung of no points is a condition for going on. Its `aim` is for the simulator to
+    shape a reward with, and never changes the score.
     """
 
     name: str
@@ -31,6 +33,7 @@ class Rung:
     _: KW_ONLY
     optional: bool = False
     revocable: bool = False
+    aim: Callable[[], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,38 @@ class Progress:
         # Those that have been earned once, each with its own phase's blockers.
         self._revocable: list[tuple[Rung, Sequence[Predicate]]] = []
         self._open: list[_OpenPhase] = []
+        self._bonus_phases = {
+            bonus.name: {rung.name for rung in phase.rungs}
+            for phase in phases
+            for bonus in phase.bonuses
+        }
+        self._ahead = {rung.name for phase in phases for rung in phase.rungs}
         self._begin(ladder.phases, then=lambda: None)
+
+    def rungs_in_hand(self) -> list[Rung]:
+        """The first of each open phase, and the revocable ones that do not hold."""
+        return [phase.rungs[0] for phase in self._open] + self._lapsed()
+
+    def rungs_left(self) -> int:
+        """Those still to be earned, or earned again. None are left at success."""
+        return len(self._ahead) + len(self._lapsed())
+
+    def has_passed(self, name: str) -> bool:
+        """Whether a rung is earned or skipped, or a bonus has begun to pay or never will."""
+        if name not in self._bonus_phases:
+            return name not in self._ahead
+        return (
+            self.points[name] > 0
+            or self._bonus_phases[name].isdisjoint(self._ahead)
+            or any(
+                bonus.name == name and not tiers
+                for phase in self._open
+                for bonus, tiers in phase.tiers
+            )
+        )
+
+    def _lapsed(self) -> list[Rung]:
+        return [rung for rung, _ in self._revocable if self.points[rung.name] != rung.points]
 
     @property
     def timed_out(self) -> bool:
@@ -169,6 +203,7 @@ class Progress:
             self._pay_bonuses(phase)
             if self._climb(phase):
                 self._open.remove(phase)
+                self._ahead.difference_update(rung.name for rung in phase.rungs)
                 phase.then()
         if not self._open:
             self.success = all(self.points[rung.name] == rung.points for rung, _ in self._revocable)
@@ -207,6 +242,7 @@ class Progress:
                 self._pay(rung.name, rung.points * share)
             if share == 1:
                 phase.rungs.remove(rung)
+                self._ahead.remove(rung.name)
                 if rung.revocable:
                     self._revocable.append((rung, phase.blockers))
                 return all(rung.optional for rung in phase.rungs)

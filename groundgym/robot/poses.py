@@ -72,3 +72,21 @@ def yaw_rad(pose: Floats) -> float:
 
 def upright(position_m: ArrayLike, heading_rad: float) -> Floats:
     return as_pose(position_m, turned((0, 0, heading_rad))[:3, :3])
+
+
+def pose_to_vector(pose: ArrayLike) -> Floats:
+    """A 4x4 pose as nine numbers: its position, its x axis and its z axis.
+
+    Unlike angles or a quaternion, these never jump as a hand turns.
+    """
+    return np.asarray(pose, np.float64)[:3, [3, 0, 2]].T.ravel()
+
+
+def vector_to_pose(vector: ArrayLike) -> Floats:
+    """The 4x4 pose of nine such numbers. The z axis is scaled to length 1, and x squared to it."""
+    position_m, x, z = np.asarray(vector, np.float64).reshape(3, 3)
+    y = np.cross(z, x)
+    if not (length := math.hypot(*y)) > 1e-9:
+        raise ValueError("a pose's x and z axes must be neither zero nor parallel")
+    y, z = y / length, z / math.hypot(*z)
+    return as_pose(position_m, np.column_stack([np.cross(y, z), y, z]))

@@ -26,9 +26,10 @@ _TOLERANCE[BASE] = _BASE_TOLERANCE
 _LOW_32, _HIGH_32 = ACTION_LOW.astype(np.float32), ACTION_HIGH.astype(np.float32)
 
 
-def as_chunk(actions: ArrayLike) -> NDArray[np.float64]:
-    """A new finite (rows, 22) array from one row or many, or a ValueError."""
-    expected = f"actions must be numbers of shape (22,) or (n, 22), n from 1 to {MAX_CHUNK_ROWS}"
+def as_chunk(actions: ArrayLike, names: Sequence[str] = ACTION_NAMES) -> NDArray[np.float64]:
+    """A new finite array with a column for each name, from one row or many, or a ValueError."""
+    shapes = f"({len(names)},) or (n, {len(names)})"
+    expected = f"actions must be numbers of shape {shapes}, n from 1 to {MAX_CHUNK_ROWS}"
     try:
         given = np.asarray(actions)
     except (TypeError, ValueError) as error:
@@ -36,12 +37,12 @@ def as_chunk(actions: ArrayLike) -> NDArray[np.float64]:
     if given.dtype.kind not in "fiu":
         raise ValueError(f"{expected}, not {type(actions).__name__} of dtype {given.dtype}")
     rows = given[None] if given.ndim == 1 else given
-    if rows.shape[1:] != ACTION_LOW.shape or not 1 <= len(rows) <= MAX_CHUNK_ROWS:
+    if rows.shape[1:] != (len(names),) or not 1 <= len(rows) <= MAX_CHUNK_ROWS:
         raise ValueError(f"{expected}, not shape {given.shape}")
     chunk = rows.astype(np.float64)
     if not np.isfinite(chunk).all():
         row, column = np.argwhere(~np.isfinite(chunk))[0]
-        raise ValueError(f"action row {row}: {ACTION_NAMES[column]} is {chunk[row, column]}")
+        raise ValueError(f"action row {row}: {names[column]} is {chunk[row, column]}")
     return chunk
 
 

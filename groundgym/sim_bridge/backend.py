@@ -1,8 +1,8 @@
 """What a simulator implements to be served by a worker, and the values it exchanges."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,17 @@ MAX_ROWS = "max_rows"  # The environment's own limit, of which a worker knows no
 # Closed early, where the benchmark then gives no score: the total is the running one.
 INCOMPLETE = "incomplete"
 
+# What a simulator may lack: each request field, and what a user calls it.
+FEATURES = {
+    "with_depth": "with_depth",
+    "with_calibration": "with_calibration",
+    "with_state": "with_state",
+    "with_potential": "reward='shaped'",
+    "start_stage": "start_stage",
+    "checkpoint": "save_state and restore_state",
+    "others": "batched steps",
+}
+
 
 class SimulatorError(RuntimeError):
     """The simulator or the way to it failed. The episode is lost and has no score."""
@@ -26,6 +37,11 @@ class SimulatorError(RuntimeError):
 
 class RefusedError(ValueError):
     """A simulator turned down a spec or a whole chunk, by a rule of its own. Nothing changed."""
+
+
+def require_features(backend: str, offered: Collection[str], needed: Collection[str]) -> None:
+    if missing := [FEATURES[name] for name in needed if name not in offered]:
+        raise RefusedError(f"this {backend} worker does not offer {', '.join(missing)}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,16 +54,26 @@ class EpisodeSpec:
     cameras: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # (width, height)
     with_map: bool = False
     privileged: bool = False
+    with_depth: bool = False
+    with_calibration: bool = False
+    with_state: bool = False
+    with_potential: bool = False
+    start_stage: int = 0
 
     def __post_init__(self) -> None:
         check_task(self.task)
         if self.episode is not None:
             check_int("episode", self.episode, 1, SAVED_EPISODES)
         check_int("seed", self.seed, 0, 2**64 - 1)
+        check_int("start_stage", self.start_stage, 0, 2**32 - 1)
         for camera, size in self.cameras.items():
             check_choice("camera", camera, CAMERA_SIZES)
             for side in size:
                 check_int("each side of an image", side, 1, MAX_IMAGE_SIDE)
+
+    def features(self) -> dict[str, int]:
+        """The optional fields that are in use."""
+        return {name: value for name, value in vars(self).items() if name in FEATURES and value}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +113,13 @@ class Observation:
     map: FloorMap | None = None  # Only with `with_map`.
     # Object state as named arrays of any shape, only with `privileged`.
     privileged: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    # The rest are as in simulator.proto, and there only if the spec asks for them.
+    depths_m: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)
+    intrinsics: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    camera_to_base: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    state: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
+    potential: float = 0.0
+    targets: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # (20,) if known.
 
 
 @dataclass(frozen=True)
@@ -124,6 +157,9 @@ class Episode(Protocol):
     def score(self) -> TaskScore:
         """The score so far, which is final once it has a termination reason."""
 
+    def checkpoint(self) -> Callable[[], None] | None:
+        """What returns the episode to its present state, even once closed, if anything can."""
+
     def close(self) -> TaskScore:
         """Release everything and give the final score, ended by CLIENT_CLOSED if by nothing else.
 
@@ -138,8 +174,15 @@ class Backend(Protocol):
     episode_bank: str  # The version of its saved episodes.
 
     @property
+    def features(self) -> Collection[str]:
+        """Which of FEATURES it has."""
+
+    @property
     def tasks(self) -> Collection[str]:
         """The task groups on offer. The worker refuses the others."""
 
     def start(self, spec: EpisodeSpec) -> Episode:
         """Start an episode. Any exception but RefusedError is a fault."""
+
+    def observe(self, episodes: Sequence[Any]) -> list[Observation]:
+        """What each of its episodes would `observe`, with their pictures drawn together."""

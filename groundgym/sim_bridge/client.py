@@ -3,7 +3,7 @@
 import os
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,13 @@ from numpy.typing import NDArray
 
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge import wire
-from groundgym.sim_bridge.backend import EpisodeSpec, Observation, SimulatorError, TaskScore
+from groundgym.sim_bridge.backend import (
+    EpisodeSpec,
+    Observation,
+    SimulatorError,
+    TaskScore,
+    require_features,
+)
 from groundgym.sim_bridge.launcher import WorkerProcess
 from groundgym.sim_bridge.robot import ACTION_NAMES, JOINT_NAMES
 from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
@@ -45,7 +51,9 @@ class State:
 
 
 class WorkerClient:
-    """A connection to a worker at an address, or to a private one that `close` stops.
+    """A connection to a worker at an address, or to a private one.
+
+    `close` stops a private worker, unless it is `shared` with other clients.
 
     A refused request raises ValueError and changes nothing. Anything else that goes wrong raises
     SimulatorError, after which the only use of the client is to `close` it.
@@ -58,8 +66,10 @@ class WorkerClient:
         timeout_s: float | None = None,
         token: str | None = None,
         tls: bool | Path = False,
+        shared: bool = False,
     ) -> None:
         self.process = None if isinstance(worker, str) else worker
+        self._own_process = None if shared else self.process
         self._address = worker if isinstance(worker, str) else worker.address
         if token and not tls and not is_local(self._address):
             raise ValueError(
@@ -87,8 +97,9 @@ class WorkerClient:
         """Whether this is a copy that a fork made, which must leave the connection alone."""
         return os.getpid() != self._owner
 
-    def reset(self, spec: EpisodeSpec) -> State:
-        """Start an episode, once the last one is closed."""
+    def reset(self, spec: EpisodeSpec, checkpoint: str = "") -> State:
+        """Start an episode, once the last one is closed, or go on from a checkpoint that the
+        worker still has."""
         # Asked each time, since a shared worker may have been replaced between episodes.
         description, ours = self._describe(), revision_of(spec.task)
         theirs = description.revisions.get(spec.task)
@@ -97,18 +108,40 @@ class WorkerClient:
                 f"{self._name} has {f'revision {theirs}' if theirs else 'no revision'} of "
                 f"{spec.task}, not revision {ours}: run the same groundgym at both ends"
             )
-        reply = self._call(self._stub.Reset, wire.encode_spec(spec))
+        self._require([*spec.features(), *(["checkpoint"] if checkpoint else [])])
+        request = wire.encode_spec(spec)
+        request.checkpoint = checkpoint
+        reply = self._call(self._stub.Reset, request)
         self._episode_id = reply.episode_id
         return _read_state(reply.state)
 
     def step(self, chunk: NDArray[np.float64], rows_executed: int) -> State:
-        request = pb.StepRequest(
-            episode_id=self._episode_id,
-            request_id=secrets.token_hex(8),
-            expected_step=rows_executed,
-            actions=chunk.ravel().tolist(),
+        return self.step_together([(self, chunk, rows_executed)])[0]
+
+    def step_together(
+        self, steps: Sequence[tuple["WorkerClient", NDArray[np.float64], int]]
+    ) -> list[State]:
+        """One `step` for each of several clients of this worker, in one call."""
+        request, *others = (
+            pb.StepRequest(
+                episode_id=client._episode_id,
+                request_id=secrets.token_hex(8),
+                expected_step=rows_executed,
+                actions=chunk.ravel().tolist(),
+            )
+            for client, chunk, rows_executed in steps
         )
-        return _read_state(self._call(self._stub.Step, request, replayable=True).state)
+        if others:
+            self._require(["others"])
+            request.others.extend(others)
+        reply = self._call(self._stub.Step, request, replayable=True)
+        return [_read_state(each.state) for each in (reply, *reply.others)]
+
+    def checkpoint(self, name: str) -> None:
+        """Ask the worker to keep the present state, under a name that cannot be guessed."""
+        self._require(["checkpoint"])
+        request = pb.EpisodeRequest(episode_id=self._episode_id, checkpoint=name)
+        self._call(self._stub.Observe, request, replayable=True)
 
     def close_episode(self) -> TaskScore:
         """End the episode and give its final score."""
@@ -128,14 +161,14 @@ class WorkerClient:
         if self.inherited:
             return
         try:
-            if not self.process:  # A private worker's episodes end with it.
+            if not self._own_process:  # A private worker's episodes end with it.
                 if self._failed:
                     self._timeout_s = min(self._timeout_s, _RECONNECT_S)
                 self.abandon_episode()
         finally:
             self._channel.close()
-            if self.process:
-                self.process.stop()
+            if self._own_process:
+                self._own_process.stop()
 
     def _describe(self) -> pb.Description:
         description = self._call(self._stub.Describe, pb.DescribeRequest(), replayable=True)
@@ -143,7 +176,11 @@ class WorkerClient:
         if robot != (ACTION_NAMES, JOINT_NAMES):
             raise SimulatorError(f"{self._name} drives another robot")
         self.backend, self.episode_bank = description.backend, description.episode_bank
+        self.features = tuple(description.features)
         return description
+
+    def _require(self, features: Collection[str]) -> None:
+        require_features(self.backend, self.features, features)
 
     def _call(self, method: Callable[..., Any], request: Any, *, replayable: bool = False) -> Any:
         try:

@@ -11,12 +11,17 @@ def fitted_size(shape: tuple[int, int], size: tuple[int, int]) -> tuple[int, int
     return max(1, round(shape[0] * scale)), max(1, round(shape[1] * scale))
 
 
+def corner_px(inner: tuple[int, int], size: tuple[int, int]) -> tuple[int, int]:
+    """The column and row at which a picture begins, when it is centred in `size`."""
+    return (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
+
+
 def letterbox(image: NDArray[np.uint8], size: tuple[int, int]) -> NDArray[np.uint8]:
     """A new image of `size` (width, height), with `image` scaled to fit and centred on black."""
     if image.shape[1::-1] == size:
         return image.copy()
     width, height = fitted_size((image.shape[1], image.shape[0]), size)
     fitted = Image.new("RGB", size)
-    corner = ((size[0] - width) // 2, (size[1] - height) // 2)
+    corner = corner_px((width, height), size)
     fitted.paste(Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR), corner)
     return np.array(fitted)

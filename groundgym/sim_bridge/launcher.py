@@ -66,6 +66,8 @@ class WorkerProcess:
 
     def cause_of_death(self, *, wait_s: float = 0.0) -> str:
         """How the process ended, or an empty string if it has not."""
+        if not self.stop.alive:
+            return "was stopped"
         try:
             return describe_exit(self._process.wait(wait_s)) + last_words(self._log)
         except subprocess.TimeoutExpired:

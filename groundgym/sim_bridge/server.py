@@ -19,7 +19,6 @@ from groundgym.sim_bridge.security import TOKEN_VARIABLE, is_local
 from groundgym.sim_bridge.sessions import Sessions, UnknownEpisodeError, WorkerFullError
 from groundgym.sim_bridge.tasks import revision_of
 
-_MAX_REQUEST_BYTES = 1 << 20  # The longest chunk takes a tenth of this.
 # gRPC drops a reply whose status and trailing metadata pass 8 KiB together, once escaped.
 _MAX_DETAIL_BYTES, _MAX_TRACEBACK_BYTES = 1400, 3500
 _KEPT_BLOCK_BYTES = 30 << 20
@@ -46,10 +45,12 @@ class _Servicer:
             joint_names=robot.JOINT_NAMES,
             control_hz=robot.CONTROL_HZ,
             max_chunk_rows=robot.MAX_CHUNK_ROWS,
+            features=list(self._backend.features),
         )
 
     def Reset(self, request: pb.ResetRequest, context: grpc.ServicerContext) -> pb.ResetReply:
-        reply = pb.ResetReply(episode_id=self._sessions.start(wire.decode_spec(request)))
+        episode_id = self._sessions.start(wire.decode_spec(request), request.checkpoint)
+        reply = pb.ResetReply(episode_id=episode_id)
         with self._sessions.use(reply.episode_id) as session:
             session.write_state(reply.state)
             if not context.is_active():  # The client gave up, so nobody will learn the id.
@@ -57,11 +58,12 @@ class _Servicer:
         return reply
 
     def Step(self, request: pb.StepRequest, _: object) -> pb.StepReply:
-        with self._sessions.use(request.episode_id) as session:
-            return session.step(request)
+        return self._sessions.step(request)
 
     def Observe(self, request: pb.EpisodeRequest, _: object) -> pb.State:
         with self._sessions.use(request.episode_id) as session:
+            if request.checkpoint:
+                self._sessions.keep(session, request.checkpoint)
             state = pb.State()
             session.write_state(state)
             return state
@@ -122,7 +124,10 @@ def serving(
     server = grpc.server(
         ThreadPoolExecutor(max_episodes + _SPARE_THREADS),
         # By default a second worker would share the port, and get half of the first one's calls.
-        options=[("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", _MAX_REQUEST_BYTES)],
+        options=[
+            ("grpc.so_reuseport", 0),
+            ("grpc.max_receive_message_length", wire.MAX_REQUEST_BYTES),
+        ],
     )
     server.add_generic_rpc_handlers([wire.handler(_Servicer(backend, sessions, token).answer)])
     status = health.HealthServicer()

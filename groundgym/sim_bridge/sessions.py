@@ -5,10 +5,12 @@ import math
 import secrets
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge import wire
@@ -17,14 +19,17 @@ from groundgym.sim_bridge.backend import (
     Backend,
     Episode,
     EpisodeSpec,
+    Observation,
     RefusedError,
     SimulatorError,
     TaskScore,
+    require_features,
 )
 from groundgym.sim_bridge.robot import ACTION_NAMES, BASE
 from groundgym.sim_bridge.tasks import CLOTH_TASKS
 
 MAX_REQUEST_ID_LENGTH = 128
+MAX_CHECKPOINTS = 256  # A few megabytes each, with their episodes.
 
 _log = logging.getLogger(__name__)
 
@@ -48,26 +53,34 @@ def _simulating() -> Iterator[None]:
         raise SimulatorError(f"{type(error).__name__}: {error}") from error
 
 
+class Checkpoint(NamedTuple):
+    """An episode, and what takes it back to an earlier state."""
+
+    episode: Episode
+    spec: EpisodeSpec
+    rewind: Callable[[], None]
+    rows_executed: int
+    base: list[float]
+
+
 class Session:
     """One episode, and what the protocol remembers about it."""
 
-    def __init__(self, episode: Episode, *, fixed_base: bool) -> None:
+    def __init__(self, episode: Episode, spec: EpisodeSpec) -> None:
         self.lock = threading.Lock()
         self.last_used_s = time.monotonic()
         self.closed = False
-        self._episode = episode
-        self._fixed_base = fixed_base
+        self.episode = episode
+        self._spec = spec
         self._rows_executed = 0
         self._base = [0.0, 0.0]
         self._termination_reason = ""
         self._request_ids: set[str] = set()
-        self._last: tuple[pb.StepRequest, pb.StepReply] | None = None
+        self.last: tuple[pb.StepRequest, pb.StepReply] | None = None
 
-    def step(self, request: pb.StepRequest) -> pb.StepReply:
-        """Run a chunk, or refuse all of it with a ValueError."""
+    def check(self, request: pb.StepRequest) -> NDArray[np.float64]:
+        """The request's chunk, or a ValueError that refuses all of it."""
         if request.request_id in self._request_ids:
-            if self._last and request == self._last[0]:
-                return self._last[1]
             raise ValueError("this request_id was used before, and only the last step can replay")
         if not 1 <= len(request.request_id) <= MAX_REQUEST_ID_LENGTH:
             raise ValueError(f"request_id must have 1 to {MAX_REQUEST_ID_LENGTH} characters")
@@ -81,22 +94,22 @@ class Session:
         if len(request.actions) % len(ACTION_NAMES):
             raise ValueError(f"{len(request.actions)} numbers do not make whole rows of 22")
         chunk = as_chunk(np.reshape(request.actions[:], (-1, len(ACTION_NAMES))))
-        check_chunk(chunk, self._base, fixed_base=self._fixed_base)
+        check_chunk(chunk, self._base, fixed_base=self._spec.task in CLOTH_TASKS)
+        return chunk
 
+    def run(self, request_id: str, chunk: NDArray[np.float64]) -> int:
         with _simulating():
-            executed = self._episode.step(chunk)
+            executed = self.episode.step(chunk)
         self._rows_executed += executed
         if executed:
             self._base = chunk[executed - 1, BASE].tolist()
-        reply = pb.StepReply(actions_executed=executed)
-        self.write_state(reply.state)
-        self._request_ids.add(request.request_id)
-        self._last = request, reply
-        return reply
+        self._request_ids.add(request_id)
+        self.last = None
+        return executed
 
-    def write_state(self, state: pb.State) -> None:
+    def write_state(self, state: pb.State, observation: Observation | None = None) -> None:
         with _simulating():
-            score, observation = self._episode.score(), self._episode.observe()
+            score, observation = self.episode.score(), observation or self.episode.observe()
             if not (math.isfinite(score.total) and np.isfinite(observation.joints).all()):
                 raise SimulatorError("its state is no longer finite")
             state.step = self._rows_executed
@@ -104,10 +117,22 @@ class Session:
             wire.write_observation(state.observation, observation)
         self._termination_reason = score.termination_reason
 
+    def checkpoint(self) -> Checkpoint | None:
+        with _simulating():
+            rewind = self.episode.checkpoint()
+        if rewind is None:
+            return None
+        return Checkpoint(self.episode, self._spec, rewind, self._rows_executed, self._base)
+
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        with _simulating():
+            checkpoint.rewind()
+        self._rows_executed, self._base = checkpoint.rows_executed, checkpoint.base
+
     def close(self) -> TaskScore:
         self.closed = True
         with _simulating():
-            return self._episode.close()
+            return self.episode.close()
 
     def discard(self) -> None:
         """Close an episode whose score nobody awaits."""
@@ -127,25 +152,79 @@ class Sessions:
         self._idle_s = idle_s
         self._places = threading.Semaphore(max_episodes)
         self._sessions: dict[str, Session] = {}
+        self._checkpoints: dict[str, Checkpoint] = {}  # The longest unused first.
+        self._checkpoint_lock = threading.Lock()
 
-    def start(self, spec: EpisodeSpec) -> str:
-        """Start an episode and return its id."""
+    def start(self, spec: EpisodeSpec, checkpoint: str = "") -> str:
+        """Start an episode, or go on from a checkpoint that is still kept, and return its id."""
         backend = self._backend
         if spec.task not in backend.tasks:
             raise ValueError(
                 f"the {backend.name} backend does not offer {spec.task}; "
                 f"it offers {', '.join(backend.tasks)}"
             )
+        needed = [*spec.features(), *(["checkpoint"] if checkpoint else [])]
+        require_features(backend.name, backend.features, needed)
         self._take_place()
+        episode_id = secrets.token_hex(16)
         try:
-            with _simulating():
-                episode = backend.start(spec)
+            if not self._resume(episode_id, spec, checkpoint):
+                with _simulating():
+                    self._sessions[episode_id] = Session(backend.start(spec), spec)
         except Exception:
             self._places.release()
             raise
-        episode_id = secrets.token_hex(16)
-        self._sessions[episode_id] = Session(episode, fixed_base=spec.task in CLOTH_TASKS)
         return episode_id
+
+    def step(self, request: pb.StepRequest) -> pb.StepReply:
+        """Run a chunk in each of the request's episodes, or refuse them all with a ValueError."""
+        requests = [request, *request.others]
+        ids = [each.episode_id for each in requests]
+        if request.others:
+            require_features(self._backend.name, self._backend.features, ["others"])
+        if len(set(ids)) < len(ids) or any(other.others for other in request.others):
+            raise ValueError("a batch is one flat list of steps, each of a different episode")
+        with ExitStack() as held:
+            # In one order, so that two batches cannot wait for each other.
+            by_id = {name: held.enter_context(self.use(name)) for name in sorted(ids)}
+            sessions = [by_id[name] for name in ids]
+            if (last := sessions[0].last) and request == last[0]:
+                return last[1]
+            chunks = list(map(Session.check, sessions, requests))
+            executed = list(map(Session.run, sessions, (r.request_id for r in requests), chunks))
+            with _simulating():
+                observations = self._backend.observe([session.episode for session in sessions])
+            reply = pb.StepReply()
+            replies = [reply, *(reply.others.add() for _ in request.others)]
+            for n, session in enumerate(sessions):
+                replies[n].actions_executed = executed[n]
+                session.write_state(replies[n].state, observations[n])
+            sessions[0].last = request, reply
+            return reply
+
+    def keep(self, session: Session, name: str) -> None:
+        """Remember a held session's state, in place of the one that has gone unused longest."""
+        require_features(self._backend.name, self._backend.features, ["checkpoint"])
+        if len(name) > MAX_REQUEST_ID_LENGTH:
+            raise ValueError(f"checkpoint must have at most {MAX_REQUEST_ID_LENGTH} characters")
+        if checkpoint := session.checkpoint():
+            with self._checkpoint_lock:
+                self._checkpoints[name] = checkpoint
+                if len(self._checkpoints) > MAX_CHECKPOINTS:
+                    del self._checkpoints[next(iter(self._checkpoints))]
+
+    def _resume(self, episode_id: str, spec: EpisodeSpec, name: str) -> bool:
+        with self._checkpoint_lock:
+            kept = self._checkpoints.get(name)
+            if kept is None or kept.spec != spec:
+                return False
+            if any(other.episode is kept.episode for other in self._sessions.copy().values()):
+                return False
+            self._checkpoints[name] = self._checkpoints.pop(name)
+            session = Session(kept.episode, spec)
+            session.rewind(kept)
+            self._sessions[episode_id] = session
+            return True
 
     @contextmanager
     def use(self, episode_id: str) -> Iterator[Session]:

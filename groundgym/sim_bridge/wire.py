@@ -1,6 +1,6 @@
 """The calls of simulator.proto, and the backend's values to and from its messages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import (
     BASE_VECTORS,
+    FEATURES,
     BaseState,
     EpisodeSpec,
     FloorMap,
@@ -23,11 +24,14 @@ from groundgym.sim_bridge.backend import (
 _SERVICE = pb.DESCRIPTOR.services_by_name["Simulator"]
 SERVICE_NAME = _SERVICE.full_name
 TRACEBACK_KEY = "traceback-bin"
+MAX_REQUEST_BYTES = 1 << 20  # The longest chunk takes a tenth of this.
 # The classes of each call's request and reply.
 _CALLS = {
     call.name: (getattr(pb, call.input_type.name), getattr(pb, call.output_type.name))
     for call in _SERVICE.methods
 }
+_SPEC_FEATURES = [name for name in FEATURES if hasattr(EpisodeSpec, name)]
+_NAMED_ARRAYS = ("privileged", "intrinsics", "camera_to_base")
 
 
 def stub(channel: grpc.Channel) -> SimpleNamespace:
@@ -54,6 +58,8 @@ def handler(answer: Callable[[str, Any, grpc.ServicerContext], Any]) -> grpc.Gen
 
 def encode_spec(spec: EpisodeSpec) -> pb.ResetRequest:
     request = pb.ResetRequest(task=spec.task, with_map=spec.with_map, privileged=spec.privileged)
+    for name, value in spec.features().items():
+        setattr(request, name, value)
     if spec.episode is None:
         request.seed = spec.seed
     else:
@@ -71,6 +77,7 @@ def decode_spec(request: pb.ResetRequest) -> EpisodeSpec:
         cameras={camera.name: (camera.width, camera.height) for camera in request.cameras},
         with_map=request.with_map,
         privileged=request.privileged,
+        **{name: getattr(request, name) for name in _SPEC_FEATURES},
     )
 
 
@@ -90,10 +97,16 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
         message.map.origin_x_m, message.map.origin_y_m = floor.origin_m
         message.map.metres_per_pixel = floor.metres_per_pixel
         message.map.explored_fraction = floor.explored_fraction
-    for name, values in observation.privileged.items():
-        array = message.privileged[name]
-        array.shape.extend(np.shape(values))
-        array.values.extend(np.ravel(values).tolist())
+    for name, depth_m in observation.depths_m.items():
+        message.images[name].depth_m = depth_m.astype("<f4", copy=False).tobytes()
+    for group in _NAMED_ARRAYS:
+        for name, values in getattr(observation, group).items():
+            array = getattr(message, group)[name]
+            array.shape.extend(np.shape(values))
+            array.values.extend(np.ravel(values).tolist())
+    message.state.extend(observation.state.tolist())
+    message.targets.extend(observation.targets.tolist())
+    message.potential = observation.potential
 
 
 def read_observation(message: pb.Observation) -> Observation:
@@ -106,10 +119,17 @@ def read_observation(message: pb.Observation) -> Observation:
         base=BaseState(**vectors, yaw_rad=message.base.yaw_rad),
         images={name: _read_image(image) for name, image in message.images.items()},
         map=_read_map(message.map) if message.HasField("map") else None,
-        privileged={
-            name: np.array(array.values[:]).reshape(array.shape[:])
-            for name, array in sorted(message.privileged.items())
+        depths_m={
+            name: np.frombuffer(depth_m, "<f4").reshape(image.height, image.width)
+            for name, image in message.images.items()
+            if (depth_m := image.depth_m)
         },
+        privileged=_read_arrays(message.privileged),
+        intrinsics=_read_arrays(message.intrinsics),
+        camera_to_base=_read_arrays(message.camera_to_base),
+        state=np.array(message.state[:]),
+        potential=message.potential,
+        targets=np.array(message.targets[:]),
     )
 
 
@@ -127,6 +147,13 @@ def read_score(message: pb.Score) -> TaskScore:
         termination_reason=message.termination_reason,
         stages=tuple(Stage(stage.name, stage.points, stage.maximum) for stage in message.stages),
     )
+
+
+def _read_arrays(arrays: Mapping[str, pb.Array]) -> dict[str, NDArray[np.float64]]:
+    return {
+        name: np.array(array.values[:]).reshape(array.shape[:])
+        for name, array in sorted(arrays.items())
+    }
 
 
 def _write_image(message: pb.Image, image: NDArray[np.uint8]) -> None:

@@ -42,18 +42,21 @@ class WorkerOptions:
         if timeout_s is not None and not (isinstance(timeout_s, Real) and 0 < timeout_s < math.inf):
             raise ValueError(f"timeout_s must be a positive number, not {timeout_s!r}")
 
+    def launch(self, *arguments: str) -> WorkerProcess:
+        """Start a private worker."""
+        backend = self.backend or "mujoco"
+        arguments += ("--backend", backend)
+        if self.isaac_config:
+            arguments += ("--isaac-config", str(Path(self.isaac_config).absolute()))
+        return WorkerProcess(arguments, grace_s=_GRACE_S[backend])
+
     def connect(self) -> "WorkerClient":
         """Connect to the worker at the address, or start a private one."""
         # Imported late, so that a process that only constructs environments can fork safely.
         from groundgym.sim_bridge.client import WorkerClient
 
         if self.address is None:
-            backend = self.backend or "mujoco"
-            arguments = ["--backend", backend]
-            if self.isaac_config:
-                arguments += ["--isaac-config", str(Path(self.isaac_config).absolute())]
-            process = WorkerProcess(arguments, grace_s=_GRACE_S[backend])
-            return WorkerClient(process, timeout_s=self.timeout_s)
+            return WorkerClient(self.launch(), timeout_s=self.timeout_s)
 
         client = WorkerClient(
             self.address,
@@ -67,3 +70,25 @@ class WorkerOptions:
                 f"the worker at {self.address} runs {client.backend}, not {self.backend}"
             )
         return client
+
+
+class SharedWorker:
+    """One worker for several envs. A private one starts when it is first needed, or has died."""
+
+    def __init__(self, options: WorkerOptions, episodes: int) -> None:
+        self._options, self._episodes = options, episodes
+        self._process: WorkerProcess | None = None
+
+    def connect(self) -> "WorkerClient":
+        from groundgym.sim_bridge.client import WorkerClient
+
+        if self._options.address:
+            return self._options.connect()
+        if self._process is None or self._process.cause_of_death():
+            self.stop()
+            self._process = self._options.launch("--max-episodes", str(self._episodes))
+        return WorkerClient(self._process, timeout_s=self._options.timeout_s, shared=True)
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()

@@ -2,8 +2,9 @@
 
 import math
 import os
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,20 +12,23 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from groundgym._checks import check_choice, check_int
+from groundgym._checks import brief, check_choice, check_int, check_number
 from groundgym.envs.household import observations
-from groundgym.envs.household.connection import WorkerOptions
+from groundgym.envs.household.connection import SharedWorker, WorkerOptions
+from groundgym.envs.household.controls import Controls, Plan
+from groundgym.envs.household.saved import SavedState
 from groundgym.sim_bridge import robot
-from groundgym.sim_bridge.actions import as_chunk, check_chunk, project_chunk, restore_limits
 from groundgym.sim_bridge.backend import CLIENT_CLOSED, MAX_ROWS, EpisodeSpec, TaskScore
 from groundgym.sim_bridge.images import letterbox
-from groundgym.sim_bridge.tasks import CLOTH_TASKS, revision_of
+from groundgym.sim_bridge.tasks import revision_of
 
 if TYPE_CHECKING:
     from groundgym.sim_bridge.client import State, WorkerClient
 
 # Tasks have no overall time limit, but LeRobot wants one: half an hour outlasts any episode.
 _NOMINAL_MAX_ROWS = 30 * 60 * robot.CONTROL_HZ
+
+StepResult = tuple[dict[str, Any], float, bool, bool, dict[str, Any]]
 
 
 class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
@@ -41,12 +45,21 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
     Args:
         task: One of `groundgym.sim_bridge.TASKS`, or a plugin's.
         episode: A saved episode from 1 to 30. `reset(options={"episode": n})` overrides it once.
+        start_stage: Start where the expert has done the stages before this one, by its index in
+            `task_score.stages`. It is also an option of `reset`.
+        control: "joints", or "hand" or "hand_delta" for the actions of `HandControl`.
+        reward: "score", or "shaped" to add the change in a potential. See docs/robot-learning.md.
+        shaping_discount: The discount of each step under which shaping keeps the best policy.
         chunk_size: Declare an action space of (chunk_size, 22) in place of (22,).
         strict: Raise on an action that breaks a rule, rather than project it.
         max_rows: End and settle the episode after this many rows.
         cameras: Any of "head", "left" and "right".
         image_size: A side, (width, height) or "native".
         with_map: Observe the explored map.
+        with_hands: Observe the hands' poses, and by how much the last action missed its own.
+        with_depth: Observe each camera's depth.
+        with_calibration: Observe each camera's intrinsics and pose.
+        with_state: Observe a flat vector of the robot's and the objects' true state.
         full_state: Observe all 34 joints, the base's whole state and the time.
         privileged: Have the worker serve `privileged_state`.
         backend: "mujoco" (the default) or "isaac". With `address`, what the worker must run.
@@ -67,12 +80,20 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
         *,
         task: str,
         episode: int | None = None,
+        start_stage: int = 0,
+        control: str = "joints",
+        reward: str = "score",
+        shaping_discount: float = 1.0,
         chunk_size: int | None = None,
         strict: bool = False,
         max_rows: int | None = None,
         cameras: Sequence[str] = tuple(robot.CAMERA_SIZES),
         image_size: int | Sequence[int] | str = 224,
         with_map: bool = False,
+        with_hands: bool = False,
+        with_depth: bool = False,
+        with_calibration: bool = False,
+        with_state: bool = False,
         full_state: bool = False,
         privileged: bool = False,
         backend: str | None = None,
@@ -86,16 +107,24 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
         self._client: WorkerClient | None = None
         self._state: State | None = None
         self._running = False
-        self._base = [0.0, 0.0]
+        self._chunks: list[NDArray[np.float64]] = []  # The episode's executed rows.
+        self._last_row = robot.READY_ACTION
+        self._residual = np.zeros(4)
         self._paid = 0.0
-        self._episode_spec = EpisodeSpec(
+        self._name = secrets.token_hex(8)  # Keeps its checkpoints apart from other envs'.
+        self._episode_spec = self._started = EpisodeSpec(
             task=task,
             episode=episode,
             cameras=observations.camera_sizes(cameras, image_size),
             with_map=check_choice("with_map", with_map, (False, True)),
             privileged=check_choice("privileged", privileged, (False, True)),
+            with_depth=check_choice("with_depth", with_depth, (False, True)),
+            with_calibration=check_choice("with_calibration", with_calibration, (False, True)),
+            with_state=check_choice("with_state", with_state, (False, True)),
+            with_potential=check_choice("reward", reward, ("score", "shaped")) == "shaped",
+            start_stage=start_stage,
         )
-        self._worker = WorkerOptions(
+        self._worker_options = WorkerOptions(
             backend=backend,
             address=address,
             isaac_config=isaac_config,
@@ -103,22 +132,29 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             token=token,
             tls=tls,
         )
-        self._strict = check_choice("strict", strict, (False, True))
+        self._worker: WorkerOptions | SharedWorker = self._worker_options
+        self._controls = Controls(control, strict=strict, task=task)
+        self._discount = check_number("shaping_discount", shaping_discount)
+        if not 0 <= self._discount <= 1:
+            raise ValueError(f"shaping_discount must be from 0 to 1, not {brief(shaping_discount)}")
+        if self._discount != 1 and reward != "shaped":
+            raise ValueError("shaping_discount needs reward='shaped'")
+        self._with_hands = check_choice("with_hands", with_hands, (False, True))
         self._full_state = check_choice("full_state", full_state, (False, True))
         self._max_rows = None if max_rows is None else check_int("max_rows", max_rows, 1)
         self.task = task
+        self.control = control
+        self.action_names = self._controls.names
         self.chunk_size = chunk_size
         self.render_mode = check_choice("render_mode", render_mode, (None, "rgb_array"))
         if render_mode and not cameras:
             raise ValueError("render_mode needs at least one camera")
+        if (with_depth or with_calibration) and not cameras:
+            raise ValueError("with_depth and with_calibration need at least one camera")
 
-        low, high = robot.ACTION_LOW.astype(np.float32), robot.ACTION_HIGH.astype(np.float32)
-        if chunk_size is not None:
-            rows = check_int("chunk_size", chunk_size, 1, robot.MAX_CHUNK_ROWS)
-            low, high = np.tile(low, (rows, 1)), np.tile(high, (rows, 1))
-        self.action_space = gym.spaces.Box(low, high)
+        self.action_space = self._controls.space(chunk_size)
         self.observation_space = observations.observation_space(
-            self._episode_spec, full_state=full_state
+            self._episode_spec, full_state=full_state, with_hands=with_hands
         )
         self._max_episode_steps = math.ceil((max_rows or _NOMINAL_MAX_ROWS) / (chunk_size or 1))
 
@@ -131,6 +167,17 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
     def rows_executed(self) -> int:
         """The rows run since the last reset."""
         return self._latest().rows_executed
+
+    @property
+    def start_stage(self) -> int:
+        """The stage at which the episode began."""
+        return self._started.start_stage
+
+    @property
+    def last_row(self) -> NDArray[np.float64]:
+        """The 22 targets in force: the last row that ran, in whichever control mode."""
+        self._latest()
+        return self._last_row.copy()
 
     @property
     def task_score(self) -> TaskScore:
@@ -154,47 +201,68 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         options = options or {}
         for key in options:  # LeRobot sends its own, which every reset here fulfils.
-            check_choice("a reset option", key, ["episode", "lerobot_new_rollout"])
-        spec = self._episode_spec
-        spec = replace(spec, episode=options.get("episode", spec.episode))
+            check_choice("a reset option", key, ["episode", "start_stage", "lerobot_new_rollout"])
+        chosen = {key: options[key] for key in ("episode", "start_stage") if key in options}
+        spec = replace(self._episode_spec, **chosen)
         super().reset(seed=seed)
-        spec = replace(spec, seed=int(self.np_random.integers(2**63)))
-
-        self._running = False
-        client = self._free_client()
-        with self._closing_on_faults():
-            self._state = client.reset(spec)
-        self._running, self._base, self._paid = True, [0.0, 0.0], 0.0
+        client = self._start(replace(spec, seed=int(self.np_random.integers(2**63))))
         return self._observe(), self._info(client, actions_executed=0, projected=False)
 
-    def step(self, action: ArrayLike) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
-        client, before = self._running_client(), self.rows_executed
-        chunk = asked = restore_limits(as_chunk(action))
-        if self._strict:
-            check_chunk(asked, self._base, fixed_base=self.task in CLOTH_TASKS)
-        else:
-            chunk = project_chunk(asked, self._base, fixed_base=self.task in CLOTH_TASKS)
-        if self._max_rows:
-            chunk = chunk[: self._max_rows - before]
+    def step(self, action: ArrayLike) -> StepResult:
+        return step_together([self], [self._plan(action)])[0]
 
+    def save_state(self) -> SavedState:
+        """The running episode as it is now, for `restore_state`."""
+        client, spec = self._running_client(), self._started
+        saved = SavedState(
+            task=self.task,
+            revision=revision_of(self.task),
+            episode=spec.episode,
+            seed=spec.seed,
+            start_stage=spec.start_stage,
+            rows=np.concatenate([np.empty((0, len(robot.ACTION_NAMES))), *self._chunks]),
+            residual=self._residual.copy(),
+            joints=self._latest().observation.joints.copy(),
+        )
         with self._closing_on_faults():
-            self._state = client.step(chunk, before)
-        self._running = not self.task_score.termination_reason
-        cut_short = self._running and self.rows_executed == self._max_rows
-        if cut_short and self.end_episode().termination_reason == CLIENT_CLOSED:
-            score = replace(self.task_score, termination_reason=MAX_ROWS)
-            self._state = replace(self._latest(), score=score)
-        score = self.task_score
+            client.checkpoint(self._name + saved.name)
+        return saved
 
-        executed = self.rows_executed - before
-        reward, self._paid = score.total - self._paid, score.total
-        if executed:
-            self._base = chunk[executed - 1, robot.BASE].tolist()
-        truncated = not score.success and (cut_short or "timeout" in score.termination_reason)
-        terminated = not self._running and not truncated
-        projected = not np.array_equal(chunk[:executed], asked[:executed])
-        info = self._info(client, actions_executed=executed, projected=projected)
-        return self._observe(), reward, terminated, truncated, info
+    def restore_state(self, saved: SavedState) -> dict[str, Any]:
+        """Go back to a saved state, in place of a `reset`, and give its observation.
+
+        The same actions then give the same observations, rewards and scores, bit for bit.
+        """
+        if not isinstance(saved, SavedState):
+            raise ValueError(f"expected what save_state gave, not {brief(saved)}")
+        if (saved.task, saved.revision) != (self.task, revision := revision_of(self.task)):
+            raise ValueError(
+                f"the state is of {saved.task}, revision {saved.revision}, "
+                f"not of {self.task}, revision {revision}"
+            )
+        if self._max_rows and len(saved.rows) >= self._max_rows:
+            raise ValueError(f"the state is at row {len(saved.rows)}, and max_rows ends it sooner")
+        start = {key: getattr(saved, key) for key in ("episode", "seed", "start_stage")}
+        name = self._name + saved.name
+        client = self._start(replace(self._episode_spec, **start), name)
+        self._running = False
+        with self._closing_on_faults():
+            is_kept = 0 < len(saved.rows) == self.rows_executed
+            while len(rest := saved.rows[self.rows_executed :]):
+                if self.task_score.termination_reason:
+                    break
+                self._state = client.step(rest[: robot.MAX_CHUNK_ROWS], self.rows_executed)
+            if not np.array_equal(self._latest().observation.joints, saved.joints):
+                raise ValueError(
+                    "replaying the state gave another one: restore it with the MuJoCo version "
+                    "and the kind of processor that saved it"
+                )
+            if not is_kept:
+                client.checkpoint(name)
+        if len(saved.rows):
+            self._chunks, self._last_row = [saved.rows], saved.rows[-1]
+        self._running, self._residual, self._paid = True, saved.residual, self.task_score.total
+        return self._observe()
 
     def end_episode(self) -> TaskScore:
         """End the running episode and give its final score, which Isaac Sim tells only then."""
@@ -231,6 +299,49 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             self.close()
             raise
 
+    def _start(self, spec: EpisodeSpec, checkpoint: str = "") -> "WorkerClient":
+        self._running = False
+        client = self._free_client()
+        with self._closing_on_faults():
+            self._state = client.reset(spec, checkpoint)
+        seen = self._state.observation
+        targets = seen.targets if len(seen.targets) else seen.joints[robot.JOINTS]
+        self._last_row = np.append(targets, (0, 0)).clip(robot.ACTION_LOW, robot.ACTION_HIGH)
+        self._running, self._started, self._chunks, self._residual = True, spec, [], np.zeros(4)
+        self._paid = self.task_score.total if spec.start_stage else 0.0  # The expert's points.
+        return client
+
+    def _plan(self, action: ArrayLike) -> Plan:
+        """The rows for an action, or a ValueError. Nothing changes."""
+        self._running_client()
+        plan = self._controls.plan(action, self._last_row)
+        if self._max_rows:
+            return plan._replace(rows=plan.rows[: self._max_rows - self.rows_executed])
+        return plan
+
+    def _conclude(self, plan: Plan, state: "State") -> StepResult:
+        """Take in the state that a plan has led to."""
+        client, before, self._state = self._running_client(), self._latest(), state
+        self._running = not state.score.termination_reason
+        cut_short = self._running and self.rows_executed == self._max_rows
+        if cut_short and self.end_episode().termination_reason == CLIENT_CLOSED:
+            score = replace(self.task_score, termination_reason=MAX_ROWS)
+            self._state = replace(self._latest(), score=score)
+        score = self.task_score
+
+        if executed := self.rows_executed - before.rows_executed:
+            self._chunks.append(plan.rows[:executed])
+            self._last_row, self._residual = plan.rows[executed - 1], plan.residuals[executed - 1]
+        truncated = not score.success and (cut_short or "timeout" in score.termination_reason)
+        terminated = not self._running and not truncated
+        # A learner values a terminal state at 0, and goes on from a truncated one by its estimate.
+        potential = 0.0 if terminated else state.observation.potential
+        shaping = self._discount * potential - before.observation.potential
+        paid, self._paid = self._paid, score.total
+        projected = bool(plan.projected[:executed].any())
+        info = self._info(client, actions_executed=executed, projected=projected)
+        return self._observe(), score.total - paid + shaping, terminated, truncated, info
+
     def _free_client(self) -> "WorkerClient":
         """A connection with no episode: the present one if it still works, else a new one."""
         if self._client is None or not self._client.abandon_episode():
@@ -250,7 +361,10 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
 
     def _observe(self) -> dict[str, Any]:
         return observations.as_gymnasium(
-            self._latest().observation, self._episode_spec, full_state=self._full_state
+            self._latest().observation,
+            self._episode_spec,
+            full_state=self._full_state,
+            residual=self._residual if self._with_hands else None,
         )
 
     def _info(
@@ -268,3 +382,16 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             "revision": revision_of(self.task),
             "episode_bank": client.episode_bank,
         }
+
+
+def step_together(envs: Sequence[HouseholdEnv], plans: Sequence[Plan]) -> list[StepResult]:
+    """Run a plan in each of several envs that share a worker, in one call."""
+    steps = [
+        (env._running_client(), plan.rows, env.rows_executed)
+        for env, plan in zip(envs, plans, strict=True)
+    ]
+    with ExitStack() as stack:
+        for env in envs:
+            stack.enter_context(env._closing_on_faults())
+        states = steps[0][0].step_together(steps)
+    return list(map(HouseholdEnv._conclude, envs, plans, states))

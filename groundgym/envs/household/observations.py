@@ -8,15 +8,18 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from groundgym._checks import check_choice, check_int
-from groundgym.envs.spaces import FreeText
+from groundgym.envs.spaces import FreeText, Pixels
+from groundgym.robot import Kinematics, pose_to_vector
 from groundgym.sim_bridge.backend import BASE_VECTORS, EpisodeSpec, FloorMap, Observation
 from groundgym.sim_bridge.images import letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES, JOINT_NAMES, JOINTS, MAX_IMAGE_SIDE
+from groundgym.sim_bridge.state import STATE_SIZE
 
 MAP_SIDE = 512
 MAX_TEXT_LENGTH = 65_536
 # Measured joints overshoot their limits and yaw is unwrapped, so no tight bound would hold.
 _BOUND = 1e6
+_ARMS = Kinematics().arms.values()
 
 
 def camera_sizes(
@@ -37,7 +40,7 @@ def camera_sizes(
     return dict.fromkeys(names, (width, height))
 
 
-def observation_space(spec: EpisodeSpec, *, full_state: bool) -> spaces.Dict:
+def observation_space(spec: EpisodeSpec, *, full_state: bool, with_hands: bool) -> spaces.Dict:
     parts: dict[str, spaces.Space[Any]] = {
         "agent_pos": _numbers(23, np.float32),
         "instruction": FreeText(MAX_TEXT_LENGTH),
@@ -45,6 +48,19 @@ def observation_space(spec: EpisodeSpec, *, full_state: bool) -> spaces.Dict:
     }
     if spec.cameras:
         parts["pixels"] = spaces.Dict({name: _image(*size) for name, size in spec.cameras.items()})
+    if spec.with_depth:
+        parts["depth_m"] = spaces.Dict(
+            {name: Pixels(_BOUND, size[::-1], np.float32) for name, size in spec.cameras.items()}
+        )
+    if spec.with_calibration:
+        for key, side in (("intrinsics", 3), ("camera_to_base", 4)):
+            matrices = {n: spaces.Box(-_BOUND, _BOUND, (side, side)) for n in spec.cameras}
+            parts[key] = spaces.Dict(dict(matrices))
+    if with_hands:
+        parts["hand_poses"] = _numbers(18, np.float32)
+        parts["ik_residual"] = _numbers(4, np.float32)
+    if spec.with_state:
+        parts["state"] = _numbers(STATE_SIZE, np.float32)
     if spec.with_map:
         parts["map"] = _image(MAP_SIDE, MAP_SIDE)
         parts["map_bounds_m"] = _numbers(4, np.float32)
@@ -56,8 +72,13 @@ def observation_space(spec: EpisodeSpec, *, full_state: bool) -> spaces.Dict:
     return spaces.Dict(parts)
 
 
-def as_gymnasium(seen: Observation, spec: EpisodeSpec, *, full_state: bool) -> dict[str, Any]:
-    """An element of `observation_space`, in arrays that the caller may keep and change."""
+def as_gymnasium(
+    seen: Observation, spec: EpisodeSpec, *, full_state: bool, residual: NDArray[np.float64] | None
+) -> dict[str, Any]:
+    """An element of `observation_space`, in arrays that the caller may keep and change.
+
+    The hands are in it if there is a `residual`.
+    """
     base = seen.base
     agent_pos = np.concatenate([seen.joints[JOINTS], base.position_m[:2], [base.yaw_rad]])
     obs: dict[str, Any] = {
@@ -67,6 +88,17 @@ def as_gymnasium(seen: Observation, spec: EpisodeSpec, *, full_state: bool) -> d
     }
     if spec.cameras:
         obs["pixels"] = {name: seen.images[name].copy() for name in spec.cameras}
+    if spec.with_depth:
+        obs["depth_m"] = {name: seen.depths_m[name].copy() for name in spec.cameras}
+    if spec.with_calibration:
+        for key in ("intrinsics", "camera_to_base"):
+            obs[key] = {name: getattr(seen, key)[name].astype(np.float32) for name in spec.cameras}
+    if residual is not None:
+        poses = [pose_to_vector(arm.pose(seen.joints)) for arm in _ARMS]
+        obs["hand_poses"] = np.concatenate(poses, dtype=np.float32)
+        obs["ik_residual"] = residual.astype(np.float32)
+    if spec.with_state:
+        obs["state"] = seen.state.astype(np.float32)
     if seen.map:
         obs["map"] = letterbox(seen.map.image, (MAP_SIDE, MAP_SIDE))
         obs["map_bounds_m"] = _square_bounds_m(seen.map)

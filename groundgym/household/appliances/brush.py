@@ -8,7 +8,7 @@ from groundgym.household.world.layout import Joint, Piece, Place, Zone, piece_of
 from groundgym.household.world.simulation import Decal, World
 from groundgym.scenes.catalogue import cleaning
 from groundgym.scenes.catalogue.parts import cylinder
-from groundgym.scenes.primitives import Surface, Vec3
+from groundgym.scenes.primitives import Floats, Surface, Vec3
 
 STAIN_RADII_M = (0.07, 0.1)  # No stain is larger than this ellipse.
 
@@ -60,6 +60,10 @@ class Stain:
 
     def cleaned_share(self) -> float:
         return self._cleaned
+
+    def nearest_dirt_m(self) -> Floats:
+        gaps_m = np.linalg.norm(self.spots_m - self._tips.center_m, axis=1)
+        return self.spots_m[np.where(self.dirt > 0, gaps_m, np.inf).argmin()]
 
     def update(self) -> None:
         tips = self._tips

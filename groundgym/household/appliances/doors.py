@@ -2,6 +2,7 @@
 
 import math
 
+from groundgym.household.world import aims
 from groundgym.household.world.layout import Joint, Piece, Place, Zone
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Predicate
@@ -38,6 +39,14 @@ def door(
             )
         ],
     )
+
+
+def to_open(world: World, of: str) -> aims.Aiming:
+    return aims.to_move(world, f"{of}_handle", f"{of}_door", to=_OPEN_RAD)
+
+
+def to_shut(world: World, of: str) -> aims.Aiming:
+    return aims.to_move(world, f"{of}_handle", f"{of}_door", to=0.0)
 
 
 def door_shut(world: World, of: str) -> Predicate:

@@ -13,7 +13,7 @@ from groundgym.sim_bridge.robot import CONTROL_HZ
 _X_M, _Y_M, _Z_M = cabinets.MICROWAVE_CAVITY_M
 PLATE_SPOT = Place(-0.02 - food.PLATE_RADIUS_M, sum(_Y_M) / 2, _Z_M[0])
 
-_START_RAD = math.radians(30)
+START_RAD = math.radians(30)
 _HOME_RAD = math.radians(2)
 _LEAST_ROWS = 3 * CONTROL_HZ  # Left alone, the knob takes longer than this from its start.
 
@@ -62,7 +62,7 @@ class Heating:
     def update(self) -> None:
         knob_rad = self._knob_rad.item()
         if not self.running:
-            if knob_rad >= _START_RAD and self._door_shut() and self._robot_at_knob():
+            if knob_rad >= START_RAD and self._door_shut() and self._robot_at_knob():
                 self.running, self._heated_rows = True, 0
         elif not self._door_shut():
             self.running = False

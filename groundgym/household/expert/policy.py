@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from groundgym._checks import check_int
+from groundgym._checks import check_choice, check_int
 from groundgym.household.expert.pilot import Pilot
 from groundgym.household.tasks import draw_task
 from groundgym.household.world.privileged import State, episode_and_seed
@@ -64,6 +64,8 @@ class Expert:
         """
         env = self._env
         privileged = env.privileged_state
+        if env.start_stage:
+            raise ValueError("the expert has to act from the start of an episode, not from a stage")
         if env.rows_executed == 0:
             self._plan = Routine(env.task, privileged)
         if self._plan is None:
@@ -80,6 +82,7 @@ def make_expert(env: gym.Env) -> Expert:
     """The scripted expert for an embedded household environment made with `privileged=True`."""
     household: Any = env.unwrapped
     check_task(getattr(household, "task", None))
+    check_choice("the expert's control", household.control, ["joints"])
     if household.chunk_size is not None:
         check_int("the expert's chunk_size", household.chunk_size, 1, _MAX_ROWS)
     return Expert(household)

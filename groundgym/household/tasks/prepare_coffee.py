@@ -16,6 +16,7 @@ from groundgym.household.appliances.coffee_machine import (
 from groundgym.household.expert import fetching, skills
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
@@ -97,11 +98,16 @@ class Coffee:
             is_.tilted(world, "cup", over_deg=41),
             lambda: coffee.in_cup_ml > most_ml or coffee.spilt_share() > _MAX_SPILT_SHARE,
         ]
+        placing = aims.to_put(world, "cup", "under_spout", part="cup_floor")
+        pouring = aims.to_pour(world, "bag", "bag_mouth", "hopper_floor")
+        returning = aims.to_put(world, "bag", "counter", on_top=True)
+        pressing = aims.to_touch(world, lambda: ["button"])
+        taking = aims.to_take_out(world, "cup", "bay")
         return [
             Phase(
                 [
                     Rung("grasp_cup", 2, is_.grasped(world, "cup")),
-                    Rung("place_cup", 3, is_.steady(world, "cup", cup_in_place)),
+                    Rung("place_cup", 3, is_.steady(world, "cup", cup_in_place), aim=placing),
                 ],
                 bonuses=[is_.reach_bonus(world, "cup")],
                 blockers=[*mishaps, brewing],
@@ -109,16 +115,22 @@ class Coffee:
             Phase(
                 [
                     Rung("grasp_bag", 2, is_.grasped(world, "bag")),
-                    Rung("pour_beans", 3, lambda: beans.in_hopper / _ENOUGH_BEANS, optional=True),
-                    Rung("return_bag", 1, is_.steady(world, "bag", bag_put_back)),
+                    Rung(
+                        "pour_beans",
+                        3,
+                        lambda: beans.in_hopper / _ENOUGH_BEANS,
+                        optional=True,
+                        aim=pouring,
+                    ),
+                    Rung("return_bag", 1, is_.steady(world, "bag", bag_put_back), aim=returning),
                 ],
                 bonuses=[is_.reach_bonus(world, "bag")],
                 blockers=[*mishaps, brewing],
             ),
             Phase(
                 [
-                    Rung("start_brewing", 2, started),
-                    Rung("stop_brewing", 3, is_.steady(world, "cup", served)),
+                    Rung("start_brewing", 2, started, aim=pressing),
+                    Rung("stop_brewing", 3, is_.steady(world, "cup", served), aim=pressing),
                 ],
                 bonuses=[is_.reach_bonus(world, "button")],
                 blockers=mishaps,
@@ -126,7 +138,12 @@ class Coffee:
             Phase(
                 [
                     Rung("grasp_coffee", 2, is_.grasped(world, "cup")),
-                    Rung("take_coffee", 3, is_.steady(world, "cup", taken_out, seconds=0.5)),
+                    Rung(
+                        "take_coffee",
+                        3,
+                        is_.steady(world, "cup", taken_out, seconds=0.5),
+                        aim=taking,
+                    ),
                 ],
                 blockers=[*mishaps, brewing, is_.tilted(world, "cup", over_deg=15)],
             ),

@@ -9,6 +9,7 @@ from groundgym.household.expert.skills import Grasping, Grip
 from groundgym.household.home.rooms import Home, Station
 from groundgym.household.home.stations import Receptacle
 from groundgym.household.home.things import Thing
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
@@ -57,8 +58,9 @@ class Transfer:
         _, *bring, place = self.points
         brought = is_.all_of(is_.held(world, name), is_.over(world, name, zone))
         placed = is_.steady(world, name, *self.conditions(world))
-        rungs = [Rung(f"bring_{name}", points, brought, optional=True) for points in bring]
-        rungs.append(Rung(f"place_{name}", place, placed, revocable=True))
+        aim = aims.to_put(world, name, zone)
+        rungs = [Rung(f"bring_{name}", points, brought, optional=True, aim=aim) for points in bring]
+        rungs.append(Rung(f"place_{name}", place, placed, revocable=True, aim=aim))
         bonuses = [is_.route_bonus(world, zone, carrying=name)] if self.route_bonus else []
         return Phase(rungs, bonuses=bonuses)
 

@@ -1,18 +1,35 @@
 """The world as the ray tracer sees it, from the robot's cameras."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from groundgym.household.world.cloth.flex import gingham, vertices_m
 from groundgym.household.world.simulation import Decal, World
-from groundgym.renderers.api import photograph
+from groundgym.renderers.api import photograph, render_batch
+from groundgym.robot.poses import as_pose, seen_from
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.primitives import Drawing, Primitives
-from groundgym.sim_bridge.images import fitted_size, letterbox
+from groundgym.scenes.primitives import Drawable, Drawing, Floats, Primitives
+from groundgym.sim_bridge.images import corner_px, fitted_size, letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES
+
+Size = tuple[int, int]  # Width and height.
+
+
+class Shoot(NamedTuple):
+    """The pictures that are wanted of one world, by camera."""
+
+    world: World
+    sizes: Mapping[str, Size]
+    with_depth: bool = False
+
+
+class Pictures(NamedTuple):
+    images: dict[str, NDArray[np.uint8]]
+    depths_m: dict[str, NDArray[np.float32]]  # 0 on the bars, and where a ray meets nothing.
 
 
 def draw(world: World) -> Drawing:
@@ -54,15 +71,40 @@ def robot_camera(world: World, name: str, size: tuple[int, int]) -> Camera:
 
 def capture(world: World, sizes: Mapping[str, tuple[int, int]]) -> dict[str, NDArray[np.uint8]]:
     """Each named camera's whole native view, centred on black at its (width, height)."""
-    if not sizes:
-        return {}
+    return capture_all([Shoot(world, sizes)])[0].images
+
+
+def capture_all(shoots: Sequence[Shoot]) -> list[Pictures]:
+    """As `capture` for each, with one batch for all the frames of a size."""
+    results = [Pictures({}, {}) for _ in shoots]
     batches = defaultdict(list)
-    for name, size in sizes.items():
-        batches[fitted_size(CAMERA_SIZES[name], size)].append(name)
-    drawing = draw(world)
-    images: dict[str, NDArray[np.uint8]] = {}
-    for size, names in batches.items():
-        cameras = [robot_camera(world, name, size) for name in names]
-        for name, image in zip(names, photograph(drawing, cameras), strict=True):
-            images[name] = letterbox(image, sizes[name])
-    return images
+    for (world, sizes, with_depth), result in zip(shoots, results, strict=True):
+        if not sizes:
+            continue
+        drawing = draw(world)
+        for name, size in sizes.items():
+            inner = fitted_size(CAMERA_SIZES[name], size)
+            frame = (drawing, robot_camera(world, name, inner), result, name, size)
+            batches[inner, with_depth].append(frame)
+    for (inner, with_depth), frames in batches.items():
+        drawings: list[Drawable] = [frame[0] for frame in frames]
+        cameras = [frame[1] for frame in frames]
+        render = render_batch(drawings, cameras) if with_depth else None
+        images = render.rgb if render else photograph(drawings, cameras)
+        for n, (_, _, result, name, size) in enumerate(frames):
+            result.images[name] = letterbox(images[n], size)
+            if render:
+                result.depths_m[name] = depth_m = np.zeros(size[::-1], np.float32)
+                left, top = corner_px(inner, size)
+                window = depth_m[top : top + inner[1], left : left + inner[0]]
+                np.copyto(window, render.depth[n], where=np.isfinite(render.depth[n]))
+    return results
+
+
+def calibrate(world: World, name: str, size: Size) -> tuple[Floats, Floats]:
+    """The intrinsics of a captured picture, bars and all, and its camera's pose on the base."""
+    inner = fitted_size(CAMERA_SIZES[name], size)
+    camera, base = robot_camera(world, name, inner), world["base"]
+    intrinsics = camera.intrinsics
+    intrinsics[:2, 2] += corner_px(inner, size)
+    return intrinsics, seen_from(as_pose(base.center_m, base.rotation), camera.cam_to_world)

@@ -138,31 +138,49 @@ def held(world: World, name: str, *, load: Sequence[str] = ()) -> Predicate:
     return holds
 
 
-def grasped(world: World, name: str, *, load: Sequence[str] = ()) -> Predicate:
-    """It has been gripped for 2 s and 10 cm, slipping under 3 cm, and `held` for 0.5 s."""
-    piece, is_held = world[name], held(world, name, load=load)
-    tools = {side: world[f"{side}_tool"] for side in world.fingers}
-    first_row, next_row, supported_row = 0, -1, 0
-    start_m = grip_m = np.zeros(3)
+class Grasp:
+    """The predicate of `grasped`, which can also say how near it has come."""
 
-    def holds() -> bool:
-        nonlocal first_row, next_row, supported_row, start_m, grip_m
-        side = _gripping_side(world, world.touching(piece))
+    def __init__(self, world: World, name: str, load: Sequence[str]) -> None:
+        self.world, self.name = world, name
+        self._piece, self._is_held = world[name], held(world, name, load=load)
+        self._first_row, self._next_row, self._supported_row = 0, -1, 0
+        self._start_m = self._grip_m = np.zeros(3)
+
+    def __call__(self) -> bool:
+        world, center_m = self.world, self._piece.center_m
+        side = _gripping_side(world, world.touching(self._piece))
         if side is None:
             return False
-        in_hand_m = tools[side].to_local(piece.center_m)
-        if world.rows != next_row or _distance(in_hand_m, grip_m) > _GRASP_SLIP_M:
-            first_row, start_m, grip_m = world.rows, piece.center_m.copy(), in_hand_m
-        next_row = world.rows + 1
-        if not is_held():
-            supported_row = world.rows
+        in_hand_m = world.tools[side].to_local(center_m)
+        if world.rows != self._next_row or _distance(in_hand_m, self._grip_m) > _GRASP_SLIP_M:
+            self._first_row, self._start_m, self._grip_m = world.rows, center_m.copy(), in_hand_m
+        self._next_row = world.rows + 1
+        if not self._is_held():
+            self._supported_row = world.rows
         return (
-            world.rows - first_row >= _GRASP_ROWS
-            and _distance(piece.center_m, start_m) >= _GRASP_CARRY_M
-            and world.rows - supported_row >= _GRASP_ALOFT_ROWS
+            world.rows - self._first_row >= _GRASP_ROWS
+            and _distance(center_m, self._start_m) >= _GRASP_CARRY_M
+            and world.rows - self._supported_row >= _GRASP_ALOFT_ROWS
         )
 
-    return holds
+    def share(self) -> float:
+        """The mean share of its three conditions, as of this row. A rise stands in for the last."""
+        rows, center_m = self.world.rows, self._piece.center_m
+        if self._next_row != rows + 1:
+            return 0.0
+        aloft = (rows - max(self._supported_row, self._first_row)) / _GRASP_ALOFT_ROWS
+        shares = (
+            (rows - self._first_row) / _GRASP_ROWS,
+            _distance(center_m, self._start_m) / _GRASP_CARRY_M,
+            max(aloft, (center_m.item(2) - self._start_m.item(2)) / _GRASP_SLIP_M),
+        )
+        return sum(min(share, 1.0) for share in shares) / len(shares)
+
+
+def grasped(world: World, name: str, *, load: Sequence[str] = ()) -> Grasp:
+    """It has been gripped for 2 s and 10 cm, slipping under 3 cm, and `held` for 0.5 s."""
+    return Grasp(world, name, load)
 
 
 def steady(world: World, name: str, *conditions: Predicate, seconds: float = 1.0) -> Predicate:

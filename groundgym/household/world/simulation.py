@@ -89,6 +89,7 @@ class World:
         self.mechanisms: list[Mechanism] = []
         self.after_substep: Callable[[], None] | None = None  # For what is briefer than a row.
         self.rows = 0
+        self.targets = list(layout.posture)  # Of the joints, in the last row.
 
         model = self.model
         self.robot_bodies = frozenset(
@@ -97,6 +98,8 @@ class World:
         self.fingers = {side: [self[f"{side}_{jaw}_finger"] for jaw in JAWS] for side in SIDES}
         self.fingertips = [finger for pair in self.fingers.values() for finger in pair]
         self.loose = {self[piece.name].body: piece for piece in layout.pieces if piece.mass_kg}
+        self.loose_boxes = [self[piece.name] for piece in self.loose.values()]
+        self.tools = {side: self[f"{side}_tool"] for side in SIDES}
         self._geom_body = model.geom_bodyid
         self._cloth_body = np.array([model.body(cloth.name).id for cloth in layout.cloths])
         self._contacts: list[list[int]] | None = None
@@ -121,6 +124,7 @@ class World:
         """Run one row of actions."""
         wheels = self._drive.speeds(self.base_pose.tolist(), action[-2], action[-1])
         self._ctrl[:] = (*servo_controls(self.model, self.data, action[JOINTS]), *wheels)
+        self.targets = action[JOINTS]
         before_s = self.data.time
         if self.after_substep:
             for _ in range(SUBSTEPS):
@@ -160,6 +164,12 @@ class World:
         positions = self.data.qpos[self._joint_addresses]
         positions[list(GRIPPER_COLUMN.values())] /= JAW_TRAVEL_M_PER_RAD
         return positions
+
+    def joint_speeds(self) -> Floats:
+        """Those of `joints`. The robot comes first in the model, so its addresses are the same."""
+        speeds = self.data.qvel[self._joint_addresses]
+        speeds[list(GRIPPER_COLUMN.values())] /= JAW_TRAVEL_M_PER_RAD
+        return speeds
 
     def below(self, point_m: Floats, *, ignore: Box) -> tuple[int, Floats]:
         """The first solid body straight down from a point, and where it is met."""

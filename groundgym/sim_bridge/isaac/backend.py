@@ -5,6 +5,7 @@ import math
 import threading
 import uuid
 import weakref
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ class IsaacBackend:
 
     name = "isaac"
     tasks = tuple(TASKS)
+    features = ()  # Upstream's protocol carries only colour pictures and the robot's own state.
 
     def __init__(self, config: IsaacConfig) -> None:
         require_licence()
@@ -69,6 +71,9 @@ class IsaacBackend:
                 raise
             raise SimulatorError(f"cannot start Isaac Sim: {error!r}") from error
         return episode
+
+    def observe(self, episodes: Sequence["IsaacEpisode"]) -> list[Observation]:
+        return [episode.observe() for episode in episodes]
 
 
 class IsaacEpisode:
@@ -139,6 +144,9 @@ class IsaacEpisode:
 
     def score(self) -> TaskScore:
         return self._score
+
+    def checkpoint(self) -> None:
+        return None
 
     def close(self) -> TaskScore:
         if not self._released:

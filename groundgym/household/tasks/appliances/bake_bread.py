@@ -9,6 +9,7 @@ from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import LEFTWARD, easy_heading_rad, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_worktop, before
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
@@ -66,19 +67,29 @@ class BakeBread:
         taken_out = is_.all_of(
             is_.held(world, "pastry"), is_.outside(world, "pastry", "in_fryer_basket"), basket_down
         )
+        opening = aims.to_work(world, "fryer_basket", lambda: opening_m() / (_STEP_M * _STEPS))
+        loading = aims.to_put(world, "pastry", "in_fryer_basket")
+        shutting = aims.to_put(world, "fryer_basket", "basket_home", part="basket_foot")
+        lowering = aims.to_take_out(world, "fryer_basket", "fryer")
+        taking = aims.to_take_out(world, "pastry", "in_fryer_basket")
         return [
             Phase(
-                [Rung("open_basket", 2, lambda: opening_m() // _STEP_M / _STEPS)],
+                [Rung("open_basket", 2, lambda: opening_m() // _STEP_M / _STEPS, aim=opening)],
                 bonuses=[is_.reach_bonus(world, "fryer_basket")],
             ),
             Phase(
                 [
                     Rung("grasp_pastry", 1, is_.grasped(world, "pastry")),
-                    Rung("load_pastry", 2, is_.steady(world, "pastry", loaded)),
-                    Rung("shut_basket", 1, is_.steady(world, "fryer_basket", at_home, loaded)),
-                    Rung("set_down_basket", 3, set_down),
+                    Rung("load_pastry", 2, is_.steady(world, "pastry", loaded), aim=loading),
+                    Rung(
+                        "shut_basket",
+                        1,
+                        is_.steady(world, "fryer_basket", at_home, loaded),
+                        aim=shutting,
+                    ),
+                    Rung("set_down_basket", 3, set_down, aim=lowering),
                     Rung("regrasp_pastry", 1, is_.grasped(world, "pastry")),
-                    Rung("hold_pastry", 2, is_.steady(world, "pastry", taken_out)),
+                    Rung("hold_pastry", 2, is_.steady(world, "pastry", taken_out), aim=taking),
                 ],
                 bonuses=[is_.reach_bonus(world, "pastry")],
                 blockers=[is_.inside(world, "other_pastry", "in_fryer_basket")],

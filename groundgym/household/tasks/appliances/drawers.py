@@ -13,6 +13,7 @@ from groundgym.household.home.things import Thing, make_thing, scatter
 from groundgym.household.tasks.appliances.staging import add_drawer_table, before
 from groundgym.household.tasks.transfer import Transfer
 from groundgym.household.tasks.transfers.belongings import to_container
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
@@ -107,9 +108,10 @@ class SofaToDrawer:
         take, put = transfer.phases(world)
         shut = is_.shut(world, "drawer", within_m=SHUT_M)
         stowed = is_.steady(world, name, shut, *transfer.conditions(world))
+        shutting = aims.to_move(world, "drawer_handle", "drawer", to=0.0)
         rungs = [
             replace(put.rungs[0], revocable=False),
-            Rung("shut_drawer", self._points, stowed, revocable=True),
+            Rung("shut_drawer", self._points, stowed, revocable=True, aim=shutting),
         ]
         return [take, Phase(rungs, bonuses=[*put.bonuses, is_.reach_bonus(world, "drawer_handle")])]
 

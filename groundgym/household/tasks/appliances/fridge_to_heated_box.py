@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from groundgym.household.appliances.doors import door_open, door_shut
+from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
 from groundgym.household.appliances.fridge import SLOTS, fridge
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.expert.skills import Grasping, parked, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
@@ -75,11 +76,19 @@ class FridgeToHeatedBox:
             is_.none_of(*(is_.inside(world, other, "in_microwave") for other in _BOXES[1:])),
         )
         finished = is_.steady(world, "food_box", door_shut(world, "microwave"), fridge_shut, loaded)
-        shutting = Phase([Rung("shut_fridge", 2, is_.all_of(fridge_shut, out_of_fridge))])
+        left_shut = is_.all_of(fridge_shut, out_of_fridge)
+        shutting = Phase([Rung("shut_fridge", 2, left_shut, aim=to_shut(world, "fridge"))])
+        taking = aims.to_take_out(world, "food_box", "in_fridge")
+        putting = aims.to_put(world, "food_box", "in_microwave")
         loading = Phase(
             [
-                Rung("open_microwave", 2, door_open(world, "microwave")),
-                Rung("place_food_box", 4, is_.steady(world, "food_box", loaded)),
+                Rung(
+                    "open_microwave",
+                    2,
+                    door_open(world, "microwave"),
+                    aim=to_open(world, "microwave"),
+                ),
+                Rung("place_food_box", 4, is_.steady(world, "food_box", loaded), aim=putting),
             ],
             bonuses=[
                 is_.route_bonus(world, "in_microwave", carrying="food_box"),
@@ -88,18 +97,23 @@ class FridgeToHeatedBox:
         )
         return [
             Phase(
-                [Rung("open_fridge", 2, door_open(world, "fridge"))],
+                [Rung("open_fridge", 2, door_open(world, "fridge"), aim=to_open(world, "fridge"))],
                 bonuses=[is_.reach_bonus(world, "fridge_handle")],
             ),
             Phase(
                 [
                     Rung("grasp_food_box", 2, is_.grasped(world, "food_box")),
-                    Rung("take_out_box", 3, is_.all_of(is_.held(world, "food_box"), out_of_fridge)),
+                    Rung(
+                        "take_out_box",
+                        3,
+                        is_.all_of(is_.held(world, "food_box"), out_of_fridge),
+                        aim=taking,
+                    ),
                 ],
                 bonuses=[is_.reach_bonus(world, "food_box")],
             ),
             AnyOrder([[shutting], [loading]]),
-            Phase([Rung("shut_microwave", 3, finished)]),
+            Phase([Rung("shut_microwave", 3, finished, aim=to_shut(world, "microwave"))]),
         ]
 
     def expert(self, robot: Pilot, home: Home) -> Script:

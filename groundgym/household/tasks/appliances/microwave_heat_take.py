@@ -3,12 +3,13 @@
 import math
 from dataclasses import replace
 
-from groundgym.household.appliances.doors import door_open, door_shut
-from groundgym.household.appliances.microwave import Heating
+from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
+from groundgym.household.appliances.microwave import START_RAD, Heating
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
@@ -24,7 +25,8 @@ def heating(world: World) -> Phase:
     """Run a whole cycle with the food box inside."""
     cycle = world.install(Heating(world, is_.inside(world, "food_box", "in_microwave")))
     to_knob = replace(is_.reach_bonus(world, "knob"), tiers=_KNOB_TIERS)
-    return Phase([Rung("heat_food", 2, lambda: cycle.food_is_hot)], bonuses=[to_knob])
+    winding = aims.to_move(world, "knob", "knob", to=START_RAD, done=lambda: cycle.running)
+    return Phase([Rung("heat_food", 2, lambda: cycle.food_is_hot, aim=winding)], bonuses=[to_knob])
 
 
 def heat(robot: Pilot) -> Script:
@@ -61,16 +63,23 @@ class MicrowaveHeatTake:
             is_.upright(world, "food_box", within_deg=15),
         )
         shut = is_.all_of(door_shut(world, "microwave"), taken_out)
+        opening, shutting = to_open(world, "microwave"), to_shut(world, "microwave")
+        taking = aims.to_take_out(world, "plate", "in_microwave")
         return [
             heating(world),
             Phase(
                 [
-                    Rung("open_microwave", 3, door_open(world, "microwave")),
+                    Rung("open_microwave", 3, door_open(world, "microwave"), aim=opening),
                     Rung("grasp_plate", 1, is_.grasped(world, "plate", load=["food_box"])),
-                    Rung("take_out_plate", 3, taken_out),
-                    Rung("keep_food_on_plate", 2, served),
-                    Rung("shut_microwave", 1, shut),
-                    Rung("hold_plate", 0, is_.steady(world, "plate", shut, served, seconds=5)),
+                    Rung("take_out_plate", 3, taken_out, aim=taking),
+                    Rung("keep_food_on_plate", 2, served, aim=taking),
+                    Rung("shut_microwave", 1, shut, aim=shutting),
+                    Rung(
+                        "hold_plate",
+                        0,
+                        is_.steady(world, "plate", shut, served, seconds=5),
+                        aim=taking,
+                    ),
                 ]
             ),
         ]

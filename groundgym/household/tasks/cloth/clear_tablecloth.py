@@ -9,6 +9,7 @@ from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home import stations
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.home.things import Thing, make_thing
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Piece, Place
 from groundgym.household.world.simulation import World
@@ -83,9 +84,11 @@ class Clearing:
         placed = is_.steady(
             world, name, is_.supported_by(world, name, table), over_table, lambda: off() == 1
         )
+        moving = aims.to_take_out(world, name, "cloth")
+        putting = aims.to_put(world, name, table, on_top=True)
         rungs = [
-            Rung(f"move_{name}", 0.9, lambda: off() and off() * over_table()),
-            Rung(f"place_{name}", 2.1, placed, revocable=True),
+            Rung(f"move_{name}", 0.9, lambda: off() and off() * over_table(), aim=moving),
+            Rung(f"place_{name}", 2.1, placed, revocable=True, aim=putting),
         ]
         return Phase(rungs, bonuses=[is_.reach_bonus(world, name)])
 

@@ -9,6 +9,7 @@ import numpy as np
 from groundgym.household.expert import cloth_skills
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.world.cloth import aims
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.flex import CELLS
 from groundgym.household.world.cloth.sheet import Sheet
@@ -72,17 +73,18 @@ def _tablecloth(rng: np.random.Generator, place: Place, *, folded: bool) -> Clot
     return Cloth(name="cloth", size_m=size_m, color=color, place=place, folded=folded)
 
 
-def _cloth_phase(world: World, sheet: Sheet, third: Rung, *placed: Predicate) -> Phase:
+def _cloth_phase(world: World, sheet: Sheet, third: Rung, zone: str, *placed: Predicate) -> Phase:
     """Touch, lift, the task's own third rung, place and release."""
     at_rest = is_.steady(world, sheet, *placed, seconds=0.25)
     released = is_.steady(world, sheet, is_.untouched(world, sheet), *placed, seconds=1.0)
+    lifting, laying = aims.to_lift(world, sheet, _TABLE), aims.to_lay(world, sheet, zone)
     return Phase(
         [
-            Rung(f"touch_{sheet.name}", 1, is_.touched(world, sheet)),
-            Rung(f"lift_{sheet.name}", 1, is_.lifted(sheet, world[_TABLE])),
-            third,
-            Rung(f"place_{sheet.name}", 1, at_rest, revocable=True),
-            Rung(f"release_{sheet.name}", 1, released, revocable=True),
+            Rung(f"touch_{sheet.name}", 1, is_.touched(world, sheet), aim=lifting),
+            Rung(f"lift_{sheet.name}", 1, is_.lifted(sheet, world[_TABLE]), aim=lifting),
+            replace(third, aim=laying),
+            Rung(f"place_{sheet.name}", 1, at_rest, revocable=True, aim=laying),
+            Rung(f"release_{sheet.name}", 1, released, revocable=True, aim=laying),
         ]
     )
 
@@ -98,7 +100,7 @@ def collecting(world: World, sheet: Sheet, tray: str) -> Phase:
     folded, lying = is_.folded(sheet), is_.lying_on(world, sheet, _TABLE, tray)
     fold = Rung(f"fold_{sheet.name}", 1, is_.steady(world, sheet, lying, folded, seconds=0.25))
     stowed = (is_.lying_on(world, sheet, tray), is_.inside(sheet, world[f"in_{tray}"]), folded)
-    return _cloth_phase(world, sheet, fold, *stowed)
+    return _cloth_phase(world, sheet, fold, f"in_{tray}", *stowed)
 
 
 def collect(robot: Pilot, cloth: Cloth, tray: str) -> Script:
@@ -144,7 +146,7 @@ def spreading(world: World, sheet: Sheet, tray: str, *also: Predicate) -> Phase:
     cleared = Rung(f"clear_{tray}", 1, is_.outside(sheet, world[f"in_{tray}"]))
     covering = is_.covers(sheet, world["on_pad"], share=0.9)
     lying = is_.lying_on(world, sheet, _TABLE)
-    return _cloth_phase(world, sheet, cleared, lying, *also, covering)
+    return _cloth_phase(world, sheet, cleared, "on_pad", lying, *also, covering)
 
 
 def spread(robot: Pilot, cloth: Cloth) -> Script:

@@ -11,6 +11,7 @@ from groundgym.household.expert.skills import LEFTWARD, Grip
 from groundgym.household.home import stations
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.home.things import Hold
+from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
@@ -57,12 +58,14 @@ class Wiping:
             bodies = world.touching(back) | world.touching(tips)
             return dish.body in bodies and bodies.isdisjoint(world.robot_bodies)
 
-        lifted = is_.all_of(is_.grasped(world, "brush"), lambda: tips.center_m.item(2) > aloft_m)
+        grasp = is_.grasped(world, "brush")
+        lifted = is_.all_of(grasp, lambda: tips.center_m.item(2) > aloft_m)
         returned = is_.steady(world, "brush", rests_in_dish, is_.inside(world, "brush", "in_dish"))
+        wiping = aims.to_carry(world, "brush", "bristle_tips", stain.nearest_dirt_m)
         rungs = [
-            Rung("lift_brush", 1, lifted),
-            Rung("wipe_stain", 5, stain.cleaned_share),
-            Rung("return_brush", 0, returned),
+            Rung("lift_brush", 1, lifted, aim=aims.to_grasp(grasp)),
+            Rung("wipe_stain", 5, stain.cleaned_share, aim=wiping),
+            Rung("return_brush", 0, returned, aim=aims.to_put(world, "brush", "in_dish")),
         ]
         return [
             Phase(rungs, bonuses=[replace(is_.reach_bonus(world, "brush"), tiers=_REACH_TIERS)])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from groundgym.household.appliances.doors import door_open, door_shut
+from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
 from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home
@@ -44,9 +44,10 @@ class ServeMeal:
         )
 
     def phases(self, world: World) -> list[AnyOrder]:
-        reopening = Phase([Rung("open_microwave", 2, door_open(world, "microwave"))])
+        opening, shutting = to_open(world, "microwave"), to_shut(world, "microwave")
+        reopening = Phase([Rung("open_microwave", 2, door_open(world, "microwave"), aim=opening)])
         doors_shut = is_.all_of(door_shut(world, "fridge"), door_shut(world, "microwave"))
-        tidying = Phase([Rung("leave_doors_shut", 1, doors_shut, revocable=True)])
+        tidying = Phase([Rung("leave_doors_shut", 1, doors_shut, revocable=True, aim=shutting)])
         food = [
             *self._fetching.phases(world),
             heating(world),

@@ -11,7 +11,7 @@ from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import CONTROL_HZ
 
 _FLOOR_M = 0.02
-_LIFT_M = 0.10
+LIFT_M = 0.10
 _STEADY_M = 0.003
 _FOLDED_HEIGHT_M = 0.04
 _FOLDED_LEVEL_SHARE = 0.9  # Of its area, as seen from above with every layer counted.
@@ -28,7 +28,7 @@ def touched(world: World, sheet: Sheet) -> Predicate:
 
 def lifted(sheet: Sheet, table: Box) -> Predicate:
     """A pinched point is 10 cm above the table."""
-    height_m = table.center_m[2] + table.half_size_m[2] + _LIFT_M
+    height_m = table.center_m[2] + table.half_size_m[2] + LIFT_M
     return lambda: any(sheet.vertices_m[vertex, 2] > height_m for vertex in sheet.pinched.values())
 
 
