@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--replan-every", type=int, metavar="ROWS", help="run only the start of a model's chunk")
     add("--key", action="append", metavar="KEY=SOURCE", help="an input, such as rgb=pixels.head")
     add("--action-key", default="actions", metavar="KEY", help="in a reply (default: %(default)s)")
+    add("--action-columns", metavar="0-21", help="the 22 to take from a model's wider rows")
     add("--internvla-stats", metavar="JSON", help="map and normalise as InternVLA does")
     add("--policy-timeout", type=int, default=300, metavar="SECONDS", help="default: %(default)s")
 
@@ -58,6 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     args.episodes = _numbers("--episodes", args.episodes)
     args.seeds = _numbers("--seeds", args.seeds)
+    args.action_columns = _numbers("--action-columns", args.action_columns)
     args.policy_timeout_s, args.timeout_s = args.policy_timeout, args.timeout
     args.keys = dict(map(_key_and_source, args.key or []))
     settings = RolloutSettings(**{f.name: getattr(args, f.name) for f in fields(RolloutSettings)})

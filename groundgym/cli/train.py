@@ -25,8 +25,22 @@ def run(args: argparse.Namespace) -> None:
     if config.algorithm in ("grpo", "sft"):
         keep_freed_memory()
     if outcome := train(config, resume=args.resume):
-        _print_outcome(outcome)
-        print(f"The model, replies and logs are in {config.output_dir}")
+        is_robot = "episodes" in outcome
+        (_print_episodes if is_robot else _print_outcome)(outcome)
+        print(
+            f"The model, {'scores' if is_robot else 'replies'} and logs are in {config.output_dir}"
+        )
+
+
+def _print_episodes(outcome: Mapping[str, Any]) -> None:
+    for name, test in outcome["episodes"].items():
+        print(
+            "{name}: {mean:.0%} ({low:.0%} to {high:.0%}) of {count} episodes succeeded, score "
+            "{score:.2f}, shaped return {shaped_return:.2f}".format(
+                name=name, **test, **test["success"]
+            )
+        )
+    print(f"Wall time: {outcome['time']['wall_s'] / 60:.1f} min")
 
 
 def _print_outcome(outcome: Mapping[str, Any]) -> None:

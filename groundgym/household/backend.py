@@ -81,13 +81,19 @@ class MujocoEpisode:
         pilot = Pilot(read_privileged(self.world, spec))
         # On a draw of its own, since a script may change its task.
         script = draw_task(spec.task, episode=spec.episode, seed=spec.seed).expert(pilot)
-        is_driving = False
+        is_driving, passed, rewind = False, -1, None
         while is_driving or not all(map(progress.has_passed, names[:stage])):
             if (row := next(script, pilot.action)) is None:
                 pilot.state = read_privileged(self.world, spec)
                 continue
+            count = sum(map(progress.has_passed, names))
+            if count > passed and not (is_driving or progress.has_passed(names[stage])):
+                passed, rewind = count, self.checkpoint()
             self.step(row[None])
             is_driving = bool(row[BASE].any())  # A client starts with the base at rest.
+            if self._reason == SUCCESS and rewind:
+                rewind()  # It took this stage out of turn, so start from the one before that.
+                break
             if self._reason:
                 return False
         return True

@@ -24,6 +24,16 @@ from groundgym.sim_bridge.robot import (
 # What 1 in a relative action stands for. The body's are its servos' top speeds, for a row.
 STEP_M, STEP_RAD = 0.02, 0.1
 _BODY_STEPS = np.array([0.015, 0.04, 0.1, 0.1, 0.1, 0.1])
+# The columns of a relative action, by what they move.
+DELTA_PARTS = {
+    "shift": (0, 1, 2, 6, 7, 8),
+    "turn": (3, 4, 5, 9, 10, 11),
+    "lift": (12,),
+    "lean": (13,),
+    "head": (14, 15),
+    "grippers": (16, 17),
+    "base": (18, 19),
+}
 
 _REST = slice(LIFT, None)  # Of a row: the lift, lean, head, grippers and base.
 _BODY = slice(LIFT, BASE.start)

@@ -1,4 +1,4 @@
-"""A small network for PPO, in which the question chooses what to measure in the picture.
+"""Small networks for PPO that take words.
 
 Saved models name this module, so it stays here.
 """
@@ -6,8 +6,10 @@ Saved models name this module, so it stays here.
 from typing import Any
 
 import torch
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, CombinedExtractor
 from torch import nn
+
+from groundgym.envs.words import VOCABULARY_SIZE
 
 _CHANNELS = 32
 _WORD_WIDTH = 32
@@ -49,3 +51,20 @@ class QuestionedImage(BaseFeaturesExtractor):
         amounts = self.amounts(observation["image"] - 0.5)
         weights = self.weights(observation["question"].long())
         return self.head(torch.einsum("bmc,bc->bm", weights, amounts) / _CHANNELS**0.5)
+
+
+class InstructedRobot(CombinedExtractor):
+    """SB3's own extractor, but with `instruction` and `context` each as the mean of its words'
+    learnt vectors. It would otherwise take the word ids for amounts."""
+
+    def __init__(self, observation_space: Any) -> None:
+        super().__init__(observation_space)
+        for key in ("instruction", "context"):
+            if key in self.extractors:
+                self.extractors[key] = _Words(VOCABULARY_SIZE, _WORD_WIDTH, padding_idx=0)
+                self._features_dim += _WORD_WIDTH - observation_space[key].shape[0]
+
+
+class _Words(nn.EmbeddingBag):
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return super().forward(ids.long())  # SB3 has made them floats.

@@ -244,3 +244,38 @@ def test_a_second_worker_cannot_share_a_port(stub):
     second = serving(MujocoBackend(), stub.address, max_episodes=1, idle_s=0)
     with pytest.raises(OSError, match="cannot listen"), second:
         pass
+
+
+def test_a_batch_is_refused_whole_and_replays_whole(stub):
+    first, second = (stub.Reset(COFFEE).episode_id for _ in range(2))
+
+    def batch(other):
+        request = step_request(first, still(2))
+        request.others.append(other)
+        return request
+
+    with refused(Code.INVALID_ARGUMENT, "expected_step is 1"):
+        stub.Step(batch(step_request(second, still(3), expected_step=1)))
+    with refused(Code.INVALID_ARGUMENT, "a different episode"):
+        stub.Step(batch(step_request(first, still(3))))
+    for _ in range(2):
+        reply = stub.Step(batch(step_request(second, still(3))))
+        assert (reply.state.step, reply.others[0].state.step) == (2, 3)
+    assert stub.Observe(pb.EpisodeRequest(episode_id=second)).step == 3
+
+
+def test_a_checkpoint_is_resumed_only_while_it_is_kept_and_its_episode_is_free(stub, monkeypatch):
+    monkeypatch.setattr("groundgym.sim_bridge.sessions.MAX_CHECKPOINTS", 1)
+    episode_id = stub.Reset(COFFEE).episode_id
+    stub.Step(step_request(episode_id, still(2)))
+    for name in ("dropped", "kept"):
+        stub.Observe(pb.EpisodeRequest(episode_id=episode_id, checkpoint=name))
+
+    def resumed_at(name, episode=1):
+        reply = stub.Reset(pb.ResetRequest(task="prepare_coffee", episode=episode, checkpoint=name))
+        stub.Close(pb.EpisodeRequest(episode_id=reply.episode_id))
+        return reply.state.step
+
+    assert resumed_at("kept") == 0
+    stub.Close(pb.EpisodeRequest(episode_id=episode_id))
+    assert [resumed_at("kept"), resumed_at("dropped"), resumed_at("kept", episode=2)] == [2, 0, 0]

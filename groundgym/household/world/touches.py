@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from groundgym.household.world.aims import to_touch
+from groundgym.household.world.aims import Aim, to_touch
 from groundgym.household.world.simulation import Mechanism, World
 from groundgym.rewards.ladder import Ladder, Phase, Rung
 
@@ -54,6 +54,11 @@ def touch_ladder(
 ) -> Ladder:
     """One point, shared among the targets. The episode ends after `spare` more things than that."""
     touches = world.install(Touches(world, targets, budget=len(targets) + spare))
-    aim = to_touch(world, lambda: [name for name in targets if name not in touches.touched])
+    touching = to_touch(world, lambda: [name for name in targets if name not in touches.touched])
+
+    def aim() -> Aim:
+        nearest = touching()
+        return nearest._replace(nearness=touches.share_found() + nearest.nearness / len(targets))
+
     phase = Phase([Rung("touch_targets", 1, touches.share_found, aim=aim)])
     return Ladder([phase], ending=lambda: ending if touches.spent() else "", timeout_s=timeout_s)

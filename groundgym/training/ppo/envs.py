@@ -11,7 +11,28 @@ from groundgym.envs.spatial.vector import SpatialVectorEnv
 from groundgym.envs.wrappers import DiscreteAnswers
 
 
-class BatchedAnswers(VecEnv):
+class Batch(VecEnv):
+    """A Gymnasium vector environment, `_envs`, with no separate environments to reach into."""
+
+    _envs: Any
+
+    def close(self) -> None:
+        self._envs.close()
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self._envs, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        setattr(self._envs, attr_name, value)
+
+    def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
+        raise NotImplementedError("the batch has no separate environments")
+
+    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+
+class BatchedAnswers(Batch):
     """Like many `DiscreteAnswers` environments, with one render for all of them."""
 
     def __init__(self, num_envs: int, options: dict[str, Any], stopwatch: Stopwatch) -> None:
@@ -33,21 +54,6 @@ class BatchedAnswers(VecEnv):
         with self._stopwatch:
             _, rewards, ended, _, _ = self._envs.step(self._replies)
             return self._observe(), rewards, ended, [{} for _ in rewards]
-
-    def close(self) -> None:
-        self._envs.close()
-
-    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        return [getattr(self._envs, attr_name) for _ in self._get_indices(indices)]
-
-    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        setattr(self._envs, attr_name, value)
-
-    def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
-        raise NotImplementedError("the batch has no separate environments")
-
-    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
 
     def _observe(self) -> dict[str, Any]:
         return stacked([self.single.encode(p.prompt, list(p.images)) for p in self._envs.problems])

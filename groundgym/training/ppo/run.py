@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -22,7 +23,7 @@ import_extra("tensorboard", "sb3")
 ppo_envs = import_extra("groundgym.training.ppo.envs", "sb3")
 ppo_network = import_extra("groundgym.training.ppo_network", "sb3")
 _TEST_BATCH_SIZE = 64
-_Trainer: Any = library_section(
+Trainer: Any = library_section(
     {n: p.annotation for n, p in inspect.signature(sb3.PPO).parameters.items() if n[0] != "_"},
     managed=["policy", "env", "seed", "tensorboard_log", "policy_kwargs"],
 )
@@ -34,7 +35,7 @@ class Config(RunConfig):
     total_steps: Count
     num_envs: Count = 64
     save_steps: Count = 25_600
-    trainer: _Trainer = Field(default_factory=dict)
+    trainer: Trainer = Field(default_factory=dict)
 
 
 def check(config: Config) -> None:
@@ -60,18 +61,23 @@ def _train(config: Config, run: Run) -> dict[str, Any]:
     if saved.exists():
         model = sb3.PPO.load(saved, envs, device=model.device, tensorboard_log=config.output_dir)
     envs.seed(first_seed(config.seed) + model.num_timesteps)  # A resumed run sees new problems.
-    with tqdm(total=config.total_steps, initial=model.num_timesteps, unit="step", delay=1) as bar:
-        while (left := config.total_steps - model.num_timesteps) > 0:
-            model.learn(min(left, config.save_steps), reset_num_timesteps=False)
-            with written_whole(saved) as scratch, scratch.open("wb") as file:
-                model.save(file)
-            bar.update(model.num_timesteps - bar.n)
+    learn(model, saved, config.total_steps, config.save_steps)
     policy = _Answerer(model, wrapper)
     after = {
         "after": run.test("after", policy, problems, _TEST_BATCH_SIZE),
         "after-blank": run.test("after-blank", policy, problems.blanked(), _TEST_BATCH_SIZE),
     }
     return run.finish({"before": before}, after)
+
+
+def learn(model: Any, saved: Path, total_steps: int, save_steps: int) -> None:
+    """Train until the model has had `total_steps` in all, and save it on the way."""
+    with tqdm(total=total_steps, initial=model.num_timesteps, unit="step", delay=1) as bar:
+        while (left := total_steps - model.num_timesteps) > 0:
+            model.learn(min(left, save_steps), reset_num_timesteps=False)
+            with written_whole(saved) as scratch, scratch.open("wb") as file:
+                model.save(file)
+            bar.update(model.num_timesteps - bar.n)
 
 
 def _make_envs(config: Config, stopwatch: Stopwatch) -> Any:

@@ -1,7 +1,8 @@
 """The policies that `groundgym rollout` runs, behind one small interface."""
 
 import itertools
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,7 @@ OPENPI_KEYS = {
 }
 DEFAULT_CHUNK_SIZE = 50
 MAX_RECORDED_ROWS = 1_000_000  # 14 hours.
+_NESTED_KEY = re.compile(r"[^\[\]]+(\[[^\[\]]+\])+")
 
 
 Act = Callable[[dict[str, Any]], ArrayLike | None]  # The next rows, or None to end the episode.
@@ -71,6 +73,7 @@ class ModelPolicy:
         name, stats = settings.policy, settings.internvla_stats
         self._server_metadata = metadata
         self._keys, self._action_key = settings.keys, settings.action_key
+        self._columns = settings.action_columns
         self._adapter = InternVLAAdapter(stats) if stats else None
         if name.startswith("py:"):
             self._model = call_factory(name.removeprefix("py:"))
@@ -97,6 +100,8 @@ class ModelPolicy:
             outputs = _look_up(outputs, self._action_key, "the policy's reply")
         if outputs is None:
             raise ValueError("the policy returned no actions")
+        if self._columns is not None:
+            return _select(outputs, self._columns)
         return self._adapter.actions(outputs) if self._adapter else outputs
 
     def close(self) -> None:
@@ -138,10 +143,40 @@ def _json_row(place: str, row: object) -> list[float]:
 def _rename(inputs: Mapping[str, Any], keys: Mapping[str, str]) -> dict[str, Any]:
     flat = {key: value for key, value in inputs.items() if key != "pixels"}
     flat |= {f"pixels.{camera}": image for camera, image in inputs.get("pixels", {}).items()}
-    return {key: _look_up(flat, source, "the observation") for key, source in keys.items()}
+    return nested({key: _look_up(flat, source, "the observation") for key, source in keys.items()})
 
 
-def _look_up(values: Mapping[str, Any], key: str, owner: str) -> Any:
-    if key not in values:
-        raise ValueError(f"{owner} has no {key!r}, only {', '.join(map(str, values))}")
-    return values[key]
+def nested(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values, with a key such as "images[wrist]" as one map inside another."""
+    tree: dict[str, Any] = {}
+    paths = {key: _path(key) for key in values}
+    for key, (*parents, last) in paths.items():
+        if clash := [other for other, path in paths.items() if path == parents[: len(path)]]:
+            raise ValueError(f"--key {clash[0]} cannot be both a value and a map for {key}")
+        branch = tree
+        for parent in parents:
+            branch = branch.setdefault(parent, {})
+        branch[last] = values[key]
+    return tree
+
+
+def _path(key: str) -> list[str]:
+    # Brackets, since servers have flat keys with dots and slashes in them.
+    return re.findall(r"[^\[\]]+", key) if _NESTED_KEY.fullmatch(key) else [key]
+
+
+def _select(actions: ArrayLike, columns: Sequence[int]) -> NDArray[Any]:
+    rows = np.asarray(actions)
+    if not rows.ndim or rows.shape[-1] <= max(columns):
+        raise ValueError(f"actions of shape {rows.shape} have no column {max(columns)}")
+    return rows[..., list(columns)]
+
+
+def _look_up(values: Any, key: str, owner: str) -> Any:
+    for part in _path(key):
+        if not isinstance(values, Mapping):
+            raise ValueError(f"{owner} has no {key!r}: {part!r} is sought in what is no map")
+        if part not in values:
+            raise ValueError(f"{owner} has no {part!r}, only {', '.join(map(str, values))}")
+        values = values[part]
+    return values

@@ -12,7 +12,7 @@ import gymnasium as gym
 from groundgym._checks import brief, check_choice, check_int
 from groundgym._fingerprint import code_digest, files_digest
 from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
-from groundgym.sim_bridge.robot import CAMERA_SIZES, MAX_CHUNK_ROWS
+from groundgym.sim_bridge.robot import ACTION_NAMES, CAMERA_SIZES, MAX_CHUNK_ROWS
 from groundgym.sim_bridge.tasks import ADDED_TASKS, SAVED_EPISODES, SUITES, TASKS, check_task
 from groundgym.training.robot import policies
 from groundgym.training.robot.openpi import OpenPIClient
@@ -38,6 +38,7 @@ class RolloutSettings:
     replan_every: int | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
     action_key: str = "actions"
+    action_columns: Sequence[int] | None = None
     internvla_stats: str | os.PathLike[str] | None = None
     policy_timeout_s: int = 300
 
@@ -61,6 +62,16 @@ class RolloutSettings:
         check_int("--policy-timeout", self.policy_timeout_s, 1)
         if self.replan_every is not None:
             check_int("--replan-every", self.replan_every, 1, MAX_CHUNK_ROWS)
+        policies.nested(self.keys)
+        if (columns := self.action_columns) is not None:
+            if len(columns) != len(ACTION_NAMES):
+                raise ValueError(f"--action-columns must name 22 columns, not {len(columns)}")
+            for column in columns:
+                check_int("each of --action-columns", column, 0)
+            if self.internvla_stats or not self._is_model:
+                raise ValueError(
+                    "--action-columns is for py: and ws:// policies, without --internvla-stats"
+                )
         if self._is_model:
             if self.chunk_size is not None:
                 raise ValueError(
@@ -93,6 +104,7 @@ class RolloutSettings:
             },
             "key": [f"{key}={source}" for key, source in self.keys.items()] or None,
             "action_key": self.action_key,
+            "action_columns": self.action_columns and list(self.action_columns),
             "internvla_stats": self.internvla_stats,
             "internvla_stats_contents": _digest(self.internvla_stats),
             "chunk_size": self.chunk_size,

@@ -14,7 +14,7 @@ from groundgym.training.runs.config import RunConfig
 
 
 class _Choice(BaseModel):
-    algorithm: Literal["grpo", "ppo", "sft"]
+    algorithm: Literal["grpo", "ppo", "robot_ppo", "sft"]
 
 
 def load_config(
@@ -44,7 +44,7 @@ def train(
     Returns:
         What `results.json` holds. Of several ranks, all but the first return None.
     """
-    config = config if isinstance(config, RunConfig) else load_config(config)
+    config = config if isinstance(config, BaseModel) else load_config(config)
     return _module(config.algorithm).train(config, resume=resume)
 
 

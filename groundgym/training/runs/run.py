@@ -109,12 +109,7 @@ class Run(Output):
         if self.is_empty:
             return
         record = self.record if self.record.exists() else self.path / "config.json"
-        if (self.path / "results.json").exists():
-            raise FileExistsError(f"{self.path} holds a finished run: choose another --out")
-        if not record.exists():
-            raise FileExistsError(f"{self.path} is not empty: choose another --out")
-        if not self._resume:
-            raise FileExistsError(f"{self.path} holds a run: pass --resume, or another --out")
+        require_unfinished(self.path, record, resume=self._resume)
         revisions = dict.fromkeys(self.settings["revisions"], 1)
         earlier = read_object(record)
         if isinstance(problems := earlier.get("problems"), dict):
@@ -124,6 +119,16 @@ class Run(Output):
             implied={"revisions": revisions, "system": None, "strict": False},
             advice="repeat its config and model, or choose another --out",
         )
+
+
+def require_unfinished(folder: Path, record: Path, *, resume: bool) -> None:
+    """Refuse a folder with files in it, unless it holds a run that is to be resumed."""
+    if (folder / "results.json").exists():
+        raise FileExistsError(f"{folder} holds a finished run: choose another --out")
+    if not record.exists():
+        raise FileExistsError(f"{folder} is not empty: choose another --out")
+    if not resume:
+        raise FileExistsError(f"{folder} holds a run: pass --resume, or another --out")
 
 
 def _gain(

@@ -78,6 +78,26 @@ def test_an_openpi_server_gets_the_default_keys(rollout, read):
     assert "coffee" in seen[0]["prompt"]
 
 
+def test_a_server_may_nest_its_keys_and_send_wider_rows(rollout, tmp_path, capsys):
+    def infer(obs):
+        assert obs["images"].keys() == {"top", "wrist"}
+        return {"out": {"rows": np.pad(still(3), ((0, 0), (2, 8)), constant_values=9)}}
+
+    keys = ["--key", "images[top]=pixels.head", "--key", "images[wrist]=pixels.left"]
+    with policy_server(infer) as url:
+        options = [COFFEE, "--policy", url, *keys, "--action-key", "out[rows]", "--max-rows", 3]
+        assert rollout(*options, *SMALL, "--action-columns", "2-23") == 0
+        for wrong, words in (
+            (["--action-columns", "11-32"], "no column 32"),
+            (["--action-columns", "0-31"], "22 columns, not 32"),
+            (["--key", "images=agent_pos"], "both a value and a map"),
+        ):
+            assert rollout(*options, *SMALL, *wrong, out="wrong") != 0
+            assert words in "".join(capsys.readouterr())
+    executed = np.load(tmp_path / "out/prepare_coffee/episode-01.actions.npy")
+    np.testing.assert_array_equal(executed, still(3))
+
+
 def test_internvla_statistics_adapt_both_directions(rollout, tmp_path):
     def infer(obs):
         assert obs["observation.state"].shape == (32,)

@@ -61,6 +61,31 @@ def test_observations_are_translated(make):
     assert (info["revision"], info["episode_bank"]) == (1, "0.2.1")
 
 
+def test_hands_are_controlled_and_observed(make):
+    env = make(control="hand_delta", with_hands=True)
+    before = env.reset()[0]["hand_poses"]
+    obs = env.step(np.tile(-0.5 * np.eye(20)[2], (2, 1)))[0]
+    np.testing.assert_allclose(obs["hand_poses"] - before, -0.02 * np.eye(18)[2], atol=3e-3)
+    with pytest.raises(ValueError, match="isaac worker does not offer save_state"):
+        env.save_state()
+    assert env.step(np.zeros(20))[4]["actions_executed"] == 1
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"with_depth": True},
+        {"with_calibration": True},
+        {"with_state": True},
+        {"reward": "shaped"},
+        {"start_stage": 1},
+    ],
+)
+def test_what_it_cannot_give_is_refused_by_name(make, option):
+    with pytest.raises(ValueError, match=f"isaac worker does not offer {next(iter(option))}"):
+        make(cameras=["head"], **option).reset()
+
+
 def test_coffee_pays_as_it_goes_and_the_return_is_the_benchmarks_score(make, host):
     env = make()
     rewards, terminated, truncated, info = play(env, 1, 2, 600)

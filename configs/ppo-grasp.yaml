@@ -1,0 +1,20 @@
+# A small network learns from state to take a drink from a shelf. See docs/robot-learning.md.
+algorithm: robot_ppo
+output_dir: runs/ppo-grasp
+
+task: failure_recovery_shelf_drink  # It starts at the shelf, and succeeds once the drink is lifted.
+max_rows: 160
+rows_per_action: 4
+moves: {shift: 0.3, turn: 0.2, grippers: 1.0}  # Shares of the top speeds. Other parts hold still.
+test_episodes: 100
+
+total_steps: 1024000
+num_envs: 16
+
+trainer:
+  gamma: 0.95
+  gae_lambda: 0.9
+  n_steps: 64
+  batch_size: 256
+  n_epochs: 6
+  learning_rate: 3e-4

@@ -1,0 +1,1 @@
+"""PPO on a household task, from its state vector."""
