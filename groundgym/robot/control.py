@@ -35,6 +35,7 @@ DELTA_PARTS = {
     "base": (18, 19),
 }
 
+_MOST_RAD = 0.15  # What an arm's servos follow in one row.
 _REST = slice(LIFT, None)  # Of a row: the lift, lean, head, grippers and base.
 _BODY = slice(LIFT, BASE.start)
 _POSE_COLUMNS = ("x_m", "y_m", "z_m", *(f"{axis}_axis_{part}" for axis in "xz" for part in "xyz"))
@@ -116,6 +117,8 @@ class HandControl:
             goal[:3, 3] = hand[:3]
             with suppress(ValueError):  # Axes that name no rotation leave the hand's as it is.
                 goal = vector_to_pose(hand)
-        arm.track(row, goal)
+        before = row.copy()
+        arm.track(row, goal)  # Which would bend a straight elbow at once.
+        row.clip(before - _MOST_RAD, before + _MOST_RAD, out=row)
         reached = arm.pose(row)
         return math.dist(reached[:3, 3], goal[:3, 3]), math.hypot(*turn_between(reached, goal))

@@ -95,7 +95,7 @@ class HouseholdVectorEnv(VectorEnv):
         plans = {n: env._plan(actions[n]) for n, env in enumerate(self.envs) if env._running}
 
         def advance(group: range) -> dict[int, StepResult]:
-            results = {}
+            results: dict[int, StepResult] = {}
             for batch in self._calls({n: plans[n] for n in group if n in plans}):
                 envs = [self.envs[n] for n in batch]
                 results |= zip(batch, step_together(envs, [plans[n] for n in batch]), strict=True)
@@ -162,7 +162,8 @@ class HouseholdVectorEnv(VectorEnv):
             self._latest[n] = result[0]
             infos = self._add_info(infos, result[-1], n)
         space = self.single_observation_space
-        return concatenate(space, self._latest, create_empty_array(space, self.num_envs)), infos
+        empty: Any = create_empty_array(space, self.num_envs)
+        return concatenate(space, self._latest, empty), infos
 
     def _stop(self) -> None:
         for worker in self._workers:  # First, so that no call is left waiting for a hung one.

@@ -13,6 +13,7 @@ from groundgym.household import make_expert
 from groundgym.household.tasks import draw_task
 from groundgym.robot import HandControl, point_cloud, vector_to_pose
 from groundgym.robot.poses import seen_from, upright
+from groundgym.scenes.primitives import Primitives
 from groundgym.sim_bridge import STATE_PARTS
 from groundgym.sim_bridge.client import WorkerClient
 from tests.household.rig import Rig
@@ -105,8 +106,7 @@ def test_depth_and_calibration_put_the_bag_where_it_is(make, size):
     obs, _ = env.reset()
     layout = draw_task("prepare_coffee", episode=1).layout
     bag = next(piece for piece in layout.pieces if piece.name == "bag")
-    parts = [*bag.solid, *bag.trim]
-    body = max(parts, key=lambda part: np.prod(part.half_size_m))
+    parts, body = Primitives.from_parts([*bag.solid, *bag.trim]), bag.solid[0]
     to_bag, seen_by = np.linalg.inv(on_base(env, "bag")), 0
     for name in cameras:
         depth_m = obs["depth_m"][name]
@@ -114,7 +114,8 @@ def test_depth_and_calibration_put_the_bag_where_it_is(make, size):
         points_m = point_cloud(depth_m, obs["intrinsics"][name], obs["camera_to_base"][name])
         local_m = points_m[depth_m > 0] @ to_bag[:3, :3].T + to_bag[:3, 3]
         # From the surface of each of its boxes: the body, and the labels on that.
-        gaps_m = np.abs([(abs(local_m - p.center_m) - p.half_size_m).max(axis=1) for p in parts])
+        in_parts_m = np.einsum("pni,pij->pnj", local_m - parts.center_m[:, None], parts.rotation)
+        gaps_m = abs((abs(in_parts_m) - parts.half_size_m[:, None]).max(axis=2))
         is_level = abs(local_m[:, 2] - body.center_m[2]) < 0.7 * body.half_size_m[2]
         near = is_level & (gaps_m.min(axis=0) < 0.015)
         if near.sum() > 20:
@@ -131,7 +132,7 @@ def test_the_state_holds_the_hands_and_the_thing_of_the_stage_in_hand(make):
     np.testing.assert_allclose(part["hand_poses"], obs["hand_poses"], atol=5e-3)
     (cup, floor, spout) = (on_base(env, name) for name in ("cup", "cup_floor", "under_spout"))
     thing = vector_to_pose(part["thing_pose"])
-    np.testing.assert_allclose(thing[:3, :3], cup[:3, :3], atol=1e-6)
+    np.testing.assert_allclose(thing[:3, :3], cup[:3, :3], atol=1e-4)  # The base lags a substep.
     assert np.linalg.norm((thing - cup)[:3, 3]) < 0.06  # From its foot to its middle.
     assert np.linalg.norm((spout - floor)[:3, 3]) > 0.15
     assert (

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from groundgym.cli import main
+from groundgym.robot import HandControl, Kinematics, vector_to_pose
 from groundgym.sim_bridge import JOINT_NAMES, SimulatorError
 from groundgym.sim_bridge.backend import Stage
 from groundgym.sim_bridge.isaac.backend import IsaacBackend
@@ -62,10 +63,16 @@ def test_observations_are_translated(make):
 
 
 def test_hands_are_controlled_and_observed(make):
-    env = make(control="hand_delta", with_hands=True)
-    before = env.reset()[0]["hand_poses"]
-    obs = env.step(np.tile(-0.5 * np.eye(20)[2], (2, 1)))[0]
-    np.testing.assert_allclose(obs["hand_poses"] - before, -0.02 * np.eye(18)[2], atol=3e-3)
+    env, hands = make(control="hand_delta", with_hands=True), HandControl(relative=True)
+    env.reset()
+    actions = np.random.default_rng(0).uniform(-1, 1, (3, 20)) * (np.arange(20) < 12)
+    rows, residuals = hands.motion(actions, np.zeros(22))  # The double starts with straight arms.
+    obs = env.step(actions)[0]
+    np.testing.assert_allclose(obs["agent_pos"][:20], rows[-1, :20], atol=1e-6)
+    np.testing.assert_allclose(obs["ik_residual"], residuals[-1], atol=1e-6)
+    left = Kinematics().forward(rows[-1], "left")
+    np.testing.assert_allclose(vector_to_pose(obs["hand_poses"][:9]), left, atol=1e-6)
+    assert 0.1 < np.abs(rows[0]).max() <= 0.15
     with pytest.raises(ValueError, match="isaac worker does not offer save_state"):
         env.save_state()
     assert env.step(np.zeros(20))[4]["actions_executed"] == 1
