@@ -8,7 +8,7 @@ rows_per_action: 4
 moves: {shift: 0.3, turn: 0.2, grippers: 1.0}  # Shares of the top speeds. Other parts hold still.
 test_episodes: 100
 
-total_steps: 1024000
+total_steps: 409600
 num_envs: 16
 
 trainer:
