@@ -11,6 +11,7 @@ nav:
       - docs/training.md
       - docs/rollouts.md
       - docs/integrations.md
+      - docs/robot-learning.md
       - docs/extending.md
   - Reference:
       - docs/api.md

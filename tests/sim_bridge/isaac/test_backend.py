@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from groundgym.cli import main
+from groundgym.robot import HandControl, Kinematics, vector_to_pose
 from groundgym.sim_bridge import JOINT_NAMES, SimulatorError
 from groundgym.sim_bridge.backend import Stage
 from groundgym.sim_bridge.isaac.backend import IsaacBackend
@@ -59,6 +60,37 @@ def test_observations_are_translated(make):
     assert info["backend"] == "isaac"
     assert math.isnan(info["max_score"])  # It would tell how many chores there are.
     assert (info["revision"], info["episode_bank"]) == (1, "0.2.1")
+
+
+def test_hands_are_controlled_and_observed(make):
+    env, hands = make(control="hand_delta", with_hands=True), HandControl(relative=True)
+    env.reset()
+    actions = np.random.default_rng(0).uniform(-1, 1, (3, 20)) * (np.arange(20) < 12)
+    rows, residuals = hands.motion(actions, np.zeros(22))  # The double starts with straight arms.
+    obs = env.step(actions)[0]
+    np.testing.assert_allclose(obs["agent_pos"][:20], rows[-1, :20], atol=1e-6)
+    np.testing.assert_allclose(obs["ik_residual"], residuals[-1], atol=1e-6)
+    left = Kinematics().forward(rows[-1], "left")
+    np.testing.assert_allclose(vector_to_pose(obs["hand_poses"][:9]), left, atol=1e-6)
+    assert 0.1 < np.abs(rows[0]).max() <= 0.15
+    with pytest.raises(ValueError, match="isaac worker does not offer save_state"):
+        env.save_state()
+    assert env.step(np.zeros(20))[4]["actions_executed"] == 1
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"with_depth": True},
+        {"with_calibration": True},
+        {"with_state": True},
+        {"reward": "shaped"},
+        {"start_stage": 1},
+    ],
+)
+def test_what_it_cannot_give_is_refused_by_name(make, option):
+    with pytest.raises(ValueError, match=f"isaac worker does not offer {next(iter(option))}"):
+        make(cameras=["head"], **option).reset()
 
 
 def test_coffee_pays_as_it_goes_and_the_return_is_the_benchmarks_score(make, host):
