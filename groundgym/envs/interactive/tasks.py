@@ -8,10 +8,12 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.envs.interactive.site import Level, Site
 from groundgym.envs.questions.base import LETTERS
 from groundgym.scenes.layout import NoRoomError
+from groundgym.scenes.primitives import Floats
 from groundgym.scenes.relations import QUADRANTS
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
@@ -29,7 +31,7 @@ HOSTS = {
 _CLOSEST_M, _LEAD_M = (0.9, 1.7), 1.0
 _APART_M = (1.3, 5.0)
 _DIAGONALS_DEG, _OFF_DIAGONAL_DEG = (45, -45, 135, -135), 22
-_BY_HOST_M = 0.7
+_BY_HOST_M, _OFF_HOST_M = 0.7, 1.2
 
 
 class Query(NamedTuple):
@@ -211,20 +213,31 @@ class Hidden(Task):
         # Other furniture hides other options, so that the question has to be read.
         hosts = dice.sample([name for name in HOSTS if name != asked], min(level.rooms, 2))
         site = Site(dice, level, (asked, *hosts, *options), open_floor=True)
-        placed = [self._hide(site, options.pop(LETTERS.index(answer)), asked, True, True)]
+        host, _ = self._hide(site, options.pop(LETTERS.index(answer)), asked, True, True)
         dice.shuffle(options)
         in_sight = dice.randint(1, 2) if level.rooms == 1 else 1
+
+        def is_also_right(points_m: Floats) -> NDArray[np.bool_]:
+            """Whether things there would be behind it too, however far back in its room."""
+            along_m, across_m = host.to_local(*points_m.T)
+            is_behind = (along_m < 0) & (abs(across_m) < host.half_y_m - along_m)
+            return is_behind & ~site.walled_off(host, points_m) & (HOSTS[asked] == "behind")
+
+        clear = (host.distance_m(*site.spots_m.T) > _OFF_HOST_M) & ~is_also_right(site.spots_m)
         for n, name in enumerate(options):
-            clear = np.all([host.distance_m(*site.spots_m.T) > 1.2 for host in placed], axis=0)
             if n < len(hosts):
-                placed.append(self._hide(site, name, hosts[n], n >= in_sight, clear))
+                other, thing = self._hide(site, name, hosts[n], n >= in_sight, clear)
+                if is_also_right(np.array([thing[:2]])).any():
+                    raise NoRoomError
+                clear &= other.distance_m(*site.spots_m.T) > _OFF_HOST_M
             else:
                 site.place(name, hidden=n >= in_sight, among=clear)
         return site
 
     def _hide(
         self, site: Site, name: str, host_name: str, hidden: bool, among: np.ndarray | bool
-    ) -> Footprint:
+    ) -> tuple[Footprint, Footprint]:
+        """Place a host and a thing under or behind it, and give where each stands."""
         item, is_under = site.item(name), HOSTS[host_name] == "under"
         host = site.place(host_name, hidden=hidden, among=among, spare_m=0 if is_under else 0.3)
         area, radius_m = host.footprint, math.hypot(*item.size_m[:2]) / 2
@@ -232,8 +245,8 @@ class Hidden(Task):
         if hidden and not site.hidden(np.array([point_m]), radius_m).all():
             raise NoRoomError
         yaw_rad = area.yaw_rad + (site.dice.uniform(0, math.tau) if is_under else math.pi)
-        site.put(item, Footprint(*point_m, 0, 0, yaw_rad), under=host if is_under else None)
-        return area
+        thing = site.put(item, Footprint(*point_m, 0, 0, yaw_rad), under=host if is_under else None)
+        return area, thing.footprint
 
     def deduce(self, query: Query, things: Sequence[RoomObject]) -> str | None:
         by_host = [

@@ -16,6 +16,7 @@ from groundgym.envs.interactive.generator import route_of
 from groundgym.envs.interactive.problem import Visit
 from groundgym.envs.interactive.tasks import TASKS
 from groundgym.renderers import render_batch
+from groundgym.scenes.rooms.home import walled_off
 
 ROOMS = {"easy": 1, "medium": 2, "hard": 3}
 each_form = pytest.mark.parametrize(("task", "level"), [(t, d) for t in TASKS for d in ROOMS])
@@ -94,6 +95,21 @@ def test_some_evidence_shows_in_no_view_from_the_start(task, level):
         poses = [problem.start._replace(heading_deg=heading) for heading in range(0, 360, 60)]
         pixels = shown(problem, poses)
         assert min(pixels[thing] for thing in truth_and_evidence(problem)[1]) == 0
+
+
+def test_no_other_option_stands_further_back_behind_the_furniture():
+    asked = [p for level in ROOMS for p in problems("hidden", level) if "behind" in p.question]
+    assert len(asked) > 3
+    for problem in asked:
+        [host], behind = named(problem, problem.query.subjects[0]), []
+        for letter, name in zip("ABCD", problem.options, strict=True):
+            point_m = np.array(named(problem, name)[0].center_m[:2])
+            back = (complex(*host.center_m[:2]) - complex(*point_m)) / np.exp(1j * host.yaw_rad)
+            if back.real > abs(back.imag) and not walled_off(
+                problem.scene.walls, host.center_m[:2], point_m
+            ):
+                behind.append(letter)
+        assert behind == [problem.answer]
 
 
 @pytest.mark.parametrize("task", ["closest", "hidden", "goto"])
