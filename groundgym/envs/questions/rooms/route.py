@@ -1,7 +1,7 @@
 """The two turns of a route: from one thing, facing another, by way of a third to a fourth.
 
-The options pair two first turns with two second ones. Above easy the room has a thing to face for
-each first turn and a goal for each second, so that any of four routes could have been asked.
+The options pair two first turns with two second ones. Above easy, each of the four things has a
+rival in the room that would make another option right, so that every name has to be read.
 """
 
 import cmath
@@ -9,11 +9,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import permutations, product
+from itertools import combinations, product
 from random import Random
 from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.envs.questions.base import LETTERS, VIDEO_FRAMES, Draft, Settings
 from groundgym.envs.questions.parts import Name, Sequences, Solution, Thing
@@ -48,6 +50,7 @@ _SPOT_RADIUS_M = 0.35
 _THINGS = 7  # One of every kind that stands on the floor.
 _DARTS = 200
 _WALKS = 4
+_DEFYING_SHARE, _DEFYING_ROOMS = 0.7, 16
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,13 @@ class RouteQuery:
         if turns not in self.options:
             return None
         return Solution(LETTERS[self.options.index(turns)], things)
+
+
+class _Plan(NamedTuple):
+    firsts: list[str]  # The true turn of each pair comes first.
+    seconds: list[str]
+    margin_deg: float
+    defies_bearings: bool
 
 
 class VideoRoute(TourQuestion):
@@ -92,9 +102,14 @@ class VideoRoute(TourQuestion):
         start, facing, via, goal = ({"shape": name} for name in names[:4])
         query = RouteQuery(start, facing, via, goal, tuple(options))
         reserved = {other for name in names for other in lookalikes(name)}
+        defies_bearings = level.name != "easy" and dice.random() < _DEFYING_SHARE
+        plan, misses = _Plan(firsts, seconds, _MARGINS_DEG[level.name], defies_bearings), 0
         for _ in range(MAX_ROOMS):
             layout = furnish(dice, kind, without=reserved, open_floor=True, sides_m=SIDES_M)
-            spots_m = _cast(dice, _spots(layout), firsts, seconds, _MARGINS_DEG[level.name])
+            spots_m = _cast(dice, _spots(layout), plan)
+            misses = 0 if spots_m else misses + 1
+            if misses == _DEFYING_ROOMS:  # Some pairs of turns hardly ever can.
+                plan = plan._replace(defies_bearings=False)
             things = list(filter(None, map(partial(_stand, layout), names, spots_m)))
             if len(things) < len(names):
                 continue
@@ -176,32 +191,55 @@ def _spots(layout: Furnishing) -> list[complex]:
         area = Footprint(spot_m.real, spot_m.imag, _SPOT_RADIUS_M, _SPOT_RADIUS_M)
         if layout.floor.area.holds(area) and layout.is_free(area, 0, 1.1):
             spots_m.append(spot_m)
-            if len(spots_m) == _THINGS:
-                return spots_m
+    return spots_m
+
+
+def _cast(dice: Random, spots_m: list[complex], plan: _Plan) -> list[complex]:
+    """A route's four spots and then three more, or none if no route suits the plan."""
+    if len(spots_m) < _THINGS:
+        return []
+    options = _right_options(spots_m, plan)
+    suits, parts = options == 0, range(4) if len(plan.firsts) > 1 else ()
+    for part in parts:
+        suits &= (options > 0).any(axis=part, keepdims=True)
+    routes = np.argwhere(suits).tolist()
+    for route in dice.sample(routes, len(routes)):
+        route_m = [spots_m[n] for n in route]
+        if plan.defies_bearings and _by_bearings(route_m, plan) == (
+            plan.firsts[0],
+            plan.seconds[0],
+        ):
+            continue
+        # For each part, the spots that would make another option right in its place.
+        rivals = [
+            {*np.flatnonzero(options[(*route[:part], ..., *route[part + 1 :])] > 0)}
+            for part in parts
+        ]
+        rest = [n for n in dice.sample(range(len(spots_m)), len(spots_m)) if n not in route]
+        for others in combinations(rest, _THINGS - 4):
+            if not any(own.isdisjoint(others) for own in rivals):
+                return route_m + [spots_m[n] for n in others]
     return []
 
 
-def _cast(
-    dice: Random, spots_m: list[complex], firsts: list[str], seconds: list[str], margin_deg: float
-) -> list[complex]:
-    """The spots with the route's four first, or none unless every pair of turns has a route."""
-    legs = list(permutations(spots_m, 2))
-    for start, via in dice.sample(legs, len(legs)):
-        rest, leg = [spot for spot in spots_m if spot not in (start, via)], via - start
-        faced = [[m for m in rest if _turn(m - start, leg, margin_deg) == t] for t in firsts]
-        if not all(faced):
-            continue
-        goals = [[m for m in rest if _turn(leg, m - via, margin_deg) == t] for t in seconds]
-        if not all(goals):
-            continue
-        facings, ends = ([dice.choice(each) for each in both] for both in (faced, goals))
-        # Whoever starts from the room's middle, where the camera is, must go wrong somewhere.
-        guesses = [_nearest(via / m, firsts) for m in facings]
-        guesses += [_nearest((m - via) / via, seconds) for m in ends]
-        if {*facings}.isdisjoint(ends) and (len(firsts) == 1 or guesses != firsts + seconds):
-            route = [start, facings[0], via, ends[0]]
-            return route + [spot for spot in spots_m if spot not in route]
-    return []
+def _right_options(spots_m: list[complex], plan: _Plan) -> NDArray[np.int_]:
+    """By start, thing faced, stop and goal: 0 for the true turns, more for other offered ones."""
+    start, facing, via, goal = np.ix_(spots_m, spots_m, spots_m, spots_m)
+    turn = np.vectorize(partial(_turn, margin_deg=plan.margin_deg), otypes=[object])
+    firsts, seconds = turn(facing - start, via - start), turn(via - start, goal - via)
+    options = np.full((len(spots_m),) * 4, -1)
+    for number, (first, second) in enumerate(product(plan.firsts, plan.seconds)):
+        options[(firsts == first) & (seconds == second)] = number
+    return np.where((goal == start) | (goal == facing), -1, options)
+
+
+def _by_bearings(route_m: list[complex], plan: _Plan) -> tuple[str, str]:
+    """The turns if all four were equally far from the middle, as their order in a video suggests."""
+    start, facing, via, goal = (spot_m / abs(spot_m) for spot_m in route_m)
+    return (
+        _nearest((via - start) / (facing - start), plan.firsts),
+        _nearest((goal - via) / (via - start), plan.seconds),
+    )
 
 
 def _nearest(change: complex, turns: list[str]) -> str:
