@@ -234,7 +234,7 @@ def _right_options(spots_m: list[complex], plan: _Plan) -> NDArray[np.int_]:
 
 
 def _by_bearings(route_m: list[complex], plan: _Plan) -> tuple[str, str]:
-    """The turns if all four were equally far from the middle, as their order in a video suggests."""
+    """The turns if all four were equally far from the middle, as their order in a video hints."""
     start, facing, via, goal = (spot_m / abs(spot_m) for spot_m in route_m)
     return (
         _nearest((via - start) / (facing - start), plan.firsts),
