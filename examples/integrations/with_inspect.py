@@ -9,8 +9,8 @@ from groundgym.integrations.inspect_ai import spatial
 
 url, name = sys.argv[1:]
 model = get_model(f"openai-api/local/{name}", base_url=url, api_key="none")
-for env, metric in {"SpatialMix-v0": "overall", "SpatialExplore-v0": "mean"}.items():
+for env in ("SpatialMix-v0", "SpatialExplore-v0"):
     (log,) = inspect_ai.eval(spatial(env, limit=4), model=model, max_tokens=256, display="none")
     if log.error:
         sys.exit(log.error.message)
-    print(f"{env}: {log.results.scores[0].metrics[metric].value:.2f}")
+    print(f"{env}: {log.results.scores[0].metrics['overall'].value:.2f}")

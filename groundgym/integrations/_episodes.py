@@ -8,7 +8,8 @@ from typing import Any
 
 from groundgym._checks import brief, check_int, refuse
 from groundgym.envs.interactive import ExploreEpisode
-from groundgym.envs.interactive.generator import explore_generator
+from groundgym.envs.interactive.generator import PREFIX, explore_generator
+from groundgym.envs.interactive.tasks import TASKS
 from groundgym.envs.tools import ToolEpisode
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
@@ -45,6 +46,14 @@ async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpi
         yield episode
     finally:
         await to_thread(episode.close)
+
+
+def labels_of(env: str, options: Mapping[str, Any], seed: int) -> dict[str, Any]:
+    """An episode's `task` and `revision`, as `eval` has them. A factory has no revision."""
+    if (source := explore_generator(env, options)) is None:
+        return {"task": env, "revision": None}
+    task = source.task_of(seed)
+    return {"task": PREFIX + task, "revision": TASKS[task].revision}
 
 
 def episode_plan(selection: Selection, split: str) -> tuple[str, dict[str, Any], Sequence[int]]:

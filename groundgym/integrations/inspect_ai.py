@@ -15,7 +15,7 @@ from inspect_ai.model import (
     ModelOutput,
     get_model,
 )
-from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer, stderr
+from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo
 
@@ -24,13 +24,14 @@ from groundgym.envs import Problem
 from groundgym.envs.problems.chat import Message
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.envs.tools import ToolEpisode
-from groundgym.integrations._episodes import episode_plan, playing, uses_tools
+from groundgym.integrations._episodes import episode_plan, labels_of, playing, uses_tools
 from groundgym.integrations._wire import wire_messages, wire_result
 from groundgym.rewards import Reply, score
 from groundgym.training.evaluation import Selection
 
 __all__ = ["spatial"]
 _ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser}
+_BY_TASK = grouped(mean(), "task", all="groups", all_label="overall")
 
 
 @task
@@ -53,13 +54,16 @@ def spatial(
     if uses_tools(env):
         refuse(["strict"] if strict else [], f"with {env}")
         name, options, seeds = episode_plan(selection, "test")
-        samples = [Sample(f"Episode {each} of {name}", id=each) for each in seeds]
+        samples = [
+            Sample(f"Episode {each} of {name}", id=each, metadata=labels_of(name, options, each))
+            for each in seeds
+        ]
         return Task(samples, solver=play_episode(name, options), scorer=episode_reward())
     problems = selection.problems("test", VIDEO_FRAMES).with_suffix(None, in_block=strict)
     return Task(list(map(_sample, problems)), scorer=answer_accuracy(strict))
 
 
-@scorer(metrics=[grouped(mean(), "task", all="groups", all_label="overall")])
+@scorer(metrics=[_BY_TASK])
 def answer_accuracy(strict: bool = False) -> Scorer:
     """Each type's accuracy, and `overall`, the mean over types."""
 
@@ -91,8 +95,10 @@ def play_episode(env: str, options: dict[str, Any]) -> Solver:
     return play
 
 
-@scorer(metrics=[mean(), stderr()])
+@scorer(metrics=[_BY_TASK])
 def episode_reward() -> Scorer:
+    """Each task's mean reward, and `overall`, the mean over tasks."""
+
     async def judge(state: TaskState, target: Target) -> Score:
         return Score(value=float(state.metadata.get("reward", 0)))
 

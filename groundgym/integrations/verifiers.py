@@ -12,7 +12,7 @@ from verifiers.v1.dialects.chat import message_to_wire
 from groundgym._checks import refuse
 from groundgym.envs.questions.base import VIDEO_FRAMES
 from groundgym.envs.spatial.rules import Rules
-from groundgym.integrations._episodes import episode_plan, playing, uses_tools
+from groundgym.integrations._episodes import episode_plan, labels_of, playing, uses_tools
 from groundgym.integrations._wire import wire_messages, wire_result
 from groundgym.rewards import Reply, score
 from groundgym.training.evaluation import Selection
@@ -77,8 +77,14 @@ class SpatialTaskset(vf.Taskset[SpatialTask, SpatialConfig]):
         refuse(given, f"with {selection.env}")
         env, options, seeds = episode_plan(selection, "train")
         for seed in seeds:
-            prompt = f"Episode {seed} of {env}"  # The harness sends the episode's own opening.
-            yield SpatialData(id=str(seed), prompt=prompt, episode=(env, options, seed))
+            labels = labels_of(env, options, seed)
+            yield SpatialData(
+                id=str(seed),
+                name=labels["task"],
+                prompt=f"Episode {seed} of {env}",  # The harness sends the episode's own opening.
+                episode=(env, options, seed),
+                revision=labels["revision"],
+            )
 
 
 class SpatialHarness(vf.Harness[vf.HarnessConfig]):

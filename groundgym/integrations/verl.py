@@ -22,7 +22,13 @@ from groundgym.envs.problems.chat import Message, chat
 from groundgym.envs.tools import Tool
 from groundgym.export import export
 from groundgym.export.files import whole_folder
-from groundgym.integrations._episodes import episode_plan, open_episode, playing, uses_tools
+from groundgym.integrations._episodes import (
+    episode_plan,
+    labels_of,
+    open_episode,
+    playing,
+    uses_tools,
+)
 from groundgym.training.evaluation import Selection
 
 __all__ = ["EpisodeLoop", "prepare"]
@@ -81,16 +87,18 @@ def _write_problems(selection: Selection, split: str, folder: Path, processor: A
 def _write_episodes(selection: Selection, split: str, folder: Path, processor: Any) -> int:
     """Write their seeds, and count the tokens of the longest among the first openings."""
     env, options, seeds = episode_plan(selection, split)
-    rows = [
-        {
-            "data_source": f"groundgym/{env}",
-            "agent_name": _LOOP,
-            "prompt": [{"role": "user", "content": f"Episode {seed} of {env}"}],
-            "reward_model": {"style": "rule", "ground_truth": ""},
-            "extra_info": {"index": index, "episode": json.dumps([env, options, seed])},
-        }
-        for index, seed in enumerate(seeds)
-    ]
+    rows = []
+    for index, seed in enumerate(seeds):
+        labels, played = labels_of(env, options, seed), json.dumps([env, options, seed])
+        rows.append(
+            {
+                "data_source": f"groundgym/{labels['task']}",  # verl reports each by itself.
+                "agent_name": _LOOP,
+                "prompt": [{"role": "user", "content": f"Episode {seed} of {env}"}],
+                "reward_model": {"style": "rule", "ground_truth": ""},
+                "extra_info": {"index": index, "episode": played, "revision": labels["revision"]},
+            }
+        )
     folder.mkdir()
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), folder / "episodes.parquet")
     with closing(open_episode(env, options)) as episode:

@@ -12,6 +12,7 @@ from vlmeval.dataset.image_base import ImageBaseDataset
 
 from groundgym._files import as_png, written_whole
 from groundgym.envs.questions.base import VIDEO_FRAMES
+from groundgym.integrations._episodes import uses_tools
 from groundgym.rewards import score
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.results import digest
@@ -22,6 +23,8 @@ _FAILED = "Failed to obtain answer"  # What VLMEvalKit puts in place of a reply.
 
 def register(selection: Selection, *, name: str = "groundgym") -> None:
     """Let VLMEvalKit's `--data NAME` in this process stand for the selected problems."""
+    if uses_tools(selection.env):
+        raise ValueError(f"VLMEvalKit asks once, so it cannot play {selection.env}")
     # Its default is a spreadsheet, which cuts long replies and takes "= 3" for a formula.
     os.environ.setdefault("PRED_FORMAT", "tsv")
     _Problems.selections[name] = selection
@@ -72,7 +75,7 @@ class _Problems(ImageBaseDataset):
         types = rows.groupby("category")["accuracy"].agg(lambda each: each.mean(skipna=False))
         table = pd.DataFrame([{"Overall": types.mean(skipna=False), **types}]) * 100
         stem = Path(eval_file).with_suffix("")
-        rows[["id", "category", "accuracy"]].to_csv(f"{stem}_score.csv", index=False)
+        rows[["id", "category", "revision", "accuracy"]].to_csv(f"{stem}_score.csv", index=False)
         table.to_csv(f"{stem}_acc.csv", index=False)
         return table
 

@@ -51,13 +51,14 @@ class Lamp(ToolEpisode):
 
 @dataclass
 class Plays:
-    """`calls` and `rewards` are by seed. A call is a name with arguments, or else plain text."""
+    """`calls`, `rewards` and `tasks` are by seed. A call is a name with arguments, or text."""
 
     env: str
     options: dict
     episode: ToolEpisode
     calls: dict
     rewards: dict
+    tasks: dict
 
     def __post_init__(self):
         self.turns = []  # What the model has been shown, and its next call.
@@ -88,7 +89,8 @@ def lamp_plays():
         2: [("turn", {"by": 2}), "I give up."],
         3: ["I give up."],
     }
-    return Plays(LAMP, {}, Lamp(), calls, {0: 0.5, 1: 0.25, 2: 0.125, 3: 0.0})
+    rewards = {0: 0.5, 1: 0.25, 2: 0.125, 3: 0.0}
+    return Plays(LAMP, {}, Lamp(), calls, rewards, dict.fromkeys(calls, LAMP))
 
 
 def explore_plays():
@@ -112,9 +114,10 @@ def explore_plays():
     selection = Selection("SpatialExplore-v0", limit=len(calls), options=EXPLORE)
     results = examine(Reader(), selection.problems("test"))
     rewards = {seed: result.scores["acc"] for seed, result in enumerate(results)}
-    assert len({result.type for result in results}) == 5
+    tasks = {seed: result.type for seed, result in enumerate(results)}
+    assert len(set(tasks.values())) == 5
     assert 30 < sum(rewards.values()) < 45
-    return Plays("SpatialExplore-v0", EXPLORE, episode, calls, rewards)
+    return Plays("SpatialExplore-v0", EXPLORE, episode, calls, rewards, tasks)
 
 
 PLAYS = {"lamp": lamp_plays, "explore": explore_plays}

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from groundgym.integrations._episodes import episode_plan, open_episode, uses_tools
+from groundgym.integrations._episodes import episode_plan, labels_of, open_episode, uses_tools
 from groundgym.training.evaluation import Selection
 from tests.integrations.plays import LAMP, Lamp
 
@@ -25,6 +25,7 @@ def test_explore_episodes_are_those_that_eval_takes():
     env, options, seeds = episode_plan(selection, "test")
     source = open_episode(env, options).source
     assert [source.task_of(seed) for seed in seeds] == ["count"] * 3
+    assert labels_of(env, options, seeds[0]) == {"task": "explore_count", "revision": 1}
     assert (source.split, min(seeds) >> 32) == ("test", 2)
     assert list(open_episode("explore_closest", {}).source.tasks) == ["closest"]
 

@@ -1,4 +1,5 @@
 import re
+from statistics import fmean
 
 import inspect_ai
 import pytest
@@ -38,6 +39,12 @@ def test_fifty_replies_score_as_in_eval(exam):
 def test_episodes_show_every_picture_and_pay_their_reward(plays):
     log = evaluate(spatial(plays.env, limit=len(plays.calls), **plays.options))
     assert scores(log) == plays.rewards
+    table = {
+        task: fmean(plays.rewards[seed] for seed in plays.tasks if plays.tasks[seed] == task)
+        for task in plays.tasks.values()
+    }
+    metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert metrics == pytest.approx(table | {"overall": fmean(table.values())})
 
 
 def test_a_message_limit_keeps_the_reward_so_far(server):

@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from verifiers.v1.utils.loaders import resolve_env_config
 
 from tests.integrations.conftest import ROOT
 from tests.integrations.exam import TYPES
@@ -22,6 +23,7 @@ def evaluate(run, server):
             settings["env"]["taskset"] |= taskset
             (config := Path("config.json")).write_text(json.dumps(settings))
         local = "--no-push", "--no-rich", "--client.base-url", server.url
+        local += "--env.agent.runtime.type", "subprocess"
         run("vf-eval", "@", config, *local, "--max-concurrent", 4, *arguments)
         (path,) = Path("outputs").glob("*/traces.jsonl")
         episodes = map(json.loads, path.read_text().splitlines())
@@ -43,6 +45,8 @@ def test_fifty_replies_score_as_in_eval(evaluate, exam):
 def test_episodes_show_every_picture_and_pay_their_reward(evaluate, plays):
     traces = evaluate(env=plays.env, limit=len(plays.calls), options=plays.options)
     assert rewards(traces) == {str(seed): reward for seed, reward in plays.rewards.items()}
+    rows = [trace["task"]["data"] for trace in traces]
+    assert {int(row["id"]): row["name"] for row in rows} == plays.tasks
 
 
 def test_a_turn_limit_keeps_the_reward_so_far(evaluate, server):
@@ -67,6 +71,10 @@ def test_a_failed_request_is_an_error(evaluate, server):
 
 
 def test_the_example(evaluate):
-    traces = evaluate()
-    assert len(rewards(traces)) == 8
-    assert {trace["agent"]["config"]["runtime"]["type"] for trace in traces} == {"subprocess"}
+    assert len(rewards(evaluate())) == 8
+
+
+def test_the_example_needs_no_flag_to_stay_on_this_machine():
+    settings = tomllib.loads(EXAMPLE.read_text())
+    assert resolve_env_config(settings["env"]).agent.runtime.type == "subprocess"
+    assert settings["push"] is False

@@ -130,6 +130,7 @@ def test_episodes_show_every_picture_and_pay_their_reward(trainer, plays):
         replies = list(map(as_text, calls))
         output, requests = trainer.roll_out(row, replies)
         rewards[seed] = output.reward_score
+        assert row["data_source"] == f"groundgym/{plays.tasks[seed]}"
         assert len(requests) == len(calls)
         for (tokens, pictures), (texts, expected, _) in zip(requests, turns, strict=False):
             prompt = tokenizer.decode(tokens)

@@ -47,6 +47,11 @@ def test_a_failed_request_leaves_no_score(evaluate, server):
     assert list(table.isna()) == [True, True]
 
 
+def test_an_episode_of_many_turns_is_refused(evaluate):
+    with pytest.raises(ValueError, match="cannot play SpatialExplore-v0"):
+        evaluate(Selection("SpatialExplore-v0", limit=2))
+
+
 def test_the_example(run, server):
     run("with_vlmevalkit.py", "--data", "groundgym", "--model", "test", "--base-url", server.url)
     assert len(server.requests) == 8
