@@ -28,6 +28,7 @@ quick: .venv/.dev
 
 test: lint
 	$(PYTEST) --durations 10
+	$(MAKE) integrations-light
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -38,6 +39,7 @@ lint: .venv/.dev
 bench: .venv/.bench
 	$(BIN)/python benchmarks/rendering.py
 	$(BIN)/python benchmarks/looks.py
+	$(BIN)/python benchmarks/explore.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/household.py
 	$(BIN)/python benchmarks/scaling.py
