@@ -43,7 +43,8 @@ class _Problems(ImageBaseDataset):
         return list(cls.selections)
 
     def load_data(self, dataset: str) -> pd.DataFrame:
-        folder, rows = Path(self.img_root), []
+        folder = Path(self.img_root)
+        rows: list[dict[str, Any]] = []
         folder.mkdir(parents=True, exist_ok=True)
         for problem in self.selections[dataset].problems("test", VIDEO_FRAMES):
             # Named by content, so that VLMEvalKit never reuses another problem's picture or reply.

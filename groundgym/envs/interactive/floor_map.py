@@ -49,7 +49,7 @@ class Stops(NamedTuple):
     points_m: NDArray[np.complex128]
     headings: NDArray[np.intp]  # On arrival, in steps of TURN_DEG from the start's.
     first_headings: NDArray[np.intp]  # Of the first walk toward each,
-    first_m: Floats  # and its length.
+    first_m: NDArray[np.floating]  # and its length.
     sight_m: Floats  # (N, HEADINGS) to the nearest solid.
     unseen_m2: Floats  # (N, HEADINGS) of floor that the view would add.
 
@@ -92,7 +92,7 @@ class FloorMap:
         """Where the agent is, then the places one walk away over floor it has seen, and so on."""
         points_m, headings = np.array([complex(pose.x_m, pose.y_m)]), np.array([heading])
         first_headings = headings
-        first_m: Floats = np.zeros(1)
+        first_m: NDArray[np.floating] = np.zeros(1)
         is_taken, walks = np.zeros(_SIDE * _SIDE, np.bool_), 0
         while len(points_m):
             is_taken[self._cell(points_m, 5)] = True
