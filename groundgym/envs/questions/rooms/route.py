@@ -205,14 +205,11 @@ def _cast(dice: Random, spots_m: list[complex], plan: _Plan) -> list[complex]:
     routes = np.argwhere(suits).tolist()
     for route in dice.sample(routes, len(routes)):
         route_m = [spots_m[n] for n in route]
-        if plan.defies_bearings and _by_bearings(route_m, plan) == (
-            plan.firsts[0],
-            plan.seconds[0],
-        ):
+        if plan.defies_bearings and _bearings_suffice(route_m, plan):
             continue
         # For each part, the spots that would make another option right in its place.
         rivals = [
-            {*np.flatnonzero(options[(*route[:part], ..., *route[part + 1 :])] > 0)}
+            {*np.flatnonzero(np.moveaxis(options, part, -1)[tuple(np.delete(route, part))] > 0)}
             for part in parts
         ]
         rest = [n for n in dice.sample(range(len(spots_m)), len(spots_m)) if n not in route]
@@ -233,12 +230,12 @@ def _right_options(spots_m: list[complex], plan: _Plan) -> NDArray[np.int_]:
     return np.where((goal == start) | (goal == facing), -1, options)
 
 
-def _by_bearings(route_m: list[complex], plan: _Plan) -> tuple[str, str]:
-    """The turns if all four were equally far from the middle, as their order in a video hints."""
+def _bearings_suffice(route_m: list[complex], plan: _Plan) -> bool:
+    """Whether the turns follow from the things' order round the room, without their distances."""
     start, facing, via, goal = (spot_m / abs(spot_m) for spot_m in route_m)
     return (
-        _nearest((via - start) / (facing - start), plan.firsts),
-        _nearest((goal - via) / (via - start), plan.seconds),
+        _nearest((via - start) / (facing - start), plan.firsts) == plan.firsts[0]
+        and _nearest((goal - via) / (via - start), plan.seconds) == plan.seconds[0]
     )
 
 
