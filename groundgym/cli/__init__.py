@@ -25,6 +25,7 @@ _COMMANDS = {
     "robospatial": "evaluate on RoboSpatial-Home",
     "train": "train with SFT, GRPO or PPO from a config",
     "export": "write a dataset for another trainer or evaluator",
+    "mcp": "serve one household episode's tools to an MCP client",
     "worker": "serve a household simulator over gRPC",
     "rollout": "run a policy on household tasks",
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
@@ -11,11 +12,13 @@ from groundgym.training.policies import ModelSettings
 _OPTIONS = [field.name for field in fields(ModelSettings) if field.name not in ("model", "seed")]
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_model_options(parser: argparse.ArgumentParser, *, without: Collection[str] = ()) -> None:
     """Add the options that `model_settings` reads. The model's name is the command's own."""
     group = parser.add_argument_group("model options")
 
     def add(flag: str, summary: str, name: str = "", **options: Any) -> None:
+        if flag in without:
+            return
         name = name or flag.removeprefix("--").replace("-", "_")
         if (default := getattr(ModelSettings, name, None)) is not None:
             summary += f" (default: {default})"

@@ -9,27 +9,43 @@ from pathlib import Path
 from typing import Any
 
 from groundgym._checks import check_int
+from groundgym._files import read_object
 from groundgym._terminal import inert
+from groundgym.cli._models import add_model_options
+from groundgym.cli._robot import (
+    add_agent_options,
+    add_robot_options,
+    agent_settings,
+    image_size,
+    trial_line,
+)
+from groundgym.cli._sources import given
 from groundgym.cli._workers import Gpus, add_worker_options, open_executor
 from groundgym.sim_bridge.isaac.config import GPU_VARIABLE, load_config
 from groundgym.sim_bridge.tasks import SUITES
-from groundgym.training.robot import RolloutSettings, rollout
+from groundgym.training.robot import AgentSettings, RolloutSettings, rollout
 from groundgym.training.robot.results import Trial
 from groundgym.training.robot.runner import MAX_ERRORS_IN_A_ROW
 from groundgym.training.robot.scorecard import format_scorecard
-from groundgym.training.robot.settings import POLICY_FORMS
+from groundgym.training.robot.settings import AGENT_FORMS, POLICY_FORMS
 from groundgym.training.robot.video import VIDEO_FORMATS
 
 _MAX_TRIALS = 100_000
+_MODEL_OPTIONS = (
+    *("system", "max_new_tokens", "temperature", "extra_body"),
+    *("device_map", "processor_options", "retries"),
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("tasks", nargs="*", metavar="TASK", help="such as Household-coffee01-v0 or prepare_coffee")
     add("--suite", choices=[*SUITES, "all"], help="a dimension of the benchmark, in place of tasks")
-    add("--policy", required=True, help=POLICY_FORMS)
+    add("--policy", required=True, help=f"{POLICY_FORMS}; or {AGENT_FORMS}")
     add("--out", type=Path, required=True, metavar="DIR", help="the same folder again resumes")
     add("--video", nargs="?", const="webp", choices=VIDEO_FORMATS, help="animate each episode")
+    page = "write a page, by default DIR/report.html; a new rollout then has videos"
+    add("--report", nargs="?", const=True, metavar="X.html", help=page)
     starts = parser.add_mutually_exclusive_group().add_argument
     starts("--episodes", metavar="1-5,9", help="saved episodes (default: the id's, or all 30)")
     starts("--seeds", metavar="0-99", help="training episodes in place of saved ones")
@@ -43,16 +59,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--internvla-stats", metavar="JSON", help="map and normalise as InternVLA does")
     add("--policy-timeout", type=int, default=300, metavar="SECONDS", help="default: %(default)s")
 
-    add = parser.add_argument_group("the environment").add_argument
-    add("--max-rows", type=int, metavar="ROWS", help="end each episode after this many")
+    add = add_agent_options(parser)
+    kept = f"the latest results that keep their pictures (default: {AgentSettings.keep_pictures})"
+    add("--keep-pictures", type=int, metavar="N", help=kept)
+    add("--vla", metavar="POLICY", help="a trained policy that the agent may hand a step to")
+    add("--vla-image-size", type=image_size, metavar="SIZE", help="as --image-size, for that one")
+    add_model_options(parser, without=("--batch-size", "--timeout"))
+
+    add = add_robot_options(parser)
     add("--strict", action="store_true", help="fail on an illegal action, do not project it")
-    add("--image-size", type=_image_size, metavar="SIDE|WxH|native", help="default: 224")
     add("--map", dest="with_map", action="store_true", help="observe the explored map")
-    add("--backend", choices=["mujoco", "isaac"], help="default: mujoco")
-    add("--isaac-config", metavar="YAML", help="default: $GROUNDGYM_ISAAC_CONFIG")
-    add("--address", metavar="HOST:PORT", help="use a running worker")
-    add("--tls", nargs="?", const=True, default=False, metavar="PEM", help="the worker uses TLS")
-    add("--timeout", type=float, metavar="SECONDS", help="the deadline of a call to the worker")
     add_worker_options(parser, runs_a_model=True)
 
 
@@ -61,6 +77,11 @@ def run(args: argparse.Namespace) -> int:
     args.seeds = _numbers("--seeds", args.seeds)
     args.action_columns = _numbers("--action-columns", args.action_columns)
     args.policy_timeout_s, args.timeout_s = args.policy_timeout, args.timeout
+    args.agent = agent_settings(args, model_options=given(args, *_MODEL_OPTIONS))
+    if args.report:
+        args.report = args.out / "report.html" if args.report is True else args.report
+        begun = args.out / "run.json"
+        args.video = args.video or (read_object(begun).get("video") if begun.exists() else "webp")
     args.keys = dict(map(_key_and_source, args.key or []))
     settings = RolloutSettings(**{f.name: getattr(args, f.name) for f in fields(RolloutSettings)})
     with open_executor(args, _simulator_gpus(args)) as executor:
@@ -87,7 +108,9 @@ def _print_summary(summary: dict[str, Any], args: argparse.Namespace) -> None:
         print(inert(f"{row['task']} on {row['backend']}: {figures}"))
     if args.suite and summary["scorecard"]:
         print(f"\n{format_scorecard(summary['scorecard'])}\n")
-    print(f"results are in {args.out}")
+    print(
+        f"results are in {args.out}" + (f", and the page is {args.report}" if args.report else "")
+    )
     missing = Counter(f"with a {error['phase']} error" for error in summary["errors"])
     missing[f"not run after {MAX_ERRORS_IN_A_ROW} errors in a row"] = len(summary["not_run"])
     if causes := ", ".join(f"{count} {cause}" for cause, count in missing.items() if count):
@@ -95,13 +118,7 @@ def _print_summary(summary: dict[str, Any], args: argparse.Namespace) -> None:
 
 
 def _print_trial(trial: Trial, record: dict[str, Any]) -> None:
-    if "error" in record:
-        kind = f"{record['phase']} error in the {record['source']}"
-        print(inert(f"{trial.name}: {kind}: {record['error']}"), file=sys.stderr)
-        return
-    out_of = "" if record["max_score"] is None else f" of {record['max_score']:g}"
-    outcome = f"{record['termination_reason']} after {record['simulated_s']:g} s"
-    print(inert(f"{trial.name}: {record['score']:.2f}{out_of}, {outcome}"), flush=True)
+    print(trial_line(trial, record), file=sys.stderr if "error" in record else None, flush=True)
 
 
 def _numbers(flag: str, text: str | None) -> list[int] | None:
@@ -117,14 +134,6 @@ def _numbers(flag: str, text: str | None) -> list[int] | None:
             raise ValueError(f"{flag} names more than the limit of {_MAX_TRIALS:,} episodes")
         numbers += range(first, last + 1)
     return numbers
-
-
-def _image_size(text: str) -> str | int | list[int]:
-    if text == "native":
-        return text
-    if not re.fullmatch(r"[0-9]+(x[0-9]+)?", text):
-        raise argparse.ArgumentTypeError(f"expected 224, 320x240 or native, not {text!r}")
-    return [int(side) for side in text.split("x")] if "x" in text else int(text)
 
 
 def _key_and_source(text: str) -> tuple[str, str]:

@@ -38,6 +38,24 @@ class Tool:
         return {"type": "function", "function": function}
 
 
+def check_call(
+    tools: Sequence[Tool], name: str, arguments: str | Mapping[str, Any]
+) -> tuple[Tool, Arguments] | str:
+    """A call's tool and checked arguments, or else what is wrong with it."""
+    tool = next((each for each in tools if each.name == name), None)
+    if tool is None:
+        names = ", ".join(each.name for each in tools)
+        return f"There is no tool {brief(name)}. The tools are {names}."
+    try:
+        if isinstance(arguments, str):
+            return tool, tool.arguments.model_validate_json(arguments.strip() or "{}")
+        return tool, tool.arguments.model_validate(arguments)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = brief(".".join(map(str, fault["loc"]))) if fault["loc"] else "arguments"
+        return f"Bad {where} for {name}: {fault['msg']}."
+
+
 class ToolEpisode(ABC):
     """One episode at a time: `start`, then `call` until `is_over`, then read `reward`."""
 
@@ -53,19 +71,9 @@ class ToolEpisode(ABC):
         """Run a model's call, whose arguments may be JSON text. A bad call never raises."""
         if self.is_over:
             return ToolResult("The episode is over.")
-        tool = next((each for each in self.tools if each.name == name), None)
-        if tool is None:
-            names = ", ".join(each.name for each in self.tools)
-            return self.refuse(f"There is no tool {brief(name)}. The tools are {names}.")
-        try:
-            if isinstance(arguments, str):
-                checked = tool.arguments.model_validate_json(arguments.strip() or "{}")
-            else:
-                checked = tool.arguments.model_validate(arguments)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            where = brief(".".join(map(str, fault["loc"]))) if fault["loc"] else "arguments"
-            return self.refuse(f"Bad {where} for {name}: {fault['msg']}.")
+        if isinstance(found := check_call(self.tools, name, arguments), str):
+            return self.refuse(found)
+        tool, checked = found
         return tool.run(self, checked)
 
     def say(self, reply: str) -> ToolResult:

@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from groundgym._checks import brief, check_int, refuse
+from groundgym.envs.household.agent.episode import RobotEpisode, household_options
 from groundgym.envs.interactive import ExploreEpisode
 from groundgym.envs.interactive.generator import explore_generator
 from groundgym.envs.tools import ToolEpisode
+from groundgym.sim_bridge.tasks import SAVED_EPISODES
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
 
@@ -17,8 +19,10 @@ _DEFAULT_LIMIT = 100
 
 
 def uses_tools(env: str | None) -> bool:
-    """Whether `env` names explore episodes, or the `module:factory` of any `ToolEpisode`."""
-    return env is not None and (_is_factory(env) or explore_generator(env, {}) is not None)
+    """Whether `env` names explore or household episodes, or a `ToolEpisode`'s `module:factory`."""
+    if env is None:
+        return False
+    return _is_factory(env) or any((household_options(env), explore_generator(env, {})))
 
 
 def _is_factory(env: str) -> bool:
@@ -26,6 +30,8 @@ def _is_factory(env: str) -> bool:
 
 
 def open_episode(env: str, options: Mapping[str, Any]) -> ToolEpisode:
+    if household_options(env):
+        return RobotEpisode(env, **options)
     if explored := explore_generator(env, dict(options)):
         return ExploreEpisode(**{**options, "tasks": explored.tasks})
     try:
@@ -50,11 +56,16 @@ async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpi
 def episode_plan(selection: Selection, split: str) -> tuple[str, dict[str, Any], Sequence[int]]:
     """The name, checked options and seeds of a selection's episodes. `split` is an id's default."""
     env, options = str(selection.env), dict(selection.options)
-    if not _is_factory(env):
+    most = MAX_PROBLEMS
+    if household := household_options(env):
+        options = {"split": split, **options}
+        if options["split"] == "test":
+            most = 1 if "episode" in household | options else SAVED_EPISODES
+    elif not _is_factory(env):
         return env, {"split": split, **options}, selection.problems(split).keys
     unused = "data", "config", "types", "per_type", "max_frames"
     refuse([name for name in unused if getattr(selection, name)], f"with {env}")
-    limit = _DEFAULT_LIMIT if selection.limit is None else selection.limit
-    first, count = first_seed(selection.seed), check_int("limit", limit, 1, MAX_PROBLEMS)
+    limit = min(_DEFAULT_LIMIT, most) if selection.limit is None else selection.limit
+    first, count = first_seed(selection.seed), check_int("limit", limit, 1, most)
     open_episode(env, options).close()  # A bad option fails here, and not in every rollout.
     return env, options, range(first, first + count)

@@ -53,6 +53,9 @@ class Arm:
     def pose(self, joints: Floats) -> Floats:
         return self._frames(joints)[-1]
 
+    def shoulder_m(self, joints: Floats) -> Floats:
+        return self._frames(joints)[2][:3, 3]
+
     def _step(self, joints: Floats, goal: Floats, most_rad: float, *, tidy: bool) -> None:
         """One round of damped least squares. If `tidy`, the spare freedom keeps the elbow down and
         out, and the joints from winding up."""

@@ -15,7 +15,7 @@ from groundgym.training.evaluation.pairing import read_paired
 from groundgym.training.evaluation.results import check_columns
 from groundgym.training.evaluation.statistics import Estimate
 
-_PAGE = Page(
+PAGE = Page(
     "comparison",
     style="""
 h2 { font-size: 1.1rem; margin-top: 2rem; overflow-wrap: anywhere }
@@ -51,7 +51,7 @@ def compare(
         raise ValueError("give a results file to compare with the baseline")
     paths = [Path(name) for name in (baseline, *others)]
     if report:
-        _PAGE.check_path(Path(report), results=paths, overwrite=overwrite)
+        PAGE.check_path(Path(report), results=paths, overwrite=overwrite)
     first, *runs = read_paired(paths, asked_differently=asked_differently)
     check_columns(by, (name for samples in first.values() for name in samples[0].columns))
     comparisons = [
@@ -59,7 +59,7 @@ def compare(
         for name, run in zip(others, runs, strict=True)
     ]
     if report:
-        _PAGE.write(Path(report), f"Gains over {baseline}", _body(comparisons))
+        PAGE.write(Path(report), f"Gains over {baseline}", _body(comparisons))
     return comparisons
 
 
@@ -78,13 +78,13 @@ def _table_with_bars(
 ) -> str:
     lines = [list(map(escape, cells)) for cells in difference_cells(table, heading)]
     place = lines[0].index("better", 1)
-    bars = [(_bar(row.gain, reach), _bar(row.beyond, reach)) for row in table.values()]
+    bars = [(bar(row.gain, reach), bar(row.beyond, reach)) for row in table.values()]
     for cells, (gain, beyond) in zip(lines, [("", ""), *bars], strict=True):
         cells[place:] = [gain, *cells[place:], beyond]
     return html_table(lines, has_total=has_total)
 
 
-def _bar(estimate: Estimate, reach: float) -> str:
+def bar(estimate: Estimate, reach: float) -> str:
     mean, low, high = (f"{50 + 50 * share / reach:.1f}%" for share in estimate)
     tone = "up" if estimate.low > 0 else "down" if estimate.high < 0 else "level"
     return (

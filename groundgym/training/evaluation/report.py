@@ -76,7 +76,7 @@ def write_report(
     """Write the page. `problems` and `results` are in the same order."""
 
     def body() -> Iterator[str]:
-        yield _settings(settings)
+        yield settings_list(settings)
         yield _scores(table_cells(summarize(results, problems.blind)), has_total=True)
         for column in by:
             yield _scores(table_cells(sliced(results, column), column), has_total=False)
@@ -89,7 +89,7 @@ def write_report(
     REPORT.write(path, title, body())
 
 
-def _settings(settings: Mapping[str, Any]) -> str:
+def settings_list(settings: Mapping[str, Any]) -> str:
     texts = {
         name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for name, value in settings.items()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,24 @@ class Prompt:
     system: str | None = None
     sample: int = 0  # Which of several replies to the same question this asks for.
     messages: Sequence[Message] = ()
+
+
+class Call(NamedTuple):
+    """A model's call of a tool. `arguments` should be JSON, and may be anything."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+class Response(NamedTuple):
+    """A turn of a model that has tools. `message` is how later requests repeat it."""
+
+    reply: Reply
+    calls: Sequence[Call]
+    message: Mapping[str, Any]
+    input_tokens: int | None
+    output_tokens: int | None
 
 
 class RequestError(RuntimeError):

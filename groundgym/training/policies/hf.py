@@ -47,7 +47,7 @@ class HFPolicy(StreamingPolicy):
             self._options["temperature"] = float(settings.temperature)
         self._options |= settings.extra_body
         eos_ids = self._options.get("eos_token_id", model.generation_config.eos_token_id)
-        self._decode = ReplyDecoder(processor, eos_ids)
+        self.decode = ReplyDecoder(processor, eos_ids)
 
     def stream(
         self, prompts: Sequence[Prompt], *, deterministic: bool = True
@@ -79,6 +79,13 @@ class HFPolicy(StreamingPolicy):
     def _generate(self, prompts: Sequence[Prompt], deterministic: bool) -> list[Reply]:
         chats = [[*p.messages] or chat(p.text, p.images, system=p.system) for p in prompts]
         texts = [self.processor.apply_chat_template(c, add_generation_prompt=True) for c in chats]
+        tokens, length = self.complete(texts, prompts, deterministic)
+        return [self.decode(c, row[length:]) for c, row in zip(chats, tokens, strict=True)]
+
+    def complete(
+        self, texts: Sequence[str], prompts: Sequence[Prompt], deterministic: bool
+    ) -> tuple[list[list[int]], int]:
+        """The tokens of rendered chats with the model's turns, and where those turns begin."""
         bos = self.processor.tokenizer.bos_token
         inputs = self.processor(
             text=texts,
@@ -91,10 +98,7 @@ class HFPolicy(StreamingPolicy):
         options = {"do_sample": not deterministic, **self._options}
         options["max_new_tokens"] = self._within_context(length, options["max_new_tokens"])
         with self._seeded(prompts):
-            tokens = self.model.generate(**inputs, **options)
-        return [
-            self._decode(*pair) for pair in zip(chats, tokens[:, length:].tolist(), strict=True)
-        ]
+            return self.model.generate(**inputs, **options).tolist(), length
 
     def _within_context(self, prompt_tokens: int, new_tokens: int) -> int:
         """Past its context a model goes on, and writes nonsense."""

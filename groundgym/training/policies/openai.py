@@ -17,7 +17,14 @@ from groundgym._files import as_png
 from groundgym._network import is_loopback
 from groundgym.envs.problems.chat import Message
 from groundgym.rewards import Reply, split_reasoning
-from groundgym.training.policies.base import Prompt, RequestError, StreamingPolicy, describe
+from groundgym.training.policies.base import (
+    Call,
+    Prompt,
+    RequestError,
+    Response,
+    StreamingPolicy,
+    describe,
+)
 
 if TYPE_CHECKING:
     from groundgym.training.policies.settings import ModelSettings
@@ -26,6 +33,7 @@ _OPENAI_URL = "https://api.openai.com/v1"
 _LIMIT_TOO_HIGH = re.compile(r"too large|context (length|window)|max_total_tokens|must be <=", re.I)
 _MIN_KEY_LENGTH = 8  # A shorter one is a placeholder, such as "x", and part of many words.
 _OUR_FIELDS = ("model", "messages", "stream", "n")
+_THOUGHTS = ("reasoning_content", "reasoning_details")  # Some servers want them sent back.
 
 
 class OpenAIPolicy(StreamingPolicy):
@@ -79,9 +87,20 @@ class OpenAIPolicy(StreamingPolicy):
                 lambda index: (index, self._ask(prompts[index], deterministic)), range(len(prompts))
             )
 
+    def respond(self, messages: Sequence[Any], tools: Sequence[Mapping[str, Any]]) -> Response:
+        """The next turn of a chat with tools, or a RequestError."""
+        body = self._request(list(map(_turn, messages)), True, tools=tools)
+        if isinstance(reply := _reply_in(body), RequestError):
+            raise reply
+        return _response(body, reply, turn=len(messages))
+
     def _ask(self, prompt: Prompt, deterministic: bool) -> Reply | RequestError:
+        return _reply_in(self._request(_messages(prompt), deterministic))
+
+    def _request(self, messages: list[dict[str, Any]], deterministic: bool, **extra: Any) -> Any:
+        """The body of the server's response, or else a RequestError."""
         try:
-            return _reply_in(json.loads(self._complete(_messages(prompt), deterministic)))
+            return json.loads(self._complete(messages, deterministic, extra))
         except (self._openai.OpenAIError, ValueError) as error:  # ValueError: a body not JSON.
             if self._is_exposed and getattr(error, "status_code", None) in (401, 403):
                 return RequestError(
@@ -90,11 +109,13 @@ class OpenAIPolicy(StreamingPolicy):
                 )
             return RequestError(describe(error, hiding=self._secrets))
 
-    def _complete(self, messages: list[dict[str, Any]], deterministic: bool) -> str:
+    def _complete(
+        self, messages: list[dict[str, Any]], deterministic: bool, extra: Mapping[str, Any]
+    ) -> str:
         refused = self._refused
         while True:
             fields = self._fields(deterministic, refused)
-            body = {**fields, **self._settings.extra_body}
+            body = {**fields, **self._settings.extra_body, **extra}
             try:
                 response = self._client.chat.completions.with_raw_response.create(
                     model=self._settings.name, messages=messages, extra_body=body
@@ -141,8 +162,8 @@ def _messages(prompt: Prompt) -> list[dict[str, Any]]:
 
 def _turn(message: Message) -> dict[str, Any]:
     parts = [_image_part(np.asarray(p["image"])) if "image" in p else p for p in message["content"]]
-    # Some servers take only a string from the assistant.
-    return {**message, "content": _text(parts) if message["role"] == "assistant" else parts}
+    is_text = message["role"] in ("assistant", "tool")  # Some servers take only a string there.
+    return {**message, "content": _text(parts) if is_text else parts}
 
 
 def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
@@ -152,6 +173,8 @@ def _image_part(image: NDArray[np.uint8]) -> dict[str, Any]:
 
 def _reply_in(response: Any) -> Reply | RequestError:
     """A compatible server's response may lack any field."""
+    if isinstance(response, RequestError):
+        return response
     choice = (_field(response, "choices", list) or [None])[0]
     message, ending = _field(choice, "message", dict) or {}, _field(choice, "finish_reason", str)
     content = message.get("content")
@@ -159,7 +182,8 @@ def _reply_in(response: Any) -> Reply | RequestError:
     thought = _text(message.get("reasoning_content") or message.get("reasoning")) or _text(
         [_field(part, "thinking") for part in content] if isinstance(content, list) else None
     )
-    if ending in ("error", "abort") or not (text or thought or content == "" or ending == "length"):
+    has_said = text or thought or content == "" or _field(message, "tool_calls", list)
+    if ending in ("error", "abort") or not (has_said or ending == "length"):
         return RequestError(f"the server sent no message (finish reason: {ending})")
     inline, text = split_reasoning(text)
     return Reply(
@@ -168,6 +192,38 @@ def _reply_in(response: Any) -> Reply | RequestError:
         reasoning=thought or inline,
         model=_field(response, "model", str),
     )
+
+
+def _response(body: Any, reply: Reply, *, turn: int) -> Response:
+    said, usage = body["choices"][0].get("message"), body.get("usage")
+    calls, repeated = [], []
+    for number, given in enumerate(_field(said, "tool_calls", list) or ()):
+        function = _field(given, "function")
+        arguments = _field(function, "arguments") or "{}"
+        call = Call(
+            _field(given, "id", str) or f"call_{turn}_{number}",
+            _field(function, "name", str) or "",
+            arguments if isinstance(arguments, str) else json.dumps(arguments),
+        )
+        calls.append(call)
+        # A server may refuse a chat that repeats a bad call as it was made.
+        name = re.sub(r"[^\w-]", "_", call.name[:64], flags=re.ASCII) or "_"
+        function = {"name": name, "arguments": _if_object(call.arguments)}
+        signed = {key: value for key in ["extra_content"] if (value := _field(given, key))}
+        repeated.append({"id": call.id, "type": "function", "function": function, **signed})
+    text = reply.encode(errors="replace").decode()
+    message = {"role": "assistant", "content": [{"type": "text", "text": text}]}
+    message |= {key: value for key in _THOUGHTS if (value := _field(said, key))}
+    counts = (_field(usage, key, int) for key in ("prompt_tokens", "completion_tokens"))
+    return Response(reply, calls, message | ({"tool_calls": repeated} if calls else {}), *counts)
+
+
+def _if_object(text: str) -> str:
+    try:
+        value = json.loads(text)
+        return json.dumps(value if isinstance(value, dict) else {}, allow_nan=False)
+    except (ValueError, RecursionError):
+        return "{}"
 
 
 def _text(content: Any) -> str:

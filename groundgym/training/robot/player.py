@@ -1,24 +1,19 @@
 """A rollout worker's job: playing one trial after another, and writing nothing."""
 
-import io
-import time
 import traceback
 from collections.abc import Generator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from groundgym.envs.household import HouseholdEnv
 from groundgym.sim_bridge.actions import as_chunk
-from groundgym.sim_bridge.backend import INCOMPLETE, SimulatorError
-from groundgym.sim_bridge.robot import CONTROL_HZ
-from groundgym.training.robot.policies import Act, ModelPolicy
-from groundgym.training.robot.results import Trial, known
+from groundgym.sim_bridge.backend import SimulatorError
+from groundgym.training.robot.agent import Agent, Helper
+from groundgym.training.robot.recording import Recording
+from groundgym.training.robot.results import Trial
 from groundgym.training.robot.settings import RolloutSettings
-from groundgym.training.robot.video import Video
+from groundgym.training.robot.transcript import Transcript
 
 
 @dataclass(frozen=True)
@@ -39,6 +34,23 @@ class Attempt:
         record["traceback"] = "".join(traceback.format_exception(error))
         return cls(trial, record)
 
+    @classmethod
+    def broken(
+        cls,
+        trial: Trial,
+        error: Exception,
+        recording: Recording,
+        transcript: Transcript | None = None,
+        *,
+        phase: str = "runtime",
+    ) -> Self:
+        """A failure in an episode that had begun. What an agent said and spent is kept."""
+        source = "simulator" if isinstance(error, SimulatorError) else "policy"
+        failed = cls.failed(trial, error, phase=phase, source=source, backend=recording.backend)
+        if transcript is None:
+            return failed
+        return cls(trial, failed.record | transcript.facts(), transcript.files())
+
 
 @dataclass
 class Player:
@@ -51,14 +63,16 @@ class Player:
     server_metadata: Mapping[str, str] | None
 
     def __enter__(self) -> Self:
-        self._policy = self.settings.load_policy(self.server_metadata)
+        settings, mover = self.settings, self.settings.mover()
         self._env: HouseholdEnv | None = None
+        self._agent = Agent(settings.agent, model) if (model := settings.chat_model()) else None
+        self._policy = mover.load_policy(self.server_metadata) if mover else None
         return self
 
     def __exit__(self, *_: object) -> None:
         with ExitStack() as stack:
-            if isinstance(self._policy, ModelPolicy):
-                stack.callback(self._policy.close)
+            if close := getattr(self._policy, "close", None):
+                stack.callback(close)
             if self._env:
                 self._env.close()
 
@@ -70,41 +84,37 @@ class Player:
     def _attempt(self, trial: Trial) -> Attempt:
         env = self._env_for(trial.task)
         try:
-            obs, info = env.reset(seed=trial.seed, options={"episode": trial.episode})
+            recording = Recording(env, trial, self.settings.video)
         except (SimulatorError, ValueError) as error:
             if isinstance(error, ValueError) and not self.settings.suite:
                 raise
             return Attempt.failed(trial, error, phase="setup", source="simulator")
-
-        backend, phase, video_format = info["backend"], "setup", self.settings.video
-        video, started_s = Video(backend) if video_format else None, time.monotonic()
+        if self._agent:
+            return self._converse(self._agent, recording, trial)
+        assert self._policy
+        phase = "setup"
         try:
             act = self._policy(env, trial)
-            phase = "runtime"
-            executed, counts = _play(env, obs, act, video, self.settings.replan_every)
+            phase, calls = "runtime", 0
+            while not recording.has_ended and (actions := act(recording.obs)) is not None:
+                recording.step(as_chunk(actions)[: self.settings.replan_every])
+                calls += 1
+            return Attempt(trial, *recording.finish(calls))
         except Exception as error:  # The user's code may raise anything.
-            source = "simulator" if isinstance(error, SimulatorError) else "policy"
-            return Attempt.failed(trial, error, phase=phase, source=source, backend=backend)
+            return Attempt.broken(trial, error, recording, phase=phase)
 
-        np.save(actions := io.BytesIO(), executed)
-        files = {".actions.npy": actions.getvalue()}
-        if video and video_format:
-            files[f".{video_format}"] = video.encode(video_format)
-        score = env.task_score
-        record = {
-            **{key: info[key] for key in ("revision", "episode_bank", "backend")},
-            "official": backend == "isaac" and score.termination_reason != INCOMPLETE,
-            "score": score.total,
-            "max_score": known(score.maximum),
-            "is_success": score.success,
-            "termination_reason": score.termination_reason,
-            "stages": [vars(stage) | {"maximum": known(stage.maximum)} for stage in score.stages],
-            "rows_executed": env.rows_executed,
-            **counts,
-            "simulated_s": env.rows_executed / CONTROL_HZ,
-            "wall_s": round(time.monotonic() - started_s, 3),
-        }
-        return Attempt(trial, record, files)
+    def _converse(self, agent: Agent, recording: Recording, trial: Trial) -> Attempt:
+        env, delegate = recording.env, None
+        if self._policy and (mover := self.settings.mover()):
+            helper = Helper(self._policy, mover.env_options(), mover.replan_every)
+            delegate = helper.delegate(env, trial)
+        with closing(self.settings.agent.episode(env, delegate)) as episode:
+            transcript = Transcript(episode, recording)
+            try:
+                agent.play(episode, transcript)
+                return Attempt(trial, *transcript.finish())
+            except Exception as error:
+                return Attempt.broken(trial, error, recording, transcript)
 
     def _env_for(self, task: str) -> HouseholdEnv:
         if self._env is None or self._env.task != task:
@@ -112,28 +122,3 @@ class Player:
                 self._env.close()
             self._env = HouseholdEnv(task=task, **self.settings.env_options())
         return self._env
-
-
-def _play(
-    env: HouseholdEnv, obs: dict[str, Any], act: Act, video: Video | None, replan_every: int | None
-) -> tuple[NDArray[np.float64], dict[str, Any]]:
-    """Take an episode to its end. Returns the rows that ran, and what a result says of them."""
-    executed: list[NDArray[np.float64]] = []
-    chunk, calls, projected = np.empty(0), 0, False
-    while True:
-        if video:
-            video.add(obs, env.task_score, env.rows_executed)
-        if env.task_score.termination_reason:
-            return np.concatenate(executed), {"policy_calls": calls, "projected": projected}
-        if not len(chunk):
-            if (actions := act(obs)) is None:
-                env.end_episode()
-                continue
-            chunk, calls = as_chunk(actions)[:replan_every], calls + 1
-        rows = len(chunk)
-        if video:  # It may want a frame from within the chunk.
-            rows = video.rows_per_frame - env.rows_executed % video.rows_per_frame
-        obs, _, _, _, info = env.step(chunk[:rows])
-        executed.append(chunk[: info["actions_executed"]])
-        projected |= info["projected"]
-        chunk = chunk[rows:]

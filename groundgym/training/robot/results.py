@@ -48,7 +48,7 @@ class RolloutFolder(Output):
         self._outdated: list[Trial] = []
 
     def _take_over(self) -> None:
-        self.results, self.errors = self._stored(errors=False), self._stored(errors=True)
+        self.results, self.errors = stored(self.path, errors=False), stored(self.path, errors=True)
 
     def resume(self, pending: Collection[Trial]) -> None:
         """Refuse a folder that the `pending` trials cannot be added to."""
@@ -117,13 +117,24 @@ class RolloutFolder(Output):
         if self.errors.pop(trial, None):
             trial.path(self.path, ".error.json").unlink()
 
-    def _stored(self, *, errors: bool) -> dict[Trial, dict[str, Any]]:
-        records = (
-            _read(path, _ERROR_KEYS if errors else _RESULT_KEYS)
-            for path in self.path.glob("*/*.json")
-            if path.name.startswith(("episode-", "seed-")) and (".error." in path.name) == errors
-        )
-        return {Trial(each["task"], each["episode"], each["seed"]): each for each in records}
+
+def stored(folder: Path, *, errors: bool) -> dict[Trial, dict[str, Any]]:
+    """A folder's results, or its errors."""
+    records = (
+        _read(path, _ERROR_KEYS if errors else _RESULT_KEYS)
+        for path in folder.glob("*/*.json")
+        if path.name.startswith(("episode-", "seed-")) and (".error." in path.name) == errors
+    )
+    return {Trial(each["task"], each["episode"], each["seed"]): each for each in records}
+
+
+def outcome(record: Mapping[str, Any]) -> str:
+    """A result or an error in a few words."""
+    if "error" in record:
+        return f"{record['phase']} error in the {record['source']}: {record['error']}"
+    out_of = "" if record["max_score"] is None else f" of {record['max_score']:g}"
+    ending = f"{record['termination_reason']} after {record['simulated_s']:g} s"
+    return f"{record['score']:.2f}{out_of}, {ending}"
 
 
 def known(number: float) -> float | None:

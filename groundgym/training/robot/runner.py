@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from groundgym._executor import IN_PROCESS, Executor
+from groundgym.training.robot.page import PAGE, write_page
 from groundgym.training.robot.player import Attempt, Player
 from groundgym.training.robot.results import RolloutFolder, Trial
 from groundgym.training.robot.settings import RolloutSettings
@@ -24,11 +25,14 @@ def rollout(
     report: Report = lambda trial, record: None,
 ) -> dict[str, Any]:
     """Play the trials that have no result yet, report each trial, and return the summary."""
-    trials = settings.trials()
+    trials, model = settings.trials(), settings.chat_model()
+    if settings.report:
+        PAGE.check_path(Path(settings.report), results=(), overwrite=False)
     with RolloutFolder(Path(settings.out), settings.identity()) as folder:
         pending = [trial for trial in trials if trial not in folder.results]
         try:
             folder.settings["server_metadata"] = settings.server_metadata()
+            folder.settings["model"] = model and model.identity()
         except ConnectionError:
             if pending:  # A finished rollout can be read without its server.
                 raise
@@ -40,7 +44,10 @@ def rollout(
         pending.sort(key=lambda trial: trial in folder.errors)
         player = Player(settings, folder.settings.get("server_metadata"))
         _play(player, pending, folder, executor, report)
-        return folder.write_summary(trials)
+        summary = folder.write_summary(trials)
+        if settings.report:
+            write_page(Path(settings.report), folder, summary)
+        return summary
 
 
 def _play(

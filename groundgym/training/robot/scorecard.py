@@ -76,6 +76,10 @@ def scorecard(results: Iterable[Record], unscored: Iterable[Record] = ()) -> lis
 
 def format_scorecard(card: Iterable[Record]) -> str:
     """The scorecard in aligned columns, in percent."""
+    return aligned(scorecard_cells(card))
+
+
+def scorecard_cells(card: Iterable[Record]) -> list[tuple[str, ...]]:
     lines = [
         (
             row["dimension"],
@@ -87,7 +91,7 @@ def format_scorecard(card: Iterable[Record]) -> str:
         )
         for row in card
     ]
-    return aligned([_COLUMNS, *lines])
+    return [_COLUMNS, *lines]
 
 
 def _dimension(tasks: Sequence[Record], max_tasks: int, unscored: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +11,26 @@ import gymnasium as gym
 
 from groundgym._checks import brief, check_choice, check_int
 from groundgym._fingerprint import code_digest, files_digest
+from groundgym.envs.household.agent import sandbox
+from groundgym.envs.household.agent.episode import ENV_DEFAULTS
 from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
 from groundgym.sim_bridge.robot import ACTION_NAMES, CAMERA_SIZES, MAX_CHUNK_ROWS
 from groundgym.sim_bridge.tasks import ADDED_TASKS, SAVED_EPISODES, SUITES, TASKS, check_task
+from groundgym.training.policies import ModelSettings
 from groundgym.training.robot import policies
+from groundgym.training.robot.agent import AgentSettings
 from groundgym.training.robot.openpi import OpenPIClient
 from groundgym.training.robot.results import Trial
 from groundgym.training.robot.video import VIDEO_FORMATS, VIDEO_IMAGE_SIZE
 
 POLICY_FORMS = "expert, random, recorded:PATH, py:MODULE:FACTORY or an openpi server's ws:// URL"
+AGENT_FORMS = "agent:openai:MODEL or agent:hf:MODEL"
+MCP_POLICY = "agent:mcp"  # Whatever the client of `groundgym mcp` is.
 
 
 @dataclass(frozen=True, kw_only=True)
 class RolloutSettings:
-    """The options of `groundgym rollout`. See docs/household.md."""
+    """The options of `groundgym rollout`. See docs/rollouts.md."""
 
     policy: str
     out: str | os.PathLike[str]
@@ -33,6 +39,8 @@ class RolloutSettings:
     episodes: Sequence[int] | None = None
     seeds: Sequence[int] | None = None
     video: str | None = None
+    report: str | os.PathLike[str] | None = None
+    agent: AgentSettings = field(default_factory=AgentSettings)
 
     chunk_size: int | None = None
     replan_every: int | None = None
@@ -62,6 +70,11 @@ class RolloutSettings:
         check_int("--policy-timeout", self.policy_timeout_s, 1)
         if self.replan_every is not None:
             check_int("--replan-every", self.replan_every, 1, MAX_CHUNK_ROWS)
+        if self._is_agent:
+            self._check_agent()
+            return
+        if self.agent != AgentSettings():
+            raise ValueError(f"the options of an agent and its model are for {AGENT_FORMS}")
         policies.nested(self.keys)
         if (columns := self.action_columns) is not None:
             if len(columns) != len(ACTION_NAMES):
@@ -78,7 +91,8 @@ class RolloutSettings:
                     "a model chooses its own chunk size: shorten it with --replan-every"
                 )
         elif self.policy not in ("expert", "random") and not self._recording:
-            raise ValueError(f"--policy must be {POLICY_FORMS}, not {brief(self.policy)}")
+            forms = f"{POLICY_FORMS}, or else {AGENT_FORMS}"
+            raise ValueError(f"--policy must be {forms}, not {brief(self.policy)}")
         elif self.keys or self.internvla_stats or self.replan_every:
             raise ValueError(
                 "--key, --internvla-stats and --replan-every are for py: and ws:// policies"
@@ -117,14 +131,37 @@ class RolloutSettings:
             "backend": self.backend,
             "isaac_config": self._isaac_identity(),
             "video": self.video,
+            "agent": self._agent_identity() if self._is_agent else None,
         }
 
     def server_metadata(self) -> dict[str, str] | None:
         """What the policy's server says of itself, if there is a server."""
+        if self._is_agent:
+            return mover.server_metadata() if (mover := self.mover()) else None
         if not self.policy.startswith(("ws://", "wss://")):
             return None
         with closing(OpenPIClient(self.policy, timeout_s=self.policy_timeout_s)) as client:
             return client.metadata()
+
+    def chat_model(self) -> ModelSettings | None:
+        """An agent's model."""
+        if not self._is_agent:
+            return None
+        if not self.policy.startswith(("agent:openai:", "agent:hf:")):
+            raise ValueError(f"an agent must be {AGENT_FORMS}, not {brief(self.policy)}")
+        options = {"timeout_s": self.policy_timeout_s, **self.agent.model_options}
+        return ModelSettings(self.policy.removeprefix("agent:"), **options)
+
+    def mover(self) -> "RolloutSettings | None":
+        """The settings of the policy that gives rows: these, or those of an agent's `vla`."""
+        if not self._is_agent:
+            return self
+        if not (vla := self.agent.vla):
+            return None
+        if vla in ("expert", "random") or vla.startswith(("recorded:", "agent:")):
+            raise ValueError(f"--vla must be a policy that reads an instruction, not {brief(vla)}")
+        size = self.agent.vla_image_size
+        return replace(self, policy=vla, agent=AgentSettings(), image_size=size)
 
     def load_policy(self, server_metadata: Mapping[str, str] | None) -> policies.RobotPolicy:
         if self._is_model:
@@ -134,6 +171,8 @@ class RolloutSettings:
         return policies.expert if self.policy == "expert" else policies.random
 
     def env_options(self) -> dict[str, Any]:
+        if self._is_agent:
+            return self._agents_env_options()
         size = self.image_size
         if size is None:  # InternVLA scales and pads the native frames itself.
             size = "native" if self.internvla_stats else 224 if self._is_model else VIDEO_IMAGE_SIZE
@@ -158,6 +197,40 @@ class RolloutSettings:
     def _recording(self) -> Path | None:
         kind, _, path = self.policy.partition(":")
         return Path(path) if kind == "recorded" and path else None
+
+    @property
+    def _is_agent(self) -> bool:
+        return self.policy.startswith("agent:")
+
+    def _check_agent(self) -> None:
+        if self.policy != MCP_POLICY:
+            self.chat_model()
+        if self.chunk_size is not None:
+            raise ValueError("an agent chooses how many rows to run: leave out --chunk-size")
+        if self.with_map and not self.agent.with_map:
+            raise ValueError("give either --map or --no-map")
+        self._rows_settings()
+
+    def _rows_settings(self) -> "RolloutSettings":
+        """With no `vla`, those of a policy that refuses the options of one."""
+        return self.mover() or replace(self, policy="random", agent=AgentSettings())
+
+    def _agents_env_options(self) -> dict[str, Any]:
+        seen = ("with_map", "with_depth", "with_calibration")
+        return {
+            **self._rows_settings().env_options(),
+            **ENV_DEFAULTS,
+            **({} if self.image_size is None else {"image_size": self.image_size}),
+            **{name: getattr(self.agent, name) for name in seen},
+            "cameras": tuple(CAMERA_SIZES),
+        }
+
+    def _agent_identity(self) -> dict[str, Any]:
+        own = {key: value for key, value in vars(self.agent).items() if key != "model_options"}
+        return own | {
+            "vla_settings": mover.identity() if (mover := self.mover()) else None,
+            "execute_python": not (self.agent.raw or sandbox.why_unavailable()),
+        }
 
     def _trials_of(self, name: str) -> list[Trial]:
         spec = gym.registry.get(name)
