@@ -10,7 +10,7 @@ from groundgym.robot.poses import between, turn_between, turned
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import BASE_MAX_CHANGE_PER_ROW, CONTROL_HZ, MAX_CHUNK_ROWS
 
-HAND_M_S, HAND_RAD_S = 0.12, 0.7  # The means over a move, which eases in and out.
+HAND_M_S, HAND_RAD_S = 0.15, 0.9  # The means over a move, which eases in and out.
 _BRIEFEST_S = 0.5
 _JOINT_RAD_PER_ROW = 0.06  # Servos that are asked for more lag, and bend the line.
 _ON_LINE_M, _ON_LINE_RAD = 0.003, 0.03

@@ -53,7 +53,8 @@ _CALIBRATION = """\
 _HANDS = f"""\
 A hand's position is the point between its jaws, 2 cm behind the fingertips, in base_link. The \
 jaws open to about 12 cm. A gripper that stops short of shut has something in it. The state gives \
-the directions of the `fingers` and of the `jaws`' travel. The wrist is {WRIST_TO_TOOL_M:.2f} m \
+the directions of the `fingers` and of the `jaws`' travel. A hand that is blocked stops there, \
+and says so, which also measures where a surface is. The wrist is {WRIST_TO_TOOL_M:.2f} m \
 behind that point, and has to be 0.2 to 0.49 m from the `shoulder`. So a hand works best 0.2 to \
 0.3 m to its own side, and 0.7 to 0.9 m ahead if it points forward, or 0.45 to 0.6 m if it points \
 down. The lift and the lean carry both arms along: lower the one or add to the other for low \
@@ -61,8 +62,8 @@ things. The hands stick out, so raise them above any furniture before you drive 
 
 A hand's yaw, pitch and roll turn it about base_link's axes from how it began this episode: \
 Rz(yaw) Ry(-pitch) Rx(roll) R_initial. They are 0 at the start, however it points. The values \
-below point the fingers ahead with the jaws level, dipped by some angle, or else level and spun \
-clockwise, as for pouring. Adding to yaw always swings a hand left about the vertical."""
+below point the fingers ahead with the jaws level, dipped by some angle, or else level and spun to \
+pour, where a positive spin tips to the right. Adding to yaw swings a hand left about the vertical."""
 
 _PYTHON = f"""\
 In execute_python these are defined:
@@ -73,7 +74,8 @@ and return what happened as a dict. Together they have the {MAX_CHUNK_ROWS} rows
 - observe(), the state as a dict, with a 4x4 "pose" for each hand (z out of the fingers, y along \
 the jaws), all 34 joints, and the arrays {{arrays}}.
 - aim(side, heading=0, dip=0, spin=0), the yaw, pitch and roll that point the fingers `heading` \
-left of ahead and `dip` below level, as in move_to("left", {{{{"z": 1.1, **aim("left", dip=0.4)}}}}).
+left of ahead and `dip` below level, as in \
+move_to("left", {{{{"z": 1.1, **aim("left", dip=0.4)}}}}).
 - kinematics.forward(joints, side), a hand's pose, and kinematics.inverse(joints, side, pose), \
 which has .joints and .reached.{{cloud}}
 There are no files and no network. A call may compute for {sandbox.Limits.time_s:g} s and print \

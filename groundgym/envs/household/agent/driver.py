@@ -113,7 +113,8 @@ class Driver:
             self._run(_settled(row.clip(ACTION_LOW, ACTION_HIGH)[None]))
         off_m, off_rad = off = motions.miss(self.hand(side), goal)
         feedback = _outcome(cause, has_arrived=not _exceeds(off, _ARRIVED))
-        feedback |= {"remaining_position_m": off_m, "remaining_angle_rad": off_rad}
+        feedback |= {"position": self.hand(side)[:3, 3], "remaining_position_m": off_m}
+        feedback |= {"remaining_angle_rad": off_rad, "gripper": self.opening(side)}
         if opening is not None:
             feedback["gripper_target_reached"] = abs(self.opening(side) - opening) <= 0.02
         return feedback
