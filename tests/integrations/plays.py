@@ -1,20 +1,26 @@
 """Scripted tool calls, with all that the model should be shown and the rewards that they earn."""
 
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
 from pydantic import Field
 
+from groundgym.envs.household import RobotEpisode
 from groundgym.envs.interactive import ExploreEpisode
 from groundgym.envs.problems.chat import chat
 from groundgym.envs.tools import Arguments, Tool, ToolEpisode, ToolResult
 from groundgym.training import Policy
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.examination import examine
+from tests.agent.scripted.plans import plan_for
+from tests.agent.scripted.robot import Robot
 from tests.integrations.server import alike, contents
 
 LAMP = "tests.integrations.plays:Lamp"
 EXPLORE = {"split": "test", "difficulty": "easy", "look": "plain", "width": 112, "height": 84}
+DRINK = "Household-failure_recovery_shelf_drink-v0"
+SIGHTED = {"with_depth": True, "with_calibration": True}
 
 
 class Turn(Arguments):
@@ -117,4 +123,21 @@ def explore_plays():
     return Plays("SpatialExplore-v0", EXPLORE, episode, calls, rewards)
 
 
-PLAYS = {"lamp": lamp_plays, "explore": explore_plays}
+def household_plays():
+    """The scripted model's calls, which it finds with depth, played again with tiny pictures."""
+    with closing(RobotEpisode(DRINK, image_size=(400, 250), **SIGHTED)) as episode:
+        *pictures, words = episode.start(0)[1]["content"]
+        robot = Robot(words["text"], [np.asarray(part["image"]) for part in pictures])
+        calls = []
+        for call in plan_for(robot):
+            calls.append(call)
+            robot.see(*episode.call(*call))
+            if episode.is_over:
+                break
+    calls = {0: calls, 1: [("fly", {}), ("done", {"reason": "It is too hard."})]}
+    options = {"split": "train", "image_size": 56, "with_map": False}
+    with closing(RobotEpisode(DRINK, **options)) as episode:
+        return Plays(DRINK, options, episode, calls, {0: 4, 1: 0})
+
+
+PLAYS = {"lamp": lamp_plays, "explore": explore_plays, "household": household_plays}

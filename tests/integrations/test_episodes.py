@@ -29,12 +29,28 @@ def test_explore_episodes_are_those_that_eval_takes():
     assert list(open_episode("explore_closest", {}).source.tasks) == ["closest"]
 
 
+def test_a_household_id_is_tested_on_its_saved_episodes_and_trained_on_others(monkeypatch):
+    def episodes(env, split, **selection):
+        env, options, seeds = episode_plan(Selection(env, seed=1, **selection), split)
+        episode, asked = open_episode(env, options), []
+        monkeypatch.setattr(episode, "take_over", lambda *_: None)
+        monkeypatch.setattr(episode.env, "reset", lambda seed, options: (asked.append(options), {}))
+        list(map(episode.start, seeds))
+        return [options["episode"] for options in asked]
+
+    assert uses_tools("groundgym:Household-hang_cap-v0")
+    assert sorted(episodes("Household-hang_cap-v0", "test")) == list(range(1, 31))
+    assert episodes("Household-coffee07-v0", "test") == [7]
+    assert episodes("Household-hang_cap-v0", "train", limit=2) == [None, None]
+
+
 @pytest.mark.parametrize(
     ("selection", "cause"),
     [
         (Selection("nowhere:Episode"), "cannot load the episode 'nowhere:Episode'"),
         (Selection("builtins:dict"), "gives dict, not a ToolEpisode"),
         (Selection(LAMP, per_type=3), "--per-type cannot be used"),
+        (Selection("Household-hang_cap-v0", limit=31), "limit must be an integer from 1 to 30"),
         (Selection(LAMP, limit=0), "limit must be an integer"),
         (Selection("SpatialExplore-v0", options={"moves": 3}), "an option must be one of"),
     ],

@@ -83,7 +83,7 @@ def test_a_simulators_fault_is_an_error():
     ("env", "options", "cause"),
     [
         ("SpatialCount-v0", {"difficulty": "mild"}, "difficulty must be one of"),
-        ("Household-coffee01-v0", {}, "not a question environment"),
+        ("CartPole-v1", {}, "not a question environment"),
     ],
 )
 def test_a_bad_option_fails_before_serving(env, options, cause):

@@ -54,16 +54,17 @@ _HANDS = f"""\
 A hand's position is the point between its jaws, 2 cm behind the fingertips, in base_link. The \
 jaws open to about 12 cm. A gripper that stops short of shut has something in it. The state gives \
 the directions of the `fingers` and of the `jaws`' travel. A hand that is blocked stops there, \
-and says so, which also measures where a surface is. The wrist is {WRIST_TO_TOOL_M:.2f} m \
-behind that point, and has to be 0.2 to 0.49 m from the `shoulder`. So a hand works best 0.2 to \
-0.3 m to its own side, and 0.7 to 0.9 m ahead if it points forward, or 0.45 to 0.6 m if it points \
-down. The lift and the lean carry both arms along: lower the one or add to the other for low \
-things. The hands stick out, so raise them above any furniture before you drive up to it.
+and says so, which also measures where a surface is. The wrist is {WRIST_TO_TOOL_M:.2f} m behind \
+that point, and has to be 0.2 to 0.49 m from the `shoulder`. So a hand works best 0.2 to 0.3 m to \
+its own side, and 0.7 to 0.9 m ahead if it points forward, or 0.45 to 0.6 m if it points down. \
+The lift and the lean carry both arms along: lower the one or add to the other for low things. \
+The hands stick out, so raise them above any furniture before you drive up to it.
 
 A hand's yaw, pitch and roll turn it about base_link's axes from how it began this episode: \
 Rz(yaw) Ry(-pitch) Rx(roll) R_initial. They are 0 at the start, however it points. The values \
-below point the fingers ahead with the jaws level, dipped by some angle, or else level and spun to \
-pour, where a positive spin tips to the right. Adding to yaw swings a hand left about the vertical."""
+below point the fingers ahead with the jaws level, dipped by some angle, or else level and spun \
+to pour, where a positive spin tips to the right. Adding to yaw swings a hand left about the \
+vertical."""
 
 _PYTHON = f"""\
 In execute_python these are defined:
