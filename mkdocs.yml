@@ -10,6 +10,7 @@ nav:
       - docs/evaluation.md
       - docs/training.md
       - docs/rollouts.md
+      - docs/agent.md
       - docs/integrations.md
       - docs/robot-learning.md
       - docs/extending.md

@@ -77,7 +77,8 @@ class Sandbox:
     def run(self, code: str, serve: Callable[[str, str], Answer]) -> Outcome:
         """Run code, whose calls `serve` gets as a name and JSON. Its exceptions pass through."""
         guest = self._guest or _Guest(self._given, self._limits)
-        self._guest, printed, error = None, [], ""
+        self._guest = None
+        printed: list[str] = []
         try:
             error = self._converse(guest, code, serve, printed)
         except _StoppedError as stop:
@@ -211,7 +212,7 @@ def _spawn(command: list[str], channel: socket.socket) -> "subprocess.Popen[byte
         try:
             process = subprocess.Popen(
                 command,
-                stdin=channel,
+                stdin=channel.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 env={},
