@@ -101,6 +101,13 @@ def take_drink(robot):
     yield from robot.wait(2.0)
 
 
+def way_to(point, goal_m):
+    """The turn and then the drive that bring a point to (x, y)."""
+    distance_m = math.hypot(*point[:2])
+    aside_rad = math.asin(goal_m[1] / distance_m)
+    return math.atan2(point[1], point[0]) - aside_rad, distance_m * math.cos(aside_rad) - goal_m[0]
+
+
 def pour(robot):
     side = robot.shut_hand()
     leftward = LEFTWARD[side]
@@ -120,27 +127,22 @@ def pour(robot):
     heading_rad = sight.face_heading(bag[bag[:, 2] < counter + 0.12], robot.heading_rad(side))
     spot = np.array([*top[:2], counter])
 
-    def go(point, goal_m):
-        """Turn and drive until a point is at (x, y), and give that change of frame."""
-        aside_rad = math.asin(goal_m[1] / math.hypot(*point[:2]))
-        turn_rad = math.atan2(point[1], point[0]) - aside_rad
-        back = Rotation.from_euler("z", -turn_rad)
-        ahead_m = back.apply(point)[0] - goal_m[0]
-        yield from robot.turn(turn_rad)
-        yield from robot.drive(ahead_m)
-        return turn_rad, ahead_m
-
-    ahead_m = spot[0] - 0.74
-    spot[0], rim[0] = spot[0] - ahead_m, rim[0] - ahead_m
+    at_hand_m = (0.76, np.clip(spot[1], -0.33, 0.33))
+    turn_rad, ahead_m = way_to(spot, at_hand_m)
+    spot, rim = Rotation.from_euler("z", -turn_rad).apply([spot, rim]) - (ahead_m, 0, 0)
+    heading_rad = leftward * np.clip(leftward * (heading_rad - turn_rad), -0.35, 0.35)
     axes, grasp = rotation(heading_rad, DIP_RAD), spot + 0.065 * UP
+    yield from robot.turn(turn_rad)
     yield from robot.move(side, grasp - 0.12 * axes[:, 2], axes)
     yield from robot.drive(ahead_m)
     yield from robot.move(side, grasp)
     yield from robot.move(side, gripper=0)
     yield from robot.move(side, grasp + 0.22 * UP)
 
-    goal_m = (0.86, 0.0)
-    turn_rad, ahead_m = yield from go(rim, goal_m)
+    goal_m = (0.82, 0.0)
+    turn_rad, ahead_m = way_to(rim, goal_m)
+    yield from robot.turn(turn_rad)
+    yield from robot.drive(ahead_m)
     pointing_rad = -0.4 * leftward
     held = rotation(pointing_rad, DIP_RAD)
     for share in (0, 0.3, 0.55, 0.8, 1):

@@ -82,8 +82,3 @@ class Robot:
 
     def wait(self, seconds):
         yield "wait", {"duration_s": seconds}
-
-    def lift(self, height_m):
-        row = self.state["targets"]
-        rows = np.linspace(row, [*row[:14], height_m, *row[15:]], 20)
-        yield "execute_actions", {"actions": [*rows.tolist(), *[rows[-1].tolist()] * 5]}
