@@ -178,7 +178,7 @@ def test_the_page_shows_a_transcript_as_text(with_sandbox, rollout, tmp_path):
     assert "script" not in parsed.tags
     assert parsed.sources == ["data:image/webp", *["data:image/jpeg"] * 6]
     assert parsed.texts.count(MARKUP) == 5
-    assert {f"print({MARKUP!r})", "grasp_cup", "prepare_coffee/seed-0"} <= set(parsed.texts)
+    assert {f"print({MARKUP!r})", "grasp_cup", "seed-0"} <= set(parsed.texts)
 
 
 def test_a_finished_rollout_gets_a_page_that_links_what_does_not_fit(

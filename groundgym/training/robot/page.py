@@ -19,14 +19,16 @@ from groundgym.training.robot.scorecard import scorecard_cells
 from groundgym.training.robot.transcript import PICTURES, TRANSCRIPT
 from groundgym.training.robot.video import VIDEO_FORMATS
 
-# Of videos and pictures. A browser is slow to open more, and a whole suite has gigabytes.
-MAX_EMBEDDED_BYTES = 64 << 20
+# Of videos, and as much of pictures. A browser is slow to open more, and a suite has gigabytes.
+MAX_EMBEDDED_BYTES = 48 << 20
 _MAX_ARGUMENT_CHARACTERS = 2000
+_UNSHOWN = ("format_version", "policy", "action_key", "recordings", "vla_settings")
 _STYLE = """
 h2 { font-size: 1.1rem; margin-top: 1.6rem }
 dl { display: flex; flex-wrap: wrap; gap: .1rem 1.4rem; font-size: .9rem }
 dl div { max-width: 100% } dt, dd { display: inline } dt { opacity: .7 }
 dd { margin-left: .4rem; overflow-wrap: anywhere }
+@media (max-width: 600px) { :root { font-size: 13px } }
 summary { cursor: pointer } p, summary { overflow-wrap: anywhere }
 main > details { margin: .5rem 0; padding: .5rem .7rem; border: 1px solid var(--line);
   border-left: 4px solid var(--tone); border-radius: 6px }
@@ -50,7 +52,7 @@ PAGE = Page("rollout", _STYLE)
 def write_page(path: Path, folder: RolloutFolder, summary: Mapping[str, Any]) -> None:
     """Write the page for all that the folder holds."""
     records = sorted((folder.errors | folder.results).items(), key=lambda item: item[0].name)
-    media = _Media(path)
+    videos, pictures = _Media(path), _Media(path)
 
     def body() -> Iterator[str]:
         yield settings_list(dict(_chosen(folder.settings)))
@@ -64,8 +66,9 @@ def write_page(path: Path, folder: RolloutFolder, summary: Mapping[str, Any]) ->
         for number, (trial, record) in enumerate(records):
             tone = "error" if "error" in record else ["failure", "success"][record["is_success"]]
             yield f'<details class="{tone}"{"" if number else " open"}><summary>'
-            yield f"<b>{escape(trial.name)}</b> {escape(outcome(record))}</summary>\n"
-            yield from _episode(trial, record, folder.path, media)
+            yield f"<b>{escape(trial.name).replace('/', '/<wbr>')}</b> {escape(outcome(record))}</summary>\n"
+            yield from _played(trial, record, folder.path, videos)
+            yield from _said(trial, record, folder.path, pictures)
             yield "</details>\n"
         yield "</main>\n"
 
@@ -88,7 +91,7 @@ class _Media:
         return f'<p>This page is full: see <a href="{address}">{escape(file.name)}</a>.</p>\n'
 
 
-_TASK_COLUMNS = ("task", "backend", "score", "successes", "episodes", "unscored")
+_TASK_COLUMNS = ("task", "score", "successes", "episodes", "unscored", "backend")
 
 
 def _task_cells(row: Mapping[str, Any]) -> list[str]:
@@ -101,11 +104,11 @@ def _chosen(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in settings.items():
         if name in ("agent", "model") and value:
             yield from _chosen(value) if isinstance(value, dict) else ()
-        elif value and name not in ("format_version", "policy", "recordings", "vla_settings"):
+        elif value and name not in _UNSHOWN:
             yield name, value
 
 
-def _episode(trial: Trial, record: Mapping[str, Any], folder: Path, media: _Media) -> Iterator[str]:
+def _played(trial: Trial, record: Mapping[str, Any], folder: Path, media: _Media) -> Iterator[str]:
     yield '<div class="played">'
     for kind in VIDEO_FORMATS if "error" not in record else ():
         if (video := trial.path(folder, f".{kind}")).is_file():
@@ -116,6 +119,9 @@ def _episode(trial: Trial, record: Mapping[str, Any], folder: Path, media: _Medi
         cells = (_stage_cells(stage, times_s.get(stage["name"])) for stage in stages)
         yield _table([("stage", "points", "of", "at"), *cells])
     yield "</div>\n"
+
+
+def _said(trial: Trial, record: Mapping[str, Any], folder: Path, media: _Media) -> Iterator[str]:
     if agent := record.get("agent"):
         counts = {"responses": record.get("policy_calls")} | agent
         shown = ("responses", "input_tokens", "output_tokens")
