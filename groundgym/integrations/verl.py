@@ -18,6 +18,7 @@ from verl.experimental.agent_loop.tool_agent_loop import AgentState, ToolAgentLo
 from verl.tools.base_tool import BaseTool
 from verl.tools.schemas import OpenAIFunctionToolSchema, ToolResponse
 
+from groundgym.envs.household.agent.episode import household_options
 from groundgym.envs.problems.chat import Message, chat
 from groundgym.envs.tools import Tool
 from groundgym.export import export
@@ -46,19 +47,25 @@ def prepare(train: Selection, test: Selection, out: str | Path, *, model: str) -
             files[split] = out / next(folder.glob(f"{split}/*.parquet")).relative_to(folder)
         loop = {"name": _LOOP, "_target_": f"{__name__}.EpisodeLoop"}
         (folder / "agent_loop.yaml").write_text(yaml.safe_dump([loop]), encoding="utf-8")
-    has_episodes = uses_tools(train.env) or uses_tools(test.env)
     settings = {
         "actor_rollout_ref.model.path": str(model),
         "actor_rollout_ref.rollout.agent.agent_loop_config_path": str(out / "agent_loop.yaml"),
         "data.train_files": str(files["train"]),
         "data.val_files": str(files["test"]),
         "data.max_prompt_length": max(lengths) + _SLACK_TOKENS,
-        "data.max_response_length": 8192 if has_episodes else 1024,  # Later pictures count in it.
+        "data.max_response_length": max(map(_response_tokens, (train.env, test.env))),
         "reward.custom_reward_function.path": "pkg://groundgym.training.verl",
         "trainer.logger": ["console"],  # verl's default adds Weights & Biases.
         **{f"+ray_kwargs.ray_init.runtime_env.env_vars.{k}": v for k, v in _NO_REPORTS.items()},
     }
     return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
+
+
+def _response_tokens(env: str | None) -> int:
+    """An episode's results count in it, and a robot's each have its state and three pictures."""
+    if env and household_options(env):
+        return 32_768
+    return 8192 if uses_tools(env) else 1024
 
 
 def _write_problems(selection: Selection, split: str, folder: Path, processor: Any) -> int:
