@@ -66,7 +66,8 @@ def write_page(path: Path, folder: RolloutFolder, summary: Mapping[str, Any]) ->
         for number, (trial, record) in enumerate(records):
             tone = "error" if "error" in record else ["failure", "success"][record["is_success"]]
             yield f'<details class="{tone}"{"" if number else " open"}><summary>'
-            yield f"<b>{escape(trial.name).replace('/', '/<wbr>')}</b> {escape(outcome(record))}</summary>\n"
+            name = escape(trial.name).replace("/", "/<wbr>")
+            yield f"<b>{name}</b> {escape(outcome(record))}</summary>\n"
             yield from _played(trial, record, folder.path, videos)
             yield from _said(trial, record, folder.path, pictures)
             yield "</details>\n"
