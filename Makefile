@@ -13,7 +13,7 @@ QUICK := tests/files tests/rewards tests/robot tests/scenes tests/household/test
 # The harnesses' pins conflict, so each gets an environment of its own in this folder.
 HARNESS_ENVS ?= .harnesses
 LIGHT_HARNESSES := inspect_ai openenv verifiers
-HARNESSES := $(LIGHT_HARNESSES) lmms_eval verl vlmevalkit
+HARNESSES := $(LIGHT_HARNESSES) lerobot lmms_eval verl vlmevalkit
 UV := $(HARNESS_ENVS)/uv/bin/uv
 
 .PHONY: demo quick test lint bench release-check integrations integrations-light
@@ -82,6 +82,10 @@ $(BIN)/pip:
 $(UV):
 	$(PYTHON) -m venv $(HARNESS_ENVS)/uv
 	$(HARNESS_ENVS)/uv/bin/pip install --quiet uv
+
+# LeRobot does not install on Python 3.11. uv finds this version, or fetches it.
+LEROBOT_PYTHON ?= 3.12
+$(HARNESS_ENVS)/lerobot/.installed: private override PYTHON := $(LEROBOT_PYTHON)
 
 # The environments share their files with uv's cache, so PyTorch is on disk once.
 $(HARNESS_ENVS)/%/.installed: tests/integrations/requirements/%.txt pyproject.toml | $(UV)

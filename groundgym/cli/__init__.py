@@ -27,6 +27,7 @@ _COMMANDS = {
     "export": "write a dataset for another trainer or evaluator",
     "worker": "serve a household simulator over gRPC",
     "rollout": "run a policy on household tasks",
+    "record": "write the expert's demonstrations as a LeRobot dataset",
 }
 
 

@@ -41,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--action-key", default="actions", metavar="KEY", help="in a reply (default: %(default)s)")
     add("--action-columns", metavar="0-21", help="the 22 to take from a model's wider rows")
     add("--internvla-stats", metavar="JSON", help="map and normalise as InternVLA does")
+    add("--blank-pictures", action="store_true", help="show a LeRobot policy only black")
     add("--policy-timeout", type=int, default=300, metavar="SECONDS", help="default: %(default)s")
 
     add = parser.add_argument_group("the environment").add_argument

@@ -12,6 +12,7 @@ SPATIAL_ENV = "groundgym.envs.spatial.env:SpatialEnv"
 EXPLORE_ID = "SpatialExplore-v0"
 EXPLORE_ENV = "groundgym.envs.interactive.env:ExploreEnv"
 HOUSEHOLD_ENV = "groundgym.envs.household:HouseholdEnv"
+FRAME_ID = "groundgym/Frames-v0"  # LeRobot imports an id's namespace in each process it starts.
 
 
 def register() -> None:
@@ -26,6 +27,7 @@ def register() -> None:
         _household(name, task=name)
     for name, episode in COFFEE_EPISODES.items():
         _household(name, task="prepare_coffee", episode=episode)
+    gym.register(FRAME_ID, "groundgym.envs.household.frame_env:FrameEnv", order_enforce=False)
 
 
 def registered(entry_point: str) -> dict[str, dict[str, Any]]:

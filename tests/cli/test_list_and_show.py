@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from groundgym.cli import main
+from groundgym.envs.registration import FRAME_ID
 
 SMALL = ["--width", "160", "--height", "120"]
 
@@ -10,7 +11,8 @@ SMALL = ["--width", "160", "--height", "120"]
 def test_list_has_every_registered_id(capsys):
     assert main(["list"]) == 0
     listed = {line.split()[0] for line in capsys.readouterr().out.splitlines()}
-    assert listed == {n for n, spec in gym.registry.items() if "groundgym" in str(spec.entry_point)}
+    ours = {n for n, spec in gym.registry.items() if "groundgym" in str(spec.entry_point)}
+    assert listed == ours - {FRAME_ID}  # Which only LeRobot makes.
     assert main(["list", "videocount"]) == 0
     assert capsys.readouterr().out.split()[:2] == ["SpatialVideoCount-v0", "count"]
 

@@ -4,22 +4,26 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 
-from groundgym._checks import brief, check_choice, check_int
+from groundgym._checks import brief, check_choice, check_int, refuse
 from groundgym._fingerprint import code_digest, files_digest
 from groundgym.sim_bridge.isaac.config import CONFIG_VARIABLE, load_config
 from groundgym.sim_bridge.robot import ACTION_NAMES, CAMERA_SIZES, MAX_CHUNK_ROWS
 from groundgym.sim_bridge.tasks import ADDED_TASKS, SAVED_EPISODES, SUITES, TASKS, check_task
 from groundgym.training.robot import policies
+from groundgym.training.robot.lerobot import Checkpoint, LeRobotPolicy
 from groundgym.training.robot.openpi import OpenPIClient
 from groundgym.training.robot.results import Trial
 from groundgym.training.robot.video import VIDEO_FORMATS, VIDEO_IMAGE_SIZE
 
-POLICY_FORMS = "expert, random, recorded:PATH, py:MODULE:FACTORY or an openpi server's ws:// URL"
+POLICY_FORMS = (
+    "expert, random, recorded:PATH, lerobot:PATH, py:MODULE:FACTORY or an openpi server's ws:// URL"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +45,7 @@ class RolloutSettings:
     action_columns: Sequence[int] | None = None
     internvla_stats: str | os.PathLike[str] | None = None
     policy_timeout_s: int = 300
+    blank_pictures: bool = False
 
     max_rows: int | None = None
     strict: bool = False
@@ -72,7 +77,17 @@ class RolloutSettings:
                 raise ValueError(
                     "--action-columns is for py: and ws:// policies, without --internvla-stats"
                 )
-        if self._is_model:
+        if self._checkpoint:
+            own = "chunk_size", "replan_every", "keys", "internvla_stats", "image_size", "with_map"
+            given = [
+                name.replace("keys", "key").removeprefix("with_")
+                for name in own
+                if getattr(self, name)
+            ]
+            refuse(given, "with a LeRobot checkpoint, which says what it sees and how it acts")
+        elif self.blank_pictures:
+            raise ValueError("--blank-pictures is for lerobot: policies")
+        elif self._is_model:
             if self.chunk_size is not None:
                 raise ValueError(
                     "a model chooses its own chunk size: shorten it with --replan-every"
@@ -97,6 +112,8 @@ class RolloutSettings:
         return {
             "policy": self.policy,
             "policy_code": module and code_digest(module),
+            "checkpoint": self._checkpoint and self._checkpoint.digest(),
+            "blank_pictures": self.blank_pictures or None,
             "recording": _digest(self._recording),
             "recordings": {
                 f"{file.parent.name}/{file.name.partition('.')[0]}": _digest(file)
@@ -129,6 +146,8 @@ class RolloutSettings:
     def load_policy(self, server_metadata: Mapping[str, str] | None) -> policies.RobotPolicy:
         if self._is_model:
             return policies.ModelPolicy(self, server_metadata)
+        if self._checkpoint:
+            return LeRobotPolicy(self._checkpoint, blank=self.blank_pictures)
         if self._recording:
             return policies.recorded(self._recording)
         return policies.expert if self.policy == "expert" else policies.random
@@ -143,6 +162,7 @@ class RolloutSettings:
             "cameras": tuple(CAMERA_SIZES) if self._is_model or self.video else (),
             "image_size": size,
             "privileged": self.policy == "expert",
+            **(self._checkpoint.frame_format().env_options() if self._checkpoint else {}),
         }
 
     @property
@@ -153,6 +173,11 @@ class RolloutSettings:
     def _sees_scaled_renders(self) -> bool:
         is_scaled = self.env_options()["image_size"] != "native"
         return self._is_model and self.backend != "isaac" and (is_scaled or self.with_map)
+
+    @cached_property
+    def _checkpoint(self) -> Checkpoint | None:
+        kind, _, path = self.policy.partition(":")
+        return Checkpoint(path) if kind == "lerobot" and path else None
 
     @property
     def _recording(self) -> Path | None:

@@ -1,0 +1,91 @@
+"""LeRobot's ACT with a picture encoder that one processor can train: `--policy.type=small_act`.
+
+LeRobot finds the config, the policy and the processors by their names.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from lerobot.configs import PreTrainedConfig
+from lerobot.optim.schedulers import CosineAnnealingWithWarmupSchedulerConfig
+from lerobot.policies.act.configuration_act import ACTConfig
+from lerobot.policies.act.modeling_act import ACT, ACTPolicy
+from lerobot.policies.act.processor_act import make_act_pre_post_processors
+from lerobot.utils.constants import OBS_IMAGES
+from torch import Tensor, nn
+
+make_small_act_pre_post_processors = make_act_pre_post_processors
+_KEYPOINTS = 32
+
+
+@PreTrainedConfig.register_subclass("small_act")
+@dataclass
+class SmallACTConfig(ACTConfig):
+    """ACT's options, with defaults for a few hundred demonstrations at 5 frames a second."""
+
+    chunk_size: int = 5
+    n_action_steps: int = 2
+    pretrained_backbone_weights: str | None = None
+    use_vae: bool = False  # The experts have one way of doing each thing.
+    pre_norm: bool = True
+    dim_model: int = 128
+    n_heads: int = 4
+    dim_feedforward: int = 512
+    n_encoder_layers: int = 2
+    dropout: float = 0.0
+    optimizer_lr: float = 1e-3
+    optimizer_lr_backbone: float = 2e-3
+    optimizer_fused: bool | None = True
+    push_to_hub: bool = False
+
+    def get_scheduler_preset(self) -> Any:
+        return CosineAnnealingWithWarmupSchedulerConfig(num_warmup_steps=100)
+
+
+class Keypoints(nn.Module):
+    """A picture as where, and how strongly, each of a few learned features shows in it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        layers: list[nn.Module] = []
+        for inputs, outputs, side, stride in ((3, 16, 4, 2), (16, 32, 4, 2), (32, 32, 3, 1)):
+            conv = nn.Conv2d(inputs, outputs, side, stride, padding=1, bias=False)
+            layers += [conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+        self.features = nn.Sequential(*layers, nn.Conv2d(32, _KEYPOINTS, 3, padding=2, dilation=2))
+        self.norm = nn.BatchNorm1d(3 * _KEYPOINTS)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        maps = self.features(pictures.contiguous(memory_format=torch.channels_last))
+        with torch.autocast(maps.device.type, enabled=False):  # bf16 would blur the places.
+            axes = [torch.linspace(-1, 1, n, device=maps.device) for n in maps.shape[2:]]
+            scores = maps.float().flatten(2)
+            places = scores.softmax(2) @ torch.cartesian_prod(*axes)
+            return self.norm(torch.cat([places.flatten(1), scores.logsumexp(2)], dim=1))
+
+
+class Cameras(nn.ModuleList):
+    """A feature map with one cell for each camera, which ACT's position code then tells apart."""
+
+    def forward(self, pictures: Tensor) -> dict[str, Tensor]:
+        cells = [encode(each) for encode, each in zip(self, pictures.unbind(1), strict=True)]
+        return {"feature_map": torch.stack(cells, dim=2)[:, :, None]}
+
+
+class SmallACT(ACT):
+    def __init__(self, config: SmallACTConfig) -> None:
+        super().__init__(config)
+        self.backbone = Cameras(Keypoints() for _ in config.image_features)
+        self.encoder_img_feat_input_proj = nn.Conv2d(3 * _KEYPOINTS, config.dim_model, 1)
+
+    def forward(self, batch: dict[str, Any]) -> Any:
+        return super().forward(batch | {OBS_IMAGES: [torch.stack(batch[OBS_IMAGES], dim=1)]})
+
+
+class SmallACTPolicy(ACTPolicy):
+    config_class = SmallACTConfig
+    name = "small_act"
+
+    def __init__(self, config: SmallACTConfig, **options: Any) -> None:
+        super().__init__(config, **options)
+        self.model = SmallACT(config)
