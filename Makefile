@@ -51,7 +51,10 @@ integrations-light: $(LIGHT_HARNESSES:%=integration-%)
 .PHONY: $(HARNESSES:%=integration-%)
 $(HARNESSES:%=integration-%): integration-%: $(HARNESS_ENVS)/%/.installed
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
-		$(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py
+		$(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py $(ALSO)
+
+# The one environment on Python 3.12.
+integration-lerobot: ALSO := $(QUICK)
 
 # Installs a wheel of the working tree, and the last commit by its git URL, as a user would:
 # each into an empty environment outside the checkout, with no extras and no constraints.

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
     # LeRobot's libraries would print several lines for each episode.
     os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("SVT_LOG", "1")
+    warnings.filterwarnings("ignore", "Cannot enable progress bars")
     cameras = tuple(dict.fromkeys(args.cameras.replace(",", " ").split()))
     frames = FrameFormat(
         control=args.control, fps=args.fps, cameras=cameras, image_size=args.image_size

@@ -170,6 +170,7 @@ class DatasetFolder(Output):
         options = {"repo_id": "groundgym/demonstrations", "root": self._draft}
         # Its default drops frames to keep up with a real robot.
         options |= {"streaming_encoding": self._videos, "encoder_drop_on_full": False}
+        options["video_backend"] = "pyav"  # Nothing is decoded, so seek no faster decoder.
         if is_new:
             form = {"fps": self._format.fps, "features": self._features()}
             return kind.create(**options, **form, robot_type="agibot_g1", use_videos=self._videos)

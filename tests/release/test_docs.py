@@ -60,7 +60,7 @@ def test_every_option_is_some_commands(capsys):
     for command in _COMMANDS:
         with pytest.raises(SystemExit):
             main([command, "--help"])
-    option = r"(?<![\w-])--[a-z][a-z-]+"
+    option = r"(?<![\w-])--[a-z][a-z-]++(?![\w.]*=)"  # LeRobot's are written with "=".
     known = set(re.findall(option, capsys.readouterr().out))
     assert mentions(option) - known - OTHER_PROGRAMS_OPTIONS == set()
 

@@ -17,6 +17,7 @@ from torch import Tensor, nn
 
 make_small_act_pre_post_processors = make_act_pre_post_processors
 _KEYPOINTS = 32
+_COLOUR_JITTER = 0.15
 
 
 @PreTrainedConfig.register_subclass("small_act")
@@ -44,38 +45,47 @@ class SmallACTConfig(ACTConfig):
 
 
 class Keypoints(nn.Module):
-    """A picture as where, and how strongly, each of a few learned features shows in it."""
+    """Each picture as where, and how strongly, a few learned features show in it.
 
-    def __init__(self) -> None:
+    That is a feature map with one cell for each camera, which ACT's position code tells apart.
+    """
+
+    def __init__(self, cameras: int) -> None:
         super().__init__()
         layers: list[nn.Module] = []
         for inputs, outputs, side, stride in ((3, 16, 4, 2), (16, 32, 4, 2), (32, 32, 3, 1)):
             conv = nn.Conv2d(inputs, outputs, side, stride, padding=1, bias=False)
             layers += [conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
         self.features = nn.Sequential(*layers, nn.Conv2d(32, _KEYPOINTS, 3, padding=2, dilation=2))
-        self.norm = nn.BatchNorm1d(3 * _KEYPOINTS)
+        self.norm = nn.BatchNorm1d(3 * _KEYPOINTS * cameras)
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        maps = self.features(pictures.contiguous(memory_format=torch.channels_last))
+    def forward(self, pictures: Tensor) -> dict[str, Tensor]:
+        """From (batch, cameras, 3, height, width)."""
+        count, cameras = pictures.shape[:2]
+        pictures = _recoloured(pictures) if self.training else pictures
+        maps = self.features(pictures.flatten(0, 1).contiguous(memory_format=torch.channels_last))
         with torch.autocast(maps.device.type, enabled=False):  # bf16 would blur the places.
             axes = [torch.linspace(-1, 1, n, device=maps.device) for n in maps.shape[2:]]
             scores = maps.float().flatten(2)
             places = scores.softmax(2) @ torch.cartesian_prod(*axes)
-            return self.norm(torch.cat([places.flatten(1), scores.logsumexp(2)], dim=1))
+            cells = torch.cat([places.flatten(1), scores.logsumexp(2)], dim=1).view(count, -1)
+            # An epoch's last batch may hold one sample, which has no spread to normalise by.
+            cells = self.norm.train(self.training and count > 1)(cells).view(count, 1, cameras, -1)
+        return {"feature_map": cells.permute(0, 3, 1, 2)}
 
 
-class Cameras(nn.ModuleList):
-    """A feature map with one cell for each camera, which ACT's position code then tells apart."""
-
-    def forward(self, pictures: Tensor) -> dict[str, Tensor]:
-        cells = [encode(each) for encode, each in zip(self, pictures.unbind(1), strict=True)]
-        return {"feature_map": torch.stack(cells, dim=2)[:, :, None]}
+def _recoloured(pictures: Tensor) -> Tensor:
+    """Mix each sample's channels at random, so that a few hundred rooms stand for many more."""
+    count, device = len(pictures), pictures.device
+    shuffle = torch.eye(3, device=device)[torch.rand(count, 3, device=device).argsort()]
+    mix = shuffle + _COLOUR_JITTER * torch.randn(count, 3, 3, device=device)
+    return (mix[:, None] @ pictures.flatten(3)).view(pictures.shape)
 
 
 class SmallACT(ACT):
     def __init__(self, config: SmallACTConfig) -> None:
         super().__init__(config)
-        self.backbone = Cameras(Keypoints() for _ in config.image_features)
+        self.backbone = Keypoints(len(config.image_features))
         self.encoder_img_feat_input_proj = nn.Conv2d(3 * _KEYPOINTS, config.dim_model, 1)
 
     def forward(self, batch: dict[str, Any]) -> Any:
