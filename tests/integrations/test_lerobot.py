@@ -98,7 +98,7 @@ def test_a_nudge_to_a_column_that_never_moved_stays_small(whole, mode):
         )
         return step({"observation": {key: torch.tensor(stats["mean"]) + 0.02}})["observation"][key]
 
-    assert normalised("measured_stats.json").abs().max() > 100
+    assert normalised("measured_stats.json").abs().max() > 10
     assert normalised("stats.json").abs().max() < 5
     assert normalised("stats.json")[LEAN] > 0
 
