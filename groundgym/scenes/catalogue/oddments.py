@@ -1,6 +1,8 @@
 """What gathers on the shelves and tables of a room that is lived in. Each has few parts."""
 
 import math
+from functools import reduce
+from operator import add
 from random import Random
 
 from groundgym.scenes.catalogue.item import BRIGHT, CLOTHS, PAINTS, entry
@@ -26,7 +28,8 @@ _POTS = ("clay", "cream", "charcoal")
 
 def _volumes(widths_m: tuple[float, ...], color: Vec3) -> list[Part]:
     """Sets of books, each one block whose stripes are the spines. Each paint has its own sets."""
-    dice, y_m, parts = Random(str(color)), -sum(widths_m) / 2, list[Part]()
+    # Not `sum`, whose rounding changed in Python 3.12.
+    dice, y_m, parts = Random(str(color)), -reduce(add, widths_m) / 2, list[Part]()
     heights_m = dice.sample((0.19, 0.21, 0.23, 0.25, 0.26, 0.28), 5)
     heights_m.insert(dice.randrange(len(widths_m)), 0.29)
     for width_m, height_m in zip(dice.sample(widths_m, len(widths_m)), heights_m, strict=False):
