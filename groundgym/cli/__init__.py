@@ -73,7 +73,10 @@ def _progress_notes() -> Iterator[None]:
     logger, handler = logging.getLogger("groundgym"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
+    # LeRobot gives the root logger a handler as it goes, which would show each note again.
+    propagated, logger.propagate = logger.propagate, bool(logging.root.handlers)
     try:
         yield
     finally:
         logger.removeHandler(handler)
+        logger.propagate = propagated

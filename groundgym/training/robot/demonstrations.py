@@ -77,18 +77,20 @@ class Demonstrator:
         env, form = self._env_for(trial.task), self.frames
         obs, info = env.reset(seed=trial.seed)
         expert, rng = make_expert(env), np.random.default_rng(list(trial.name.encode()))
-        text, paid = task_text(obs), []
+        text, paid, goal = task_text(obs), [], env.last_row
         columns: dict[str, list[Any]] = {STATE_KEY: [], "action": [], "executed_action": []}
         while not (has_reached(env.task_score, self.until) or info["termination_reason"]):
             for camera, pixels in obs["pixels"].items():
                 with archive.open(f"{camera}/{len(paid)}.png", "w") as file:
                     Image.fromarray(pixels).save(file, "PNG", compress_level=1)
             last_row, before = env.last_row, env.task_score
-            goal = expert.predict(obs)[0][-1].copy()
+            last_goal, goal = goal, expert.predict(obs)[0][-1]
             executed = label = form.action(goal, last_row)
-            if self.noise_rad:
-                goal[_ARMS] += rng.normal(0, self.noise_rad, goal[_ARMS].shape)
-                executed = form.action(goal.clip(ACTION_LOW, ACTION_HIGH), last_row)
+            # Not while the expert holds still, since some stages ask for a steady hand.
+            if self.noise_rad and (goal != last_goal).any():
+                shaken = goal.copy()
+                shaken[_ARMS] += rng.normal(0, self.noise_rad, shaken[_ARMS].shape)
+                executed = form.action(shaken.clip(ACTION_LOW, ACTION_HIGH), last_row)
             values = form.state(obs, last_row), label, executed
             for column, value in zip(columns.values(), values, strict=True):
                 column.append(value)

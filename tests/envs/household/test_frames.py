@@ -67,7 +67,7 @@ def test_seeds_give_the_saved_episodes_in_turn_or_else_training_ones(make, addre
             saved = first_picture(plain, options={"episode": episode})
             assert (first_picture(env, seed=seed) == saved).all()
         obs = plain.reset(options={"episode": 1})[0]
-        assert env.task_description == f"{obs['instruction']}\n{obs['context']}"
+        assert env.unwrapped.task_description == f"{obs['instruction']}\n{obs['context']}"
     with gym.make(FRAME_ID, saved=False, **options) as env:
         assert (first_picture(env, seed=1) == first_picture(plain, seed=1)).all()
         assert (first_picture(env, seed=1) != saved).any()

@@ -55,7 +55,9 @@ def test_noise_moves_the_arms_and_stays_out_of_the_label(tmp_path):
 
     label, executed = column(["action", "executed_action"], 0.01).swapaxes(0, 1)
     assert (label[0] == column(["action"], 0)[0, 0]).all()
-    assert (executed - label)[:, :14].std() == pytest.approx(0.01, rel=0.15)
+    is_shaken = (executed != label).any(axis=1)
+    assert is_shaken[1:][np.diff(label, axis=0).any(axis=1)].all()
+    assert (executed - label)[is_shaken, :14].std() == pytest.approx(0.01, rel=0.15)
     assert (executed == label)[:, 14:].all()
 
 
