@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from groundgym.household.expert.pilot import Pilot
+from groundgym.household.expert.policy import Routine
 from groundgym.household.snapshot import snapshot
 from groundgym.household.tasks import draw_task
 from groundgym.household.world.aims import aim_in_hand
 from groundgym.household.world.cameras import Pictures, Shoot, calibrate, capture_all
 from groundgym.household.world.floor_map import Explorer
-from groundgym.household.world.privileged import read_privileged
+from groundgym.household.world.privileged import State, read_privileged
 from groundgym.household.world.simulation import World
 from groundgym.household.world.state import read_state
 from groundgym.rewards.ladder import Progress
@@ -78,14 +78,10 @@ class MujocoEpisode:
         if stage >= len(names):
             listed = "" if self._secret else f" ({', '.join(names)})"
             raise RefusedError(f"start_stage {stage} is past this episode's stages{listed}")
-        pilot = Pilot(read_privileged(self.world, spec))
-        # On a draw of its own, since a script may change its task.
-        script = draw_task(spec.task, episode=spec.episode, seed=spec.seed).expert(pilot)
+        routine = Routine(spec.task, self.privileged())
         is_driving, passed, rewind = False, -1, None
         while is_driving or not all(map(progress.has_passed, names[:stage])):
-            if (row := next(script, pilot.action)) is None:
-                pilot.state = read_privileged(self.world, spec)
-                continue
+            (row,) = routine.next_rows(self.privileged(), self.world.rows, 1)
             count = sum(map(progress.has_passed, names))
             if count > passed and not (is_driving or progress.has_passed(names[stage])):
                 passed, rewind = count, self.checkpoint()
@@ -97,6 +93,9 @@ class MujocoEpisode:
             if self._reason:
                 return False
         return True
+
+    def privileged(self) -> State:
+        return read_privileged(self.world, self._spec, self._progress)
 
     def checkpoint(self) -> Callable[[], None] | None:
         return snapshot(self)
@@ -133,7 +132,7 @@ class MujocoEpisode:
             ),
             images=pictures.images,
             map=self._explorer.floor_map() if self._explorer else None,
-            privileged=read_privileged(world, spec) if spec.privileged else {},
+            privileged=self.privileged() if spec.privileged else {},
             depths_m=pictures.depths_m,
             intrinsics={name: both[0] for name, both in calibrations.items()},
             camera_to_base={name: both[1] for name, both in calibrations.items()},
@@ -164,7 +163,7 @@ class MujocoEpisode:
 
 class MujocoBackend:
     name = "mujoco"
-    episode_bank = "embedded-1"
+    episode_bank = "embedded-2"
     features = tuple(FEATURES)
 
     def __init__(self) -> None:

@@ -17,13 +17,14 @@ import mujoco
 import numpy as np
 
 from groundgym.household.world.layout import Blueprint, Piece
+from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Light, Part, Primitives, Surface
 
 Undo = Callable[[], object]
 
 _CONSTANT = (
     *(type(None), int, float, str, bytes, range, slice, type, Enum, ModuleType),
-    *(np.generic, np.ufunc, Blueprint, Piece, Light, Part, Primitives, Surface),
+    *(np.generic, np.ufunc, Blueprint, Piece, Light, Look, Part, Primitives, Surface),
 )
 
 

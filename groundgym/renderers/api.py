@@ -81,7 +81,12 @@ def render_batch(
     return out
 
 
-def photograph(scene: Drawable | list[Drawable], cameras: Sequence[Camera]) -> NDArray[np.uint8]:
+def photograph(
+    scene: Drawable | list[Drawable],
+    cameras: Sequence[Camera],
+    *,
+    looks: Sequence[Look] | None = None,
+) -> NDArray[np.uint8]:
     """The colours through cameras of one resolution, without the cost of depth and ids.
 
     `scene` is one for all the cameras, or a list of one for each.
@@ -90,7 +95,7 @@ def photograph(scene: Drawable | list[Drawable], cameras: Sequence[Camera]) -> N
     from groundgym.renderers.pipeline import draw
 
     scenes = scene if isinstance(scene, list) else [scene] * len(cameras)
-    rgb = draw(_drawings(scenes), cameras, True, "cpu", rgb_only=True)[0]
+    rgb = draw(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks)[0]
     _draw_bars(rgb, cameras, 0)
     return rgb
 

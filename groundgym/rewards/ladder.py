@@ -159,6 +159,10 @@ class Progress:
         """Those still to be earned, or earned again. None are left at success."""
         return len(self._ahead) + len(self._lapsed())
 
+    def due(self) -> list[str]:
+        """The names of those rungs."""
+        return sorted(self._ahead) + [rung.name for rung in self._lapsed()]
+
     def has_passed(self, name: str) -> bool:
         """Whether a rung is earned or skipped, or a bonus has begun to pay or never will."""
         if name not in self._bonus_phases:

@@ -74,7 +74,7 @@ SUITES = {
 CLOTH_TASKS = ("spread_tablecloth", "collect_tablecloth", "long_task_18")
 
 # The tasks whose episodes or scoring have changed since the first release.
-_REVISIONS: dict[str, int] = {}
+_REVISIONS = dict.fromkeys(TASKS, 2)
 
 
 def _accept(name: str, task: Any) -> Any:

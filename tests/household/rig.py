@@ -43,7 +43,7 @@ class Rig:
             except StopIteration as end:
                 return end.value
             if row is None:
-                self.robot.state = self.episode.observe().privileged
+                self.robot.see(self.episode.privileged())
             else:
                 self.episode.step(row[None])
                 self.rows.append(row)

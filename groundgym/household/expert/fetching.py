@@ -8,34 +8,29 @@ import math
 import numpy as np
 
 from groundgym.household.expert import skills
-from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import (
-    LEFTWARD,
-    TIP_TO_TOOL,
-    Grasping,
-    Grip,
-    has_moved,
-    pointing,
-)
+from groundgym.household.expert.pilot import Grip, Pilot, Script, SetbackError
+from groundgym.household.expert.skills import LEFTWARD, OTHER_SIDE, TIP_TO_TOOL, Grasping, pointing
 from groundgym.household.home.floor_plan import FloorPlan
 from groundgym.household.home.rooms import Home, Station, seen
 from groundgym.household.home.things import Hold
 from groundgym.household.world.layout import Place
 from groundgym.robot.links import SIDES
-from groundgym.robot.poses import seen_from, shifted, turned, yaw_rad
+from groundgym.robot.poses import seen_from, shifted, turned, upright, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
 
 _LEAN_RAD = 0.5
 _SHOULDER_M = np.array([0.277, 0.21, 0.916])  # The left one at that lean, with the lift down.
 _TOP_M = float(ACTION_HIGH[LIFT])
-_WRIST_TO_TOOL_M = 0.324
 _WRIST_DROP_M = 0.2  # Below the shoulder, where the arm has room to move every way.
 _SIDE_DIP_RAD = 0.4
 _JAWS_M = 0.12
 _ASIDE_M = 0.26  # Nearer the middle, the upper arm meets the chest.
 _SIDE_SWEEP_M = 0.75
 _PRESS_M = 0.004
+_SIDE_HOLD_M = 0.08  # At most: about the middle of a bottle.
+_TUCKED_M = (0.7, 0.98)  # A hand within this of the base's axis, and above this, clears furniture.
+_REACH_M = 1.0
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
 
@@ -50,7 +45,7 @@ def _idle(robot: Pilot, side: str, lift_m: float) -> Floats:
 
 
 def _lift_for(tool: Floats) -> float:
-    wrist_m = tool[2, 3] - _WRIST_TO_TOOL_M * tool[2, 2]
+    wrist_m = tool[2, 3] - skills.WRIST_TO_TOOL_M * tool[2, 2]
     return float(np.clip(wrist_m + _WRIST_DROP_M - _SHOULDER_M[2], 0, _TOP_M))
 
 
@@ -64,25 +59,52 @@ def _heading_rad(tool: Floats) -> float:
     return math.atan2(y, x)
 
 
-def _opening(width_m: float) -> float:
-    return min(1.0, (width_m + 0.035) / _JAWS_M)
+def _opening(width_m: float, *, spare_m: float) -> float:
+    return min(1.0, (width_m + spare_m) / _JAWS_M)
 
 
-def reach(robot: Pilot, side: str, goal: Floats, *, speed: float = 1.0) -> Script:
+def reach(
+    robot: Pilot, side: str, goal: Floats, *, speed: float = 1.0, roam: bool = False
+) -> Script:
     """Take a hand along a straight line, while the lift keeps the arm in its comfortable range."""
-    yield from robot.move(side, goal, speed=speed, lift_m=_lift_for(goal))
+    yield from robot.move(side, goal, speed=speed, lift_m=_lift_for(goal), roam=roam)
 
 
 def get_ready(robot: Pilot) -> Script:
-    """Stand tall and lean forward, with both hands empty and drawn in."""
+    """Stand tall and lean forward, with both hands drawn in. A full one keeps what it holds."""
     yield from robot.look()
-    goals = {side: _idle(robot, side, _TOP_M) for side in SIDES}
-    yield from robot.swing(goals, lift_m=_TOP_M, lean_rad=_LEAN_RAD)
+    full = list(filter(robot.holding, SIDES))
+    for side in full:
+        if not _is_tucked(robot, side):
+            tool = robot.tool_pose(side)
+            yield from reach(robot, side, shifted(z_m=0.15 if _points_down(tool) else 0.03) @ tool)
+    lift_m = robot.action[LIFT] if full else _TOP_M
+    goals = {side: _idle(robot, side, lift_m) for side in SIDES}
+    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+    for side in full:
+        yield from _draw_in(robot, side)
 
 
-def _here(robot: Pilot) -> Place:
-    x_m, y_m, heading_rad = robot.state["base"].tolist()
-    return Place(x_m, y_m, 0, heading_rad)
+def pose_for(robot: Pilot, side: str, tool: Floats) -> Script:
+    """Swing a hand to a pose, with the body and the other hand as they are for work there."""
+    lift_m, other = _lift_for(tool), OTHER_SIDE[side]
+    goals = {side: tool, other: _idle(robot, other, lift_m)}
+    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+
+
+def ready_for(robot: Pilot, side: str, tool: Floats, *, by: Floats) -> Script:
+    """Get a hand close to a pose, `by` way of another unless it is close already."""
+    if not skills.is_close(robot, side, tool):
+        yield from pose_for(robot, side, by)
+        return
+    lift_m, other = robot.action[LIFT], OTHER_SIDE[side]
+    goals = {other: _idle(robot, other, lift_m)}
+    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+
+
+def _is_tucked(robot: Pilot, side: str) -> bool:
+    x_m, y_m, z_m = seen_from(robot.base_pose(), robot.tool_pose(side))[:3, 3]
+    return bool(math.hypot(x_m, y_m) < _TUCKED_M[0] and z_m > _TUCKED_M[1])
 
 
 def _room_to_turn(plan: FloorPlan, place: Place) -> float:
@@ -91,34 +113,53 @@ def _room_to_turn(plan: FloorPlan, place: Place) -> float:
     return max(backs_m, key=lambda back_m: min(plan.slack_m(place.at(-back_m, 0)[:2]), 0.0))
 
 
-def navigate(robot: Pilot, home: Home, goal: Place) -> Script:
-    """Drive around the furniture to a place. The hands have to be drawn in, above 1 m."""
+def is_near(robot: Pilot, stand: Place, ahead_m: float = _AHEAD_M) -> bool:
+    """Whether the robot can do from where it is the work that is so far ahead of a stand."""
+    work = seen(robot.place, stand.at(ahead_m, 0))
+    return abs(work.x_m - ahead_m) <= 0.08 and abs(work.y_m) <= 0.14 and abs(work.yaw_rad) <= 0.2
+
+
+def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None = None) -> Script:
+    """Draw the hands in and drive around the furniture to a place, with an eye on the work."""
     yield from robot.look()
-    plan, here = home.floor_plan(), _here(robot)
+    if watching is None:
+        watching = shifted(*goal.at(0.8, 0, 0.9)[:3])
+    robot.watch(watching)
+    if not all(_is_tucked(robot, side) for side in SIDES):
+        yield from get_ready(robot)
+    plan, here = home.floor_plan(), robot.place
     back_m, last_m = _room_to_turn(plan, here), _room_to_turn(plan, goal)
-    robot.watch(robot.base_pose() @ shifted(1.5, 0, 0.5))
+    try:
+        corners = plan.route(here.at(-back_m, 0)[:2], goal.at(-last_m, 0)[:2])
+    except ValueError as error:
+        raise SetbackError(error) from None
     yield from robot.drive(-back_m)
-    for x_m, y_m in plan.route(here.at(-back_m, 0)[:2], goal.at(-last_m, 0)[:2]):
-        yield from robot.look()
-        here = _here(robot)
+    for x_m, y_m in corners:
+        here = robot.place
         bearing_rad = math.atan2(y_m - here.y_m, x_m - here.x_m)
         turn_rad, distance_m = bearing_rad - here.yaw_rad, math.dist(here[:2], (x_m, y_m))
         # Turning is slow, so a short leg is reversed if that saves some.
         if distance_m < 1.2 and math.cos(turn_rad) + math.cos(bearing_rad - goal.yaw_rad) < 0:
             turn_rad, distance_m = turn_rad + math.pi, -distance_m
-        yield from robot.turn(turn_rad)
-        yield from robot.drive(distance_m)
-    yield from robot.look()
-    yield from robot.turn(goal.yaw_rad - robot.state["base"][2])
+        if abs(distance_m) > 0.02:
+            yield from robot.turn(turn_rad)
+            yield from robot.drive(distance_m)
+    yield from robot.turn(goal.yaw_rad - robot.place.yaw_rad)
     yield from robot.drive(last_m)
     yield from robot.look()
 
 
+def go_to(robot: Pilot, home: Home, stand: Place) -> Script:
+    """Navigate to a stand, unless the robot is near enough to work as it is."""
+    yield from robot.look()
+    if not is_near(robot, stand):
+        yield from navigate(robot, home, stand)
+
+
 def clear_shelf(robot: Pilot, shelf: Station) -> Script:
     """Back away until a hand that holds something from the side can swing past a shelf."""
-    if (short_m := _SIDE_SWEEP_M - seen(shelf.edge, _here(robot)).x_m) > 0:
+    if (short_m := _SIDE_SWEEP_M - seen(shelf.edge, robot.place).x_m) > 0:
         yield from robot.drive(-short_m)
-        yield from robot.look()
 
 
 def stand_for(station: Station, target: Floats, side: str, *, from_side: bool = False) -> Place:
@@ -137,12 +178,42 @@ def approach(
     from_side: bool = False,
 ) -> Script:
     """Go to where a hand, or either hand, can work at a pose. It may be there already."""
-    here, sides = _here(robot), [side] if side else SIDES
-    stands = [stand_for(station, target, hand, from_side=from_side) for hand in sides]
-    stand = min(stands, key=lambda place: math.dist(place[:2], here[:2]))
-    off = seen(stand, here)
-    if abs(off.x_m) > 0.06 or abs(off.y_m) > 0.12 or abs(off.yaw_rad) > 0.1:
-        yield from navigate(robot, home, stand)
+    ahead_m = _SIDE_AHEAD_M if from_side else _AHEAD_M
+    stands = [stand_for(station, target, hand, from_side=from_side) for hand in SIDES]
+    stands = [stands[SIDES.index(side)]] if side else stands
+    if not any(is_near(robot, stand, ahead_m) for stand in stands):
+        stand = min(stands, key=lambda place: math.dist(place[:2], robot.place[:2]))
+        x_m, y_m, turn_rad = robot.rng.uniform((-0.02, -0.03, -0.04), (0, 0.03, 0.04))
+        yield from navigate(robot, home, stand.at(x_m, y_m, 0, turn_rad), watching=target)
+
+
+def puts_from_side(grip: Grip, *, standing: bool) -> bool:
+    """Whether the hand will be level as it puts a piece down."""
+    return standing and not _points_down(grip.tool_in_object)
+
+
+def grasp_pose(
+    robot: Pilot, side: str, pose: Floats, hold: Hold, *, from_side: bool = False
+) -> Floats:
+    """Where a hand takes a piece: from above, or from the side.
+
+    One that has fallen is taken from above, such that turning the hand level would stand it up.
+    """
+    x_m, y_m, z_m = hold.at_m
+    is_tall, has_fallen = z_m > 0.04, skills.has_fallen(pose)
+    at_m = (pose @ shifted(x_m, y_m, min(z_m, _SIDE_HOLD_M) if from_side else z_m))[:3, 3]
+    heading_rad = skills.easy_heading_rad(robot, side, shifted(*at_m))
+    if has_fallen and is_tall and pose[2, 2] > -0.7:
+        return pointing(at_m, math.atan2(pose[1, 2], pose[0, 2]), math.pi / 2)
+    if has_fallen and not is_tall and abs(pose[2, 0]) < 0.7:
+        at_m[2] = max(at_m[2], pose[2, 3])
+    if not hold.round:
+        off_rad = math.remainder(yaw_rad(pose) - heading_rad, math.pi)
+        is_turned = (
+            from_side and abs(off_rad) > 1.0
+        )  # Any face of a shelf's things is narrow enough.
+        heading_rad += math.remainder(off_rad, math.pi / 2) if is_turned else off_rad
+    return pointing(at_m, heading_rad, _SIDE_DIP_RAD if from_side else math.pi / 2)
 
 
 def take(
@@ -155,31 +226,36 @@ def take(
     yield from robot.look()
     pose = robot.pose(name)
     robot.watch(pose)
-    handle = pose @ shifted(*hold.at_m)
-    side = side or skills.nearer_hand(robot, handle)
-    heading_rad = skills.easy_heading_rad(robot, side, handle)
-    if not hold.round:
-        heading_rad += math.remainder(yaw_rad(pose) - heading_rad, math.pi)
-    grasp = pointing(handle[:3, 3], heading_rad, _SIDE_DIP_RAD if from_side else math.pi / 2)
-
-    yield from robot.grip(side, _opening(hold.width_m), seconds=0)
-    if from_side:
-        x_m, y_m, _ = -0.2 * robot.base_pose()[:3, 0]
-        away = shifted(x_m, y_m, 0.03)
-    else:
-        away = shifted(z_m=0.2)
-    yield from robot.swing({side: away @ grasp}, lift_m=_lift_for(away @ grasp))
-    yield from reach(robot, side, grasp @ shifted(z_m=-0.08))
-    while (yield from has_moved(robot, name)):
-        grasp[:3, 3] = (robot.pose(name) @ shifted(*hold.at_m))[:3, 3]
-        yield from reach(robot, side, grasp @ shifted(z_m=-0.08))
-    yield from reach(robot, side, grasp, speed=0.4)
-    yield from robot.grip(side, 0.0)
-    yield from reach(robot, side, shifted(z_m=0.03) @ grasp, speed=0.3)
-    yield from reach(robot, side, away @ grasp, speed=0.6)
-    yield from _draw_in(robot, side)
+    x_m, y_m, _ = -0.2 * robot.base_pose()[:3, 0]
+    away = shifted(x_m, y_m, 0.03) if from_side else shifted(z_m=0.2)
+    if not (grip := robot.grip_on(name)):
+        side = side or skills.nearer_hand(robot, pose @ shifted(*hold.at_m))
+        grasp = grasp_pose(robot, side, pose, hold, from_side=from_side)
+        opening = _opening(hold.width_m, spare_m=0.065)
+        yield from ready_for(robot, side, grasp, by=away @ grasp)
+        grip = yield from skills.close_on(robot, side, name, grasp, opening, move=reach)
+    if not _is_tucked(robot, grip.side) or from_side or robot.action[LIFT] < _TOP_M:
+        tool = robot.tool_pose(grip.side)
+        yield from reach(robot, grip.side, shifted(z_m=0.03) @ tool, speed=0.3)
+        yield from reach(robot, grip.side, away @ tool, speed=0.7)
+    yield from _draw_in(robot, grip.side)
     yield from robot.look()
-    return Grip(side, name, seen_from(robot.pose(name), robot.tool_pose(side)))
+    return robot.grip_on(name) or grip
+
+
+def empty_hands(robot: Pilot, home: Home, *, but: str = "") -> Script:
+    """Put whatever else is held back where it began, or if that is out of reach let it go."""
+    yield from robot.look()
+    for side in SIDES:
+        if (name := robot.holding(side)) and name != but and (grip := robot.grip_on(name)):
+            start = home[name].place
+            work = seen(robot.place, start)
+            if work.x_m > 0 and math.hypot(work.x_m, work.y_m) < _REACH_M:
+                spot = upright(start[:3], start.yaw_rad)
+                yield from put(robot, grip, spot, width_m=_JAWS_M, rim_m=start.z_m)
+            else:
+                yield from robot.grip(side, 1.0)
+            yield from robot.look()
 
 
 def _draw_in(robot: Pilot, side: str) -> Script:
@@ -189,34 +265,59 @@ def _draw_in(robot: Pilot, side: str) -> Script:
     offset_m = (0.27, 0.08, -0.3) if down else (0.31, 0.14, -0.32)
     position_m = _by_shoulder(side, offset_m, _TOP_M)
     carry = pointing(position_m, -0.3 * LEFTWARD[side], math.asin(np.clip(-tool[2, 2], -1, 1)))
-    yield from robot.move(side, robot.base_pose() @ carry, speed=0.8, lift_m=_TOP_M)
+    carry = robot.base_pose() @ carry
+    if robot.action[LIFT] < _TOP_M - 0.01 or not robot.is_at(side, carry, 0.03, 0.2):
+        yield from robot.move(side, carry, speed=0.9, lift_m=_TOP_M)
 
 
-def put(robot: Pilot, grip: Grip, spot: Floats, *, width_m: float, rim_m: float) -> Script:
+def put(
+    robot: Pilot, grip: Grip, spot: Floats, *, width_m: float, rim_m: float, standing: bool = False
+) -> Script:
     """Lower a piece onto a spot from above the height `rim_m`, let go and draw the hand in.
 
     Held from above, it is lined up with the spot, either way round. `width_m` is the hold's.
+    One that was picked up fallen is put down so, unless it has to be `standing`.
     """
-    side = grip.side
+    yield from robot.look()
+    side, name, tool_in_object = robot.grip_on(grip.name) or grip
     robot.watch(spot)
-    upright_tool = spot @ grip.tool_in_object
+    if skills.has_fallen(robot.pose(name)) and not standing:
+        tool_in_object = pointing(np.array([0, 0, 0.045]), 0.0, math.pi / 2)
+    upright_tool = spot @ tool_in_object
     turn_rad = skills.easy_heading_rad(robot, side, spot) - _heading_rad(upright_tool)
     down = _points_down(upright_tool)
     if down:
         turn_rad = math.pi * round(turn_rad / math.pi)
-    release = spot @ turned((0, 0, turn_rad)) @ grip.tool_in_object
+    release = spot @ turned((0, 0, turn_rad)) @ tool_in_object
     above = shifted(z_m=max(rim_m - spot[2, 3], 0) + 0.05) @ release
-    level = shifted(z_m=max(robot.tool_pose(side)[2, 3] - above[2, 3], 0)) @ above
-
-    yield from reach(robot, side, level, speed=0.8)
-    yield from reach(robot, side, shifted(z_m=0.03) @ release, speed=0.8)
-    yield from reach(robot, side, shifted(z_m=0.001) @ release, speed=0.3)
-    yield from robot.wait(0.15)
-    yield from robot.grip(side, _opening(width_m), seconds=0.4)
+    height_m = robot.tool_pose(side)[2, 3] - release[2, 3]
+    if not robot.is_at(side, shifted(z_m=height_m) @ release, 0.03, 0.3):
+        if (short_m := above[2, 3] - robot.tool_pose(side)[2, 3]) > 0.01:
+            yield from reach(robot, side, shifted(z_m=short_m) @ robot.tool_pose(side))
+        level = shifted(z_m=max(-short_m, 0)) @ above
+        yield from reach(robot, side, level, speed=0.9)
+    if robot.tool_pose(side)[2, 3] > release[2, 3] + 0.04:
+        yield from reach(robot, side, shifted(z_m=0.03) @ release, speed=0.9)
+    yield from reach(robot, side, shifted(z_m=0.001 + 0.3 * robot.shake_m) @ release, speed=0.3)
+    yield from robot.grip(side, _opening(width_m, spare_m=0.055 if standing else 0.04))
     back = above @ shifted(z_m=-0.08) if down else shifted(z_m=0.04) @ release @ shifted(z_m=-0.12)
-    yield from reach(robot, side, back, speed=0.8)
+    yield from reach(robot, side, back, speed=0.9)
     yield from _draw_in(robot, side)
     yield from robot.swing({side: _idle(robot, side, _TOP_M)})
+
+
+def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: Place) -> Script:
+    """Take a piece that has fallen or strayed on a station, and stand it on a place there."""
+    yield from empty_hands(robot, home, but=name)
+    spot = upright(on[:3], on.yaw_rad)
+    if not robot.grip_on(name):
+        if not at.has_over_it(robot.pose(name)[:3, 3]):
+            raise SetbackError(f"the {name} is out of reach")
+        yield from approach(robot, home, at, robot.pose(name) @ shifted(*hold.at_m))
+    grip = yield from take(robot, name, hold)
+    from_side = puts_from_side(grip, standing=True)
+    yield from approach(robot, home, at, spot, side=grip.side, from_side=from_side)
+    yield from put(robot, grip, spot, width_m=_JAWS_M, rim_m=spot[2, 3] + 0.05, standing=True)
 
 
 def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
@@ -229,6 +330,9 @@ def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
     base, side = robot.base_pose(), skills.nearer_hand(robot, top)
     tool = pointing(top[:3, 3], yaw_rad(base) - 0.2 * LEFTWARD[side], math.pi / 2) @ TIP_TO_TOOL
     yield from robot.grip(side, 0.0, seconds=0)
-    for height_m, speed in ((0.18, 1.0), (0.03, 1.0), (-_PRESS_M, 0.2), (0.18, 1.0)):
+    if not robot.is_at(side, shifted(z_m=0.09) @ tool, 0.1, 0.3):
+        yield from get_ready(robot)
+        yield from reach(robot, side, shifted(z_m=0.18) @ tool, roam=True)
+    for height_m, speed in ((0.03, 1.0), (-_PRESS_M, 0.2), (0.18, 1.0)):
         yield from reach(robot, side, shifted(z_m=height_m) @ tool, speed=speed)
     yield from get_ready(robot)

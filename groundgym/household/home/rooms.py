@@ -12,6 +12,7 @@ from groundgym.household.home.floor_plan import FloorPlan, Footprint, footprint,
 from groundgym.household.world.layout import Blueprint, Piece, Place, piece_of
 from groundgym.scenes.catalogue import ITEM_COLORS, make_item
 from groundgym.scenes.catalogue.parts import box
+from groundgym.scenes.looks import sample_look
 from groundgym.scenes.primitives import Floats, Light, Part, Pattern, Surface
 
 T = TypeVar("T")
@@ -38,6 +39,7 @@ _FURNISHINGS = (
 )
 _TRIES, _CHOICES = 100, 16
 _ELBOW_ROOM_M = 0.55
+_REACH_IN_M = 0.6
 _NEAREST_M = 0.39  # From the middle of the base to the furniture that it faces.
 
 
@@ -66,6 +68,12 @@ class Station:
                 self._taken.append((y_m, width_m))
                 return self.edge.at(-inset_m, y_m)
         raise NoRoomError(f"the {self.name} has no free stretch of {width_m:g} m")
+
+    def has_over_it(self, point_m: Floats, *, margin_m: float = 0.1) -> bool:
+        """Whether a point is on or just above the surface, within reach of its edge."""
+        x_m, y_m, z_m, _ = seen(self.edge, Place(*point_m))
+        is_within = -_REACH_IN_M < x_m < margin_m and abs(y_m) < self.width_m / 2 + margin_m
+        return is_within and -0.03 < z_m < 0.35
 
     def stand(self, point_m: Sequence[float], *, ahead_m: float = 0.6, left_m: float = 0) -> Place:
         """Where the robot faces the edge with a point so far ahead and to its left."""
@@ -253,7 +261,7 @@ class Home:
         self.against(other_wall, "wall clock", rng.uniform(-1, 1), 1.7)
 
     def layout(self, *, robot: Place) -> Blueprint:
-        """The finished room, under a random light."""
+        """The finished room, under a random light and with a random look."""
         rng = self.rng
         azimuth = self.center.yaw_rad + one_of(rng, (-1, 1)) * rng.uniform(0.5, 0.95)
         slope, warmth = rng.uniform(0.7, 1.2), rng.uniform(-0.04, 0.08)
@@ -266,4 +274,10 @@ class Home:
         )
         turned = self._quarter_turns % 2
         size_m = (self.width_m, self.depth_m) if turned else (self.depth_m, self.width_m)
-        return Blueprint(pieces=tuple(self._pieces), size_m=size_m, light=light, robot=robot)
+        return Blueprint(
+            pieces=tuple(self._pieces),
+            size_m=size_m,
+            light=light,
+            look=sample_look(rng),
+            robot=robot,
+        )

@@ -11,7 +11,6 @@ from groundgym.household.home.stations import interior
 from groundgym.household.world.layout import Piece, Place, Zone, piece_of
 from groundgym.scenes.catalogue import ITEM_COLORS, make_item
 from groundgym.scenes.catalogue.containers import MEAL_TRAY_M
-from groundgym.scenes.catalogue.item import BRIGHT
 from groundgym.scenes.primitives import Shape, Vec3
 
 
@@ -111,8 +110,6 @@ def make_thing(
     Its colour is by default a random one, and if it can be not the colour that it is `against`.
     """
     (hold, _, zones), form = _handling(kind), _FORMS.get(kind, kind)
-    if len(ITEM_COLORS[form]) == 1 and kind not in _HANDLING:
-        one_of(rng, BRIGHT)  # What a seed gives depends on this draw, though the thing does not.
     color = color or one_of(rng, ITEM_COLORS[form], but=against)
     friction_m = _ROLLING_FRICTION_M if kind in _ROLLING else 0.0
     name = name or kind.replace(" ", "_")

@@ -28,7 +28,11 @@ class Errand(Protocol):
         """Install its mechanisms, and say how it is scored."""
 
     def expert(self, robot: Pilot, home: Home) -> Script:
-        """Do it all, from anywhere in the home, and from and to `fetching.get_ready`'s posture."""
+        """Do what is left, from any state, and end in the posture of `fetching.get_ready`.
+
+        It is started again after any surprise, so it should pass over stages that are not
+        `robot.is_due`. At the first row of an episode it is begun in that same posture.
+        """
 
 
 class Together:
@@ -80,5 +84,6 @@ class ErrandTask:
         return Ladder(self.errand.phases(world), timeout_s=self._timeout_s, secret=self._secret)
 
     def expert(self, robot: Pilot) -> Script:
-        yield from fetching.get_ready(robot)
+        if not robot.state["rows"].item():
+            yield from fetching.get_ready(robot)
         yield from self.errand.expert(robot, self.home)

@@ -1,6 +1,7 @@
 """Put the cup under the spout, pour in the beans, brew one serving and take the cup out."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -14,27 +15,34 @@ from groundgym.household.appliances.coffee_machine import (
     coffee_machine,
 )
 from groundgym.household.expert import fetching, skills
-from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.expert.pilot import Pilot, Script, SetbackError
+from groundgym.household.home.rooms import Home, Station, one_of, seen
+from groundgym.household.home.things import Hold
 from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Ladder, Phase, Rung
-from groundgym.robot.poses import shifted
+from groundgym.robot.poses import seen_from, shifted, upright
 from groundgym.scenes.catalogue.coffee import CUP_FLOOR_M, SPOUT_M, TRAY_TOP_M
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
+from groundgym.sim_bridge.robot import LEAN, READY_ACTION
 
-LIFT_M = 0.42  # The expert's, at the counter.
 POURING = "Pour the beans into the coffee machine's hopper, and put the bag back."
 _ENOUGH_BEANS = 90
 _MAX_SPILT_SHARE = 0.05
+WORK_M = 0.8  # Ahead of the stand.
+_STOP_AT_ML = 32.0
+_JAB_S = 0.9  # From one press's click to the next one's, with no pause between them.
+_HOLDS = {"cup": Hold((0, 0, 0.05), 0.073, round=True), "bag": Hold((0, 0, 0.09), 0.06)}
+_STAGES = ("place_cup", "return_bag", "stop_brewing", "take_coffee")
 
 
 class Coffee:
     """The errand, on the counter whose `edge` is given, or else in a kitchen that it adds.
 
     From a `first_phase` of 2 the cup is already under the spout, and from 3 the beans are in too.
+    The benchmark's whole task lets the pouring be skipped. A task that is only to pour does not.
     """
 
     instruction = (
@@ -55,6 +63,8 @@ class Coffee:
 
         self.cup_side = cup_side = one_of(rng, (-1, 1))  # 1 is to the robot's right.
         machine, cup = near(-0.3, 0, turn_rad=0.12), near(-0.18, 0.32 * cup_side, turn_rad=0.7)
+        self._counter = Station("counter", edge, 1.8)
+        self._cup_spot = cup
         if first_phase > 1:
             cup = machine.at(SPOUT_M[0], 0, TRAY_TOP_M, cup.yaw_rad - edge.yaw_rad)
         home.add(coffee_machine(PAINTS[machine_color]).at(machine))
@@ -119,7 +129,7 @@ class Coffee:
                         "pour_beans",
                         3,
                         lambda: beans.in_hopper / _ENOUGH_BEANS,
-                        optional=True,
+                        optional=self._first_phase == 1,
                         aim=pouring,
                     ),
                     Rung("return_bag", 1, is_.steady(world, "bag", bag_put_back), aim=returning),
@@ -149,35 +159,143 @@ class Coffee:
             ),
         ][self._first_phase - 1 :]
 
+    def go_to_counter(self, robot: Pilot, home: Home) -> Script:
+        yield from robot.look()
+        if not fetching.is_near(robot, self.stand, WORK_M):
+            robot.watch(robot.pose("under_spout"))
+            yield from skills.park(robot, lift_m=skills.WORKTOP_LIFT_M)
+            yield from fetching.navigate(
+                robot, home, self.stand, watching=robot.pose("under_spout")
+            )
+        yield from skills.settle(
+            robot, {}, lift_m=skills.WORKTOP_LIFT_M, lean_rad=READY_ACTION[LEAN]
+        )
+
     def expert(self, robot: Pilot, home: Home) -> Script:
         """Unlike other errands it ends with a full hand, so it has to come last."""
-        yield from fetching.navigate(robot, home, self.stand)
-        yield from skills.park(robot, lift_m=LIFT_M)
-        yield from make_coffee(robot)
+        yield from robot.look()
+        if not robot.is_due(*_STAGES):
+            return
+        yield from self._stand_things_up(robot, home)
+        yield from self.go_to_counter(robot, home)
+        yield from robot.look()
+        if robot.reading("brewing") and robot.is_due("place_cup", "return_bag", "start_brewing"):
+            yield from skills.point_at(robot, self._button_hand(robot), "button")
+            yield from skills.push(robot, self._button_hand(robot), "button")
+            raise SetbackError("the machine was running")
+        if robot.grip_on("bag") and robot.is_due("place_cup"):
+            yield from _return_bag(robot, home)
+        if robot.is_due("place_cup") or (robot.is_due("stop_brewing") and not _is_placed(robot)):
+            yield from _place_cup(robot)
+        if robot.is_due("return_bag") or robot.grip_on("bag"):
+            yield from _pour_beans(robot, home)
+        if robot.is_due("stop_brewing"):
+            yield from _brew(robot, self._button_hand(robot))
+        if robot.is_due("take_coffee"):
+            yield from _take_cup(robot, self._button_hand(robot))
+
+    def _stand_things_up(self, robot: Pilot, home: Home) -> Script:
+        """Bring back the cup or the bag, if it is needed and cannot be taken from the side."""
+        for name, spot in (("cup", self._cup_spot), ("bag", home["bag"].place)):
+            pose, grip = robot.pose(name), robot.grip_on(name)
+            ahead_m, left_m, _, _ = seen(self.stand, Place(*pose[:3, 3]))
+            has_strayed = ahead_m > 0.92 or abs(left_m) > 0.6
+            if grip:  # It is lifted from above, or carried away.
+                is_lost = not fetching.is_near(robot, self.stand, WORK_M) or (
+                    robot.action[LEAN] > 0.45 and skills.has_fallen(pose)
+                )
+            else:
+                is_lost = has_strayed or skills.has_fallen(pose)
+            if is_lost and (name == "cup" or robot.is_due("return_bag")):
+                yield from fetching.stand_up(robot, home, self._counter, name, _HOLDS[name], spot)
+                yield from robot.look()
+
+    def _button_hand(self, robot: Pilot) -> str:
+        side = "right" if self.cup_side > 0 else "left"
+        return skills.OTHER_SIDE[side] if robot.holding(side) else side
 
 
-def pour_beans(robot: Pilot) -> Script:
-    """Empty the bag into the hopper and put it back, from the errand's stand."""
-    spot = robot.pose("bag")
-    bag = yield from skills.pick(robot, "bag", height_m=0.06)
-    yield from skills.pour(robot, bag, mouth="bag_mouth", into="hopper_floor", height_m=0.15)
-    yield from skills.place(robot, bag, spot)
+def _from_spout_m(robot: Pilot) -> float:
+    return float(np.abs(seen_from(robot.pose("under_spout"), robot.pose("cup_floor"))[:3, 3]).max())
 
 
-def brew(robot: Pilot, side: str) -> Script:
-    yield from skills.press(robot, side, "button", again_after_s=42 / FLOW_ML_S)
+def _is_placed(robot: Pilot) -> bool:
+    return _from_spout_m(robot) < 0.02 and not robot.grip_on("cup")
 
 
-def make_coffee(robot: Pilot) -> Script:
-    cup = yield from skills.pick(robot, "cup", height_m=0.04, slack_rad=0.35)
+def _confirm(robot: Pilot, stage: str) -> Script:
+    """Park, which gives what has been put down its steady second, and see that it has counted."""
+    yield from skills.park(robot)
+    if robot.is_due(stage):
+        yield from robot.wait(0.7)
+        yield from robot.look()
+    if robot.is_due(stage):
+        raise SetbackError(f"{stage} has not counted")
+
+
+def _place_cup(robot: Pilot) -> Script:
+    is_in_bay, is_new = _from_spout_m(robot) < 0.13, robot.is_due("grasp_cup")
+    if not is_new and _is_placed(robot):
+        with suppress(SetbackError):
+            return (yield from _confirm(robot, "place_cup"))
+    lift_m = 0.015 if is_in_bay else 0.05
+    cup = yield from skills.pick(robot, "cup", height_m=0.04, slack_rad=0.5, lift_m=lift_m)
+    if is_in_bay and is_new:  # A grasp counts once it has carried.
+        yield from skills.draw_back(robot, cup, 0.12)
     tray = robot.pose("under_spout") @ shifted(z_m=-CUP_FLOOR_M)
     yield from skills.place(robot, cup, tray, from_front_m=0.14)
-    yield from pour_beans(robot)
-    yield from brew(robot, cup.side)
+    yield from _confirm(robot, "place_cup")
+
+
+def _pour_beans(robot: Pilot, home: Home) -> Script:
+    """Empty the bag into the hopper, and put it back."""
+    is_to_pour = robot.is_due("grasp_bag", "pour_beans") and robot.reading("beans_in_bag")
+    if not (is_to_pour or robot.grip_on("bag")):
+        with suppress(SetbackError):
+            return (yield from _confirm(robot, "return_bag"))
+    bag = yield from skills.pick(robot, "bag", height_m=0.06)
+    if is_to_pour:
+        yield from skills.pour(robot, bag, mouth="bag_mouth", into="hopper_floor", height_m=0.15)
+    yield from _return_bag(robot, home)
+    yield from _confirm(robot, "return_bag")
+
+
+def _return_bag(robot: Pilot, home: Home) -> Script:
+    yield from robot.look()
+    if bag := robot.grip_on("bag"):
+        start = home["bag"].place
+        yield from skills.place(robot, bag, upright(start[:3], start.yaw_rad))
+    yield from robot.look()
+
+
+def _brew(robot: Pilot, side: str) -> Script:
+    if not robot.reading("brewing") and robot.reading("coffee_in_cup_ml") >= SERVING_ML[0]:
+        with suppress(SetbackError):
+            return (yield from _confirm(robot, "stop_brewing"))
+    yield from skills.point_at(robot, side, "button")
+    yield from robot.look()
+    left_s = (_STOP_AT_ML - robot.reading("coffee_in_cup_ml")) / FLOW_ML_S - _JAB_S / 2
+    if not robot.reading("brewing"):
+        yield from skills.push(robot, side, "button")
+        left_s -= _JAB_S / 2
+    with robot.expecting(lambda now: now["brewing"].item() and "due/start_brewing" not in now):
+        yield from robot.wait(0.05)
+        if left_s > 0.3:
+            yield from skills.hover(robot, side, "button", left_s)
+    yield from skills.push(robot, side, "button")
+    with robot.expecting(lambda now: not now["brewing"].item()):
+        yield from robot.move(side, skills.parked(robot, side))
+    yield from _confirm(robot, "stop_brewing")
+
+
+def _take_cup(robot: Pilot, side: str) -> Script:
     cup = yield from skills.pick(
-        robot, "cup", height_m=0.04, slack_rad=0.5, side=cup.side, lift_m=0.015
+        robot, "cup", height_m=0.04, slack_rad=0.8, side=side, lift_m=0.015
     )
-    yield from skills.draw_back(robot, cup, 0.2)
+    if _from_spout_m(robot) < 0.16:
+        yield from skills.draw_back(robot, cup, 0.2)
+    elif robot.is_due("grasp_coffee"):  # A grasp counts once it has carried.
+        yield from robot.move(cup.side, shifted(z_m=0.12) @ robot.tool_pose(cup.side), speed=0.4)
 
 
 class PrepareCoffee:
@@ -197,10 +315,5 @@ class PrepareCoffee:
     def ladder(self, world: World) -> Ladder:
         return Ladder(self.errand.phases(world))
 
-    def go_to_counter(self, robot: Pilot) -> Script:
-        yield from skills.park(robot, lift_m=LIFT_M)
-        yield from skills.drive_to(robot, self.errand.stand)
-
     def expert(self, robot: Pilot) -> Script:
-        yield from self.go_to_counter(robot)
-        yield from make_coffee(robot)
+        yield from self.errand.expert(robot, self.home)

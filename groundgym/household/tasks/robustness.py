@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import one_of
 from groundgym.household.home.things import PRODUCTS
 from groundgym.household.tasks.errands import ErrandTask
-from groundgym.household.tasks.prepare_coffee import POURING, PrepareCoffee, brew, pour_beans
+from groundgym.household.tasks.prepare_coffee import POURING, PrepareCoffee
 from groundgym.household.tasks.transfers.stock_wooden_tray import stock_wooden_tray
 from groundgym.household.world.disturbances import ChangingLight, Shove, Shoving
 from groundgym.household.world.simulation import World
@@ -79,10 +78,6 @@ class ShovedPouring(PrepareCoffee):
             world.install(Shoving(world, shove))
         return _alone(pouring)
 
-    def expert(self, robot: Pilot) -> Script:
-        yield from self.go_to_counter(robot)
-        yield from pour_beans(robot)
-
 
 class BrewingInChangingLight(PrepareCoffee):
     instruction = "Press the coffee machine's button to start, and press it again at 25 to 60 ml."
@@ -95,10 +90,6 @@ class BrewingInChangingLight(PrepareCoffee):
         brewing = self.errand.phases(world)[0]
         world.install(ChangingLight(world, self._lights))
         return _alone(brewing)
-
-    def expert(self, robot: Pilot) -> Script:
-        yield from self.go_to_counter(robot)
-        yield from brew(robot, "right" if self.errand.cup_side > 0 else "left")
 
 
 class ShovedStocking(ErrandTask):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,14 @@ from groundgym.household.world.simulation import Decal, World
 from groundgym.renderers.api import photograph, render_batch
 from groundgym.robot.poses import as_pose, seen_from
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.primitives import Drawable, Drawing, Floats, Primitives
+from groundgym.scenes.looks import Look
+from groundgym.scenes.primitives import Drawable, Drawing, Floats, Primitives, Vec3
 from groundgym.sim_bridge.images import corner_px, fitted_size, letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES
 
 Size = tuple[int, int]  # Width and height.
+
+_GAMMA = 1.6  # Short of the display's 2.2, as if the camera made up for a part of the change.
 
 
 class Shoot(NamedTuple):
@@ -41,6 +45,28 @@ def draw(world: World) -> Drawing:
     if added:
         primitives = Primitives.concatenate([primitives, *added])
     return Drawing(primitives, world.light, ground=False)
+
+
+def look(world: World) -> Look:
+    """The layout's look, with its lights dimmed and tinted as the world's own has been since."""
+    usual, first, now = world.layout.look, world.layout.light, world.light
+    if now is first:
+        return usual
+
+    def relit(color: Vec3, gain: float) -> Vec3:
+        # A look's lights are linear, and the plain light's values are as displayed.
+        red, green, blue = color * (gain * np.divide(now.color, first.color)) ** _GAMMA
+        return red, green, blue
+
+    fill = now.ambient / first.ambient
+    one, other = (lamp._replace(color=relit(lamp.color, fill)) for lamp in usual.lamps)
+    return replace(
+        usual,
+        sun=relit(usual.sun, now.intensity / first.intensity),
+        lamps=(one, other),
+        skylight=relit(usual.skylight, fill),
+        bounce=relit(usual.bounce, fill),
+    )
 
 
 def _posed(decals: list[Decal]) -> Primitives:
@@ -81,17 +107,23 @@ def capture_all(shoots: Sequence[Shoot]) -> list[Pictures]:
     for (world, sizes, with_depth), result in zip(shoots, results, strict=True):
         if not sizes:
             continue
-        drawing = draw(world)
+        drawing, lit = draw(world), look(world)
         for name, size in sizes.items():
             inner = fitted_size(CAMERA_SIZES[name], size)
-            frame = (drawing, robot_camera(world, name, inner), result, name, size)
+            # A sensor's noise is new in each frame.
+            noise_seed = (
+                lit.noise_seed + len(CAMERA_SIZES) * world.rows + [*CAMERA_SIZES].index(name)
+            )
+            exposure = replace(lit, noise_seed=noise_seed % 2**20)
+            frame = (drawing, robot_camera(world, name, inner), exposure, result, name, size)
             batches[inner, with_depth].append(frame)
     for (inner, with_depth), frames in batches.items():
         drawings: list[Drawable] = [frame[0] for frame in frames]
         cameras = [frame[1] for frame in frames]
-        render = render_batch(drawings, cameras) if with_depth else None
-        images = render.rgb if render else photograph(drawings, cameras)
-        for n, (_, _, result, name, size) in enumerate(frames):
+        looks = [frame[2] for frame in frames]
+        render = render_batch(drawings, cameras, looks=looks) if with_depth else None
+        images = render.rgb if render else photograph(drawings, cameras, looks=looks)
+        for n, (*_, result, name, size) in enumerate(frames):
             result.images[name] = letterbox(images[n], size)
             if render:
                 result.depths_m[name] = depth_m = np.zeros(size[::-1], np.float32)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from groundgym.scenes.catalogue import make_item
+from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Light, Part, Vec3
 from groundgym.sim_bridge.robot import JOINTS, READY_ACTION
 
@@ -109,5 +110,6 @@ class Blueprint:
     size_m: tuple[float, float]
     light: Light
     robot: Place
+    look: Look
     cloths: Sequence[Cloth] = ()
     posture: Sequence[float] = tuple(READY_ACTION[JOINTS].tolist())  # Joints, in action order.

@@ -89,7 +89,7 @@ class World:
         self.mechanisms: list[Mechanism] = []
         self.after_substep: Callable[[], None] | None = None  # For what is briefer than a row.
         self.rows = 0
-        self.targets = list(layout.posture)  # Of the joints, in the last row.
+        self.last_row = [*layout.posture, 0.0, 0.0]
 
         model = self.model
         self.robot_bodies = frozenset(
@@ -115,6 +115,11 @@ class World:
     def __getitem__(self, name: str) -> Box:
         return Box(self.model, self.data, name)
 
+    @property
+    def targets(self) -> list[float]:
+        """Of the joints, in the last row."""
+        return self.last_row[JOINTS]
+
     def install(self, mechanism: M) -> M:
         """Have `mechanism` updated after every step, and drawn."""
         self.mechanisms.append(mechanism)
@@ -124,7 +129,7 @@ class World:
         """Run one row of actions."""
         wheels = self._drive.speeds(self.base_pose.tolist(), action[-2], action[-1])
         self._ctrl[:] = (*servo_controls(self.model, self.data, action[JOINTS]), *wheels)
-        self.targets = action[JOINTS]
+        self.last_row = action
         before_s = self.data.time
         if self.after_substep:
             for _ in range(SUBSTEPS):

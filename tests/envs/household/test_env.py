@@ -127,7 +127,7 @@ def test_lerobots_reset_option_starts_an_episode_as_usual(make):
 def test_the_infos_name_the_revision_and_the_bank(make):
     env = make()
     for info in (env.reset()[1], env.step(still(1))[4]):
-        assert (info["revision"], info["episode_bank"]) == (1, "embedded-1")
+        assert (info["revision"], info["episode_bank"]) == (1, "embedded-2")
 
 
 def test_a_worker_with_another_revision_is_refused(make, monkeypatch):

@@ -34,7 +34,7 @@ class ServeMeal:
         self._cutlery = replace(cutlery, transfers=transfers)
         box = Thing("food box", self._fetching.lid_color, home["food_box"], _BOX_HOLD)
         like_cutlery = _moved_to(transfers[0], _BOX_Y_M)
-        self._serving = replace(like_cutlery, thing=box, within_deg=15, from_side=True)
+        self._serving = replace(like_cutlery, thing=box, within_deg=15, suffix="_again")
         self.stand = self._cutlery.stand
         self.instruction = (
             f"Serve a meal, in any order. (1) {self._fetching.instruction} Turn its knob a quarter "
@@ -52,8 +52,8 @@ class ServeMeal:
             *self._fetching.phases(world),
             heating(world),
             repeated(reopening),
-            repeated(self._serving.grasping(world)),
-            AnyOrder([[repeated(self._serving.placing(world))], [tidying]]),
+            self._serving.grasping(world),
+            AnyOrder([[self._serving.placing(world)], [tidying]]),
         ]
         return [AnyOrder([food, self._cutlery.phases(world)])]
 

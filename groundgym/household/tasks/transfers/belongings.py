@@ -10,11 +10,10 @@ from groundgym.household.tasks.transfer import Chore, Transfer
 
 
 def _one_among_others(home: Home, at: Station, kinds: tuple[str, ...]) -> list[Thing]:
-    """The thing that is asked for, and then one or two that are not."""
+    """The thing that is asked for, and then one or two that could as well have been."""
     rng = home.rng
-    kind = one_of(rng, kinds)
-    others = rng.permutation([other for other in things.BELONGINGS if other != kind]).tolist()
-    return things.scatter(home, at, [kind, *others[: rng.integers(1, 3)]])
+    shown = things.scatter(home, at, rng.permutation(kinds).tolist()[: rng.integers(2, 4)])
+    return [shown[n] for n in rng.permutation(len(shown))]
 
 
 def to_table(
