@@ -77,7 +77,7 @@ class Demonstrator:
         env, form = self._env_for(trial.task), self.frames
         obs, info = env.reset(seed=trial.seed)
         expert, rng = make_expert(env), np.random.default_rng(list(trial.name.encode()))
-        text, paid, goal = task_text(obs), [], env.last_row
+        text, paid, goal = task_text(obs), list[str](), env.last_row
         columns: dict[str, list[Any]] = {STATE_KEY: [], "action": [], "executed_action": []}
         while not (has_reached(env.task_score, self.until) or info["termination_reason"]):
             for camera, pixels in obs["pixels"].items():

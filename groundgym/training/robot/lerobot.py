@@ -117,7 +117,9 @@ class LeRobotPolicy:
 
 def _control(shapes: Mapping[str, tuple[int, ...]]) -> str:
     """A pretrained policy may list a state of its own robot, so the action alone decides."""
-    widths = {(len(FrameFormat(control=name).action_names),): name for name in CONTROLS}
+    widths: dict[object, str] = {
+        (len(FrameFormat(control=name).action_names),): name for name in CONTROLS
+    }
     if shapes.get("action") not in widths or STATE_KEY not in shapes:
         raise ValueError(
             f"it takes a state of shape {shapes.get(STATE_KEY)}, "
