@@ -68,6 +68,16 @@ def line(arm: Arm, row: Floats, goal: Floats) -> Line:
     return Line(np.array(rows)[1:], done)
 
 
+def swing(arm: Arm, row: Floats, goal: Floats) -> Floats | None:
+    """Rows that take a hand along a curve to a pose in reach, and leave no joint wound up."""
+    end = row.copy()
+    arm.reach_from_rest(end, goal)
+    if not _settle(arm, end, goal):
+        return None
+    seconds = math.pi / 2 * np.abs(end - row).max() / (_JOINT_RAD_PER_ROW * CONTROL_HZ)
+    return ramp(row, end, seconds)
+
+
 def base_speeds(axis: int, amount: float, top_speed: float) -> Floats | None:
     """The speeds that drive (axis 0) or turn (1) by `amount`, from rest to rest, if they fit in
     one chunk."""

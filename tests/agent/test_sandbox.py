@@ -68,6 +68,15 @@ def test_code_has_arrays_kinematics_the_tools_and_its_variables(run):
     assert json.loads(told["output"]) == pytest.approx([-0.389, 1.18, 0, 64, 64, 3], abs=0.005)
 
 
+def test_a_swing_leaves_the_wrist_free_for_a_long_move_across(run):
+    told = run(
+        "print(swing('left', 2, 0, 1)['reason'], end=' ')\n"
+        "print(swing('left', 0.63, 0.25, 1.05, dip=0.4)['status'])\n"
+        "print(move_to('left', {'y': 0, **aim('left', heading=-0.4, dip=0.4)})['status'])"
+    )
+    assert told["output"] == "unreachable finish\nfinish\n"
+
+
 def test_a_fault_is_shown_with_its_line(run):
     told = run("print('so far')\nmove_to('left', {'x': float('nan')})")
     assert (told["status"], told["output"]) == ("error", "so far\n")

@@ -69,9 +69,14 @@ vertical."""
 _PYTHON = f"""\
 In execute_python these are defined:
 - np, math and json. Only the maths of NumPy and of the standard library can be imported.
-- move_to, move_base, turn_base, look, wait and execute_actions, which take the tools' arguments \
-and return what happened as a dict. Together they have the {MAX_CHUNK_ROWS} rows of one call.
+- move_to(side, targets), move_base(distance_m, speed_m_s), turn_base(angle_rad, speed_rad_s), \
+look(yaw_rad, pitch_rad, duration_s), wait(duration_s) and execute_actions(actions). Each returns \
+what happened as a dict, and a rejected one does not stop the code, so check its "status" before \
+the next. Together they have the {MAX_CHUNK_ROWS} rows of one call.
 - move_body(lift_m=None, lean_rad=None), which eases the lift and the lean to new targets.
+- swing(side, x, y, z, heading=0, dip=0, spin=0), which takes an empty hand to a pose along a wide \
+curve, and unwinds its wrist. Straight moves from the first pose can leave a joint near its limit, \
+so swing each hand to a working pose before you drive up to anything.
 - observe(), the state as a dict, with a 4x4 "pose" for each hand (z out of the fingers, y along \
 the jaws), all 34 joints, and the arrays {{arrays}}.
 - aim(side, heading=0, dip=0, spin=0), the yaw, pitch and roll that point the fingers `heading` \

@@ -101,7 +101,16 @@ def _names(initial: Any) -> dict[str, Any]:
         seconds = (np.abs(goal - row)[[LIFT, LEAN]] / (_LIFT_M_S, _LEAN_RAD_S)).max()
         return tools["execute_actions"]([*motions.ramp(row, goal, seconds), *[goal] * 5])
 
-    own = {"aim": aim, "move_body": move_body, "kinematics": Kinematics()}
+    def swing(side: str, x: float, y: float, z: float, **pointing: float) -> Any:
+        row = tools["observe"]()["targets"]
+        row[BASE] = 0
+        goal = motions.rotation_of(*aim(side, **pointing).values()) @ initial[side]
+        goal[:3, 3] = x, y, z
+        if (rows := motions.swing(Kinematics().arms[side], row, goal)) is None:
+            return {"status": "rejected", "reason": "unreachable", "actions_executed": 0}
+        return tools["execute_actions"]([*rows, *[rows[-1]] * 5])
+
+    own = {"aim": aim, "move_body": move_body, "swing": swing, "kinematics": Kinematics()}
     modules = {"__name__": "__main__", "np": np, "math": math, "json": json}
     return tools | own | modules | {"point_cloud": point_cloud}
 
