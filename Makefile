@@ -13,7 +13,7 @@ QUICK := tests/files tests/rewards tests/robot tests/scenes tests/household/test
 # The harnesses' pins conflict, so each gets an environment of its own in this folder.
 HARNESS_ENVS ?= .harnesses
 LIGHT_HARNESSES := inspect_ai openenv verifiers
-HARNESSES := $(LIGHT_HARNESSES) lmms_eval verl vlmevalkit
+HARNESSES := $(LIGHT_HARNESSES) lerobot lmms_eval verl vlmevalkit
 UV := $(HARNESS_ENVS)/uv/bin/uv
 
 .PHONY: demo quick test lint bench release-check integrations integrations-light
@@ -53,7 +53,10 @@ integrations-light: $(LIGHT_HARNESSES:%=integration-%)
 .PHONY: $(HARNESSES:%=integration-%)
 $(HARNESSES:%=integration-%): integration-%: $(HARNESS_ENVS)/%/.installed
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
-		$(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py
+		$(HARNESS_ENVS)/$*/bin/python -m pytest tests/integrations/test_$*.py $(ALSO)
+
+# The one environment on Python 3.12.
+integration-lerobot: ALSO := $(QUICK)
 
 # Installs a wheel of the working tree, and the last commit by its git URL, as a user would:
 # each into an empty environment outside the checkout, with no extras and no constraints.
@@ -84,6 +87,10 @@ $(BIN)/pip:
 $(UV):
 	$(PYTHON) -m venv $(HARNESS_ENVS)/uv
 	$(HARNESS_ENVS)/uv/bin/pip install --quiet uv
+
+# LeRobot does not install on Python 3.11. uv finds this version, or fetches it.
+LEROBOT_PYTHON ?= 3.12
+$(HARNESS_ENVS)/lerobot/.installed: private override PYTHON := $(LEROBOT_PYTHON)
 
 # The environments share their files with uv's cache, so PyTorch is on disk once.
 $(HARNESS_ENVS)/%/.installed: tests/integrations/requirements/%.txt pyproject.toml | $(UV)

@@ -25,8 +25,10 @@ _COMMANDS = {
     "robospatial": "evaluate on RoboSpatial-Home",
     "train": "train with SFT, GRPO or PPO from a config",
     "export": "write a dataset for another trainer or evaluator",
+    "mcp": "serve one household episode's tools to an MCP client",
     "worker": "serve a household simulator over gRPC",
     "rollout": "run a policy on household tasks",
+    "record": "write the expert's demonstrations as a LeRobot dataset",
 }
 
 
@@ -72,7 +74,10 @@ def _progress_notes() -> Iterator[None]:
     logger, handler = logging.getLogger("groundgym"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
+    # LeRobot gives the root logger a handler as it goes, which would show each note again.
+    propagated, logger.propagate = logger.propagate, bool(logging.root.handlers)
     try:
         yield
     finally:
         logger.removeHandler(handler)
+        logger.propagate = propagated
