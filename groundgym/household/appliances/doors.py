@@ -9,7 +9,7 @@ from groundgym.rewards.ladder import Predicate
 from groundgym.scenes.catalogue import cabinets
 from groundgym.scenes.primitives import Part
 
-_SHUT_RAD = math.radians(2)
+SHUT_RAD = math.radians(2)
 _OPEN_RAD = math.radians(60)
 
 
@@ -51,7 +51,7 @@ def to_shut(world: World, of: str) -> aims.Aiming:
 
 def door_shut(world: World, of: str) -> Predicate:
     angle_rad = world.data.joint(f"{of}_door").qpos
-    return lambda: angle_rad.item() <= _SHUT_RAD
+    return lambda: angle_rad.item() <= SHUT_RAD
 
 
 def door_open(world: World, of: str) -> Predicate:

@@ -15,6 +15,7 @@ PLATE_SPOT = Place(-0.02 - food.PLATE_RADIUS_M, sum(_Y_M) / 2, _Z_M[0])
 
 START_RAD = math.radians(30)
 _HOME_RAD = math.radians(2)
+_DAMPING, _SPRING = 0.1, 0.01
 _LEAST_ROWS = 3 * CONTROL_HZ  # Left alone, the knob takes longer than this from its start.
 
 
@@ -39,10 +40,15 @@ def microwave(color: Vec3) -> Piece:
                 **cabinets.knob()._asdict(),
                 place=Place(*cabinets.KNOB_M),
                 mass_kg=0.02,
-                hinge=Joint(axis=(-1, 0, 0), travel=math.pi, damping=0.1, spring=0.01),
+                hinge=Joint(axis=(-1, 0, 0), travel=math.pi, damping=_DAMPING, spring=_SPRING),
             ),
         ],
     )
+
+
+def seconds_to_run(wound_rad: float) -> float:
+    """Until the knob is home. Its spring is still wound by a radian there."""
+    return _DAMPING / _SPRING * math.log((1 + wound_rad) / (1 + _HOME_RAD))
 
 
 class Heating:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from groundgym.household.expert.pilot import Pilot, Script
+from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import TIP_TO_TOOL, pointing
 from groundgym.household.world.cloth.flex import CELLS
 from groundgym.robot.links import SIDES
@@ -17,6 +17,7 @@ _DIPS_RAD, _LEANS_RAD, _SHOULDER_OVER_WRIST_M = (1.45, 0.65), (0.25, 0.85), (0.3
 _WRIST_TO_TIP_M, _HIP_M, _BACK_M = 0.345, 0.6485, 0.305
 _AJAR = 0.25
 _HOVER_M = 0.06
+_TOOL_TO_TIP = np.linalg.inv(TIP_TO_TOOL)
 _TAUT = 1.025  # A slack cloth sags between the hands, and buckles as it is laid.
 
 
@@ -51,7 +52,25 @@ def _above(points_m: Floats, height_m: float) -> Floats:
 
 def row_ends_m(robot: Pilot, name: str, row: int) -> Floats:
     """The left and right ends of a row of a cloth that faces the robot. Row 0 is the farthest."""
-    return robot.state[f"vertices/{name}"].reshape(CELLS + 1, CELLS + 1, 3)[row, [0, -1]]
+    ends_m = robot.state[f"vertices/{name}"].reshape(CELLS + 1, CELLS + 1, 3)[row, [0, -1]]
+    return ends_m[np.argsort(-ends_m @ robot.base_pose()[:3, 1])]
+
+
+def move_cloth(robot: Pilot, name: str, row: int, spot: Floats, *, length_m: float) -> Script:
+    """Take a cloth by the ends of a row, unless they are in the hands already, and `lay` it."""
+    yield from robot.look()
+    ends_m = row_ends_m(robot, name, row)
+    tips_m = np.array([robot.tool_pose(side)[:3, 3] for side in SIDES])
+    if robot.reading(f"hands_on_{name}") < 2 or np.abs(tips_m - ends_m).max() > 0.06:
+        if robot.reading(f"hands_on_{name}"):
+            yield from _grip(robot, _AJAR, 0.8)
+            raise SetbackError(f"the {name} was held in the wrong place")
+        yield from pinch(robot, ends_m)
+    with robot.expecting(lambda now: now[f"hands_on_{name}"].item() == 2):
+        yield from lay(robot, ends_m, spot, length_m=length_m)
+    yield from _grip(robot, _AJAR, 0.2)
+    tips_m = np.array([(robot.tool_pose(side) @ _TOOL_TO_TIP)[:3, 3] for side in SIDES])
+    yield from _carry(robot, _above(tips_m, 0.1), 0.8)
 
 
 def pinch(robot: Pilot, points_m: Floats) -> Script:
@@ -63,11 +82,11 @@ def pinch(robot: Pilot, points_m: Floats) -> Script:
     yield from robot.swing(goals, lift_m=lift_m, lean_rad=lean_rad)
     yield from _carry(robot, _above(points_m, _HOVER_M), 1.5)
     yield from _carry(robot, _above(points_m, 0.011), 0.7)
-    yield from _grip(robot, 0.0, 0.4)
+    yield from _grip(robot, 0.0, 0.3)
 
 
 def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float) -> Script:
-    """Raise a pinched cloth until it hangs, lay it toward the robot on a spot, and let go.
+    """Raise a pinched cloth until it hangs, and lay it toward the robot on a spot.
 
     `length_m` is how far it hangs. The spot faces the robot.
     """
@@ -79,11 +98,10 @@ def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float) -> Scrip
         return np.array([(spot @ (x_m, y_m, z_m, 1))[:3] for y_m in (-width_m / 2, width_m / 2)])
 
     far_m, clear_m = -length_m / 2, length_m + 0.08
-    yield from _carry(robot, _above(taut_m, 0.02), 0.4)
-    yield from _carry(robot, _above(taut_m, clear_m), 2.5)
-    yield from _carry(robot, across(far_m - 0.01, clear_m), 2.0)
-    yield from robot.wait(0.6)
-    yield from _carry(robot, across(far_m + 0.01, length_m), 0.7)
+    if (rise_m := spot[2, 3] + clear_m - middle_m[2]) > 0.03:
+        yield from _carry(robot, _above(taut_m, 0.02), 0.4)
+        yield from _carry(robot, _above(taut_m, rise_m), 2.5)
+    robot.watch(spot)
+    yield from _carry(robot, across(far_m - 0.01, clear_m), 2.4)
+    yield from _carry(robot, across(far_m + 0.01, length_m), 1.2)  # Its swinging dies down.
     yield from _carry(robot, across(length_m / 2, 0.025), 3.0)
-    yield from _grip(robot, _AJAR, 0.3)
-    yield from _carry(robot, across(length_m / 2, 0.12), 0.8)

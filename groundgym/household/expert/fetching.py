@@ -150,9 +150,10 @@ def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None =
 
 
 def go_to(robot: Pilot, home: Home, stand: Place) -> Script:
-    """Navigate to a stand, unless the robot is near enough to work as it is."""
+    """Navigate to a stand, unless the robot is there."""
     yield from robot.look()
-    if not is_near(robot, stand):
+    x_m, y_m, _, turn_rad = seen(stand, robot.place)
+    if math.hypot(x_m, y_m) > 0.05 or abs(turn_rad) > 0.08:
         yield from navigate(robot, home, stand)
 
 
@@ -304,6 +305,7 @@ def put(
     yield from reach(robot, side, back, speed=0.9)
     yield from _draw_in(robot, side)
     yield from robot.swing({side: _idle(robot, side, _TOP_M)})
+    yield from robot.look()
 
 
 def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: Place) -> Script:
@@ -321,7 +323,7 @@ def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: P
 
 
 def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
-    """Go to a piece and press on its highest part with shut fingers, from and to `get_ready`."""
+    """Go to a piece, press on its highest part with shut fingers, and end as `get_ready` does."""
     part = max(home[name].solid, key=lambda part: part.center_m[2] + part.half_size_m[2])
     yield from robot.look()
     top = robot.pose(name) @ shifted(*part.center_m) @ shifted(z_m=part.half_size_m[2])
@@ -333,6 +335,6 @@ def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
     if not robot.is_at(side, shifted(z_m=0.09) @ tool, 0.1, 0.3):
         yield from get_ready(robot)
         yield from reach(robot, side, shifted(z_m=0.18) @ tool, roam=True)
-    for height_m, speed in ((0.03, 1.0), (-_PRESS_M, 0.2), (0.18, 1.0)):
+    for height_m, speed in ((0.03, 1.0), (-_PRESS_M - robot.shake_m, 0.2), (0.18, 1.0)):
         yield from reach(robot, side, shifted(z_m=height_m) @ tool, speed=speed)
     yield from get_ready(robot)

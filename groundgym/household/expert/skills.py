@@ -75,7 +75,8 @@ def back_off(robot: Pilot, side: str) -> Script:
         yield from robot.grip(side, min(1.0, robot.opening(side) + 0.6))
     poses = (pose for key, pose in robot.state.items() if _is_of_piece(key))
     if robot.gripping(side) or any(math.dist(p[:3, 3], tool[:3, 3]) < _AMONG_M for p in poses):
-        yield from robot.move(side, shifted(z_m=0.03) @ tool @ shifted(z_m=-0.1))
+        out_m = np.clip(seen_from(robot.base_pose(), tool)[0, 3] - 0.5, 0.1, 0.2)
+        yield from robot.move(side, shifted(z_m=0.02) @ tool @ shifted(z_m=-out_m))
 
 
 def _is_of_piece(key: str) -> bool:

@@ -9,13 +9,17 @@ import numpy as np
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home
+from groundgym.household.tasks.base import Choice, ending_on_wrong_pick
 from groundgym.household.world.layout import Place
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Ladder, Phase
 
 
 class Errand(Protocol):
-    """Whatever makes one adds what it needs to a `Home`, which it may share with others."""
+    """Whatever makes one adds what it needs to a `Home`, which it may share with others.
+
+    If its instruction picks among things it has a `choice`, and grasping another ends the episode.
+    """
 
     @property
     def instruction(self) -> str: ...
@@ -41,6 +45,7 @@ class Together:
     def __init__(self, *errands: Errand, instruction: str = "") -> None:
         self.errands = errands
         self.stand = errands[0].stand
+        self.choice = next(filter(None, (getattr(each, "choice", None) for each in errands)), None)
         numbered = " ".join(f"({n}) {errand.instruction}" for n, errand in enumerate(errands, 1))
         self.instruction = instruction or f"Do these in any order. {numbered}"
 
@@ -76,12 +81,18 @@ class ErrandTask:
         self.home = home = Home(rng, larger_by_m=larger_by_m)
         self.errand = stage(home)
         self.instruction = self.errand.instruction
+        self.choice: Choice | None = getattr(self.errand, "choice", None)
         home.decorate()
         self.layout = home.layout(robot=home.start_before(self.errand.stand))
         self._timeout_s, self._secret = timeout_s, secret
 
     def ladder(self, world: World) -> Ladder:
-        return Ladder(self.errand.phases(world), timeout_s=self._timeout_s, secret=self._secret)
+        return Ladder(
+            self.errand.phases(world),
+            timeout_s=self._timeout_s,
+            ending=ending_on_wrong_pick(world, self.choice),
+            secret=self._secret,
+        )
 
     def expert(self, robot: Pilot) -> Script:
         if not robot.state["rows"].item():

@@ -10,6 +10,7 @@ from groundgym.household.expert.skills import Grasping
 from groundgym.household.home.rooms import Home, Station
 from groundgym.household.home.stations import Receptacle
 from groundgym.household.home.things import Thing
+from groundgym.household.tasks.base import Choice
 from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import Place
@@ -143,6 +144,13 @@ class Chore:
 
     instruction: str
     transfers: Sequence[Transfer]
+
+    @property
+    def choice(self) -> Choice | None:
+        """What is to be moved, and what is `unwanted` anywhere and has to be left."""
+        wanted = [transfer.thing.name for transfer in self.transfers]
+        unwanted = {other.name for transfer in self.transfers for other in transfer.unwanted}
+        return Choice(wanted, others) if (others := sorted(unwanted - {*wanted})) else None
 
     @property
     def stand(self) -> Place:

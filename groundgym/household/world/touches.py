@@ -46,7 +46,7 @@ class Touches(Mechanism):
         self._felt.clear()
 
     def readings(self) -> dict[str, float]:
-        return {"things_touched": len(self.touched)}
+        return {"things_touched": len(self.touched)} | {f"touched/{n}": 1 for n in self.touched}
 
 
 def touch_ladder(

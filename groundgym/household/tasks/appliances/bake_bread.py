@@ -1,26 +1,28 @@
 """Put a pastry in the air fryer, then take the basket out and the pastry out of that."""
 
 import math
-from collections.abc import Generator
+
+import numpy as np
 
 from groundgym.household.appliances.fryer import BASKET_HOME, basket_opening_m, fryer, fryer_basket
 from groundgym.household.expert import handles
-from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import LEFTWARD, easy_heading_rad, pointing
+from groundgym.household.expert.pilot import Pilot, Script, SetbackError
+from groundgym.household.expert.skills import LEFTWARD, Grasping, easy_heading_rad, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_worktop, before
+from groundgym.household.tasks.base import Choice
 from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
-from groundgym.robot.poses import shifted, upright, yaw_rad
+from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.catalogue.item import PAINTS
 from groundgym.scenes.primitives import Floats
 
 _STEP_M, _STEPS = 0.02, 5
-_PULL_M = 0.16
+_PULL_M, _CLEAR_M = 0.16, 0.215
 _DIP_RAD = 1.0  # Steep enough to reach into the basket.
 _OPENING = 0.7
 
@@ -46,6 +48,7 @@ class BakeBread:
 
         self.stand = before(edge, 0.48, -outward * 0.28)
         self._free_spot = edge.at(-0.22, outward * 0.29)
+        self.choice = Choice(["pastry"], ["other_pastry"])
         self.instruction = (
             f"Pull the air fryer's basket open, put the {colors[0]} pastry in it and push it shut. "
             "Then take the basket right out and set it down on the worktop, lift the pastry out "
@@ -97,59 +100,132 @@ class BakeBread:
         ]
 
     def expert(self, robot: Pilot, home: Home) -> Script:
-        side = self._side
-        yield from handles.stand_at(robot, home, self.stand, lift_m=0.48)
-        front = robot.pose("fryer")
-        yield from self._take_basket(robot)
-        yield from handles.pull(robot, side, front, _PULL_M)
-        yield from self._leave_basket(robot)
+        yield from robot.look()
+        if robot.is_due("hold_pastry") or robot.grip_on("pastry"):
+            yield from handles.stand_at(robot, home, self.stand, lift_m=0.48)
+            if robot.grip_on("other_pastry") or _is_in_basket(robot, "other_pastry"):
+                yield from self._put_back(robot, home, "other_pastry")
+            if robot.is_due("set_down_basket"):
+                yield from self._bake(robot)
+            if robot.is_due("hold_pastry"):
+                yield from self._take_pastry(robot, "pastry")
+                yield from self._await(robot, "hold_pastry")
+            yield from self._put_back(robot, home, "pastry")  # Another errand may need the hand.
+        yield from handles.stand_down(robot, self.stand)
 
-        on_plate = yield from self._take_pastry(robot)
+    def _bake(self, robot: Pilot) -> Script:
+        is_loaded = _is_in_basket(robot, "pastry") and not robot.grip_on("pastry")
+        if robot.is_due("grasp_pastry") or not is_loaded:
+            if _opening_m(robot) < _PULL_M - 0.02 and not robot.grip_on("pastry"):
+                yield from self._slide_basket(robot, _PULL_M)
+            yield from self._leave_basket(robot)
+            yield from self._load(robot)
+        if robot.is_due("load_pastry"):
+            yield from self._await(robot, "load_pastry")
+        if robot.is_due("shut_basket"):
+            yield from self._slide_basket(robot, 0.0)
+            yield from self._await(robot, "shut_basket")
+        if _opening_m(robot) < _CLEAR_M and _is_by_fryer(robot):
+            yield from self._slide_basket(robot, _CLEAR_M)
+        side, _, tool_in_basket = yield from self._take_basket(robot)
+        yield from handles.carry_by(robot, side, np.array([0, 0, 0.02]))
+        spot = upright(self._free_spot[:3], self._free_spot.yaw_rad + 0.15 * LEFTWARD[side])
+        robot.watch(spot)
+        yield from robot.move(side, shifted(z_m=0.04) @ spot @ tool_in_basket, speed=0.5)
+        yield from robot.move(side, spot @ tool_in_basket, speed=0.3)
+        yield from self._leave_basket(robot)
+        yield from self._await(robot, "set_down_basket")
+
+    def _await(self, robot: Pilot, stage: str) -> Script:
+        """Hold still for as long as a stage needs, and no longer."""
+        for seconds in (0.0, 0.6, 0.6, 0.8):
+            yield from robot.wait(seconds)
+            yield from robot.look()
+            if not robot.is_due(stage):
+                return
+        yield from self._leave_basket(robot)  # A trembling hand would keep it from being steady.
+        raise SetbackError(f"{stage} has not counted")
+
+    def _load(self, robot: Pilot) -> Script:
+        side, _, _ = yield from self._take_pastry(robot, "pastry")
         spot = robot.pose("fryer_basket") @ shifted(0.015, 0, 0.034)
-        release = pointing(spot[:3, 3], yaw_rad(front) + math.pi, _DIP_RAD)
+        robot.watch(spot)
+        release = pointing(spot[:3, 3], yaw_rad(robot.pose("fryer")) + math.pi, _DIP_RAD)
         yield from robot.move(side, shifted(z_m=0.11) @ release, speed=0.7)
         yield from robot.move(side, release, speed=0.4)
         yield from handles.let_go(robot, side, opening=_OPENING)
         yield from robot.move(side, release @ shifted(z_m=-0.16))
 
-        yield from self._take_basket(robot)
-        yield from handles.pull(robot, side, front, -_PULL_M)
-        yield from robot.wait(1.3)
-        yield from handles.pull(robot, side, front, 0.215)
-        grip = yield from handles.lift(robot, side, "fryer_basket", 0.02)
-        spot = upright(self._free_spot[:3], self._free_spot.yaw_rad + 0.15 * LEFTWARD[side])
-        yield from robot.move(side, shifted(z_m=0.04) @ spot @ grip.tool_in_object, speed=0.5)
-        yield from robot.move(side, spot @ grip.tool_in_object, speed=0.3)
-        yield from self._leave_basket(robot)
-        yield from self._take_pastry(robot)
-        yield from robot.wait(1.3)
-
-        # The errand is done, but the hand may be needed for another.
+    def _put_back(self, robot: Pilot, home: Home, name: str) -> Script:
+        if not robot.grip_on(name):
+            yield from self._take_pastry(robot, name)
+        side = "left" if robot.holding("left") == name else "right"
+        on_plate = self._on_pastry(robot, side, shifted(*home[name].place[:3]))
         yield from robot.move(side, shifted(z_m=0.14) @ on_plate, speed=0.7)
         yield from robot.move(side, shifted(z_m=0.003) @ on_plate, speed=0.5)
         yield from handles.let_go(robot, side, opening=_OPENING)
         yield from handles.rest(robot, side)
-        yield from handles.stand_down(robot)
-
-    def _take_basket(self, robot: Pilot) -> Script:
         yield from robot.look()
-        tool = handles.facing(robot.pose("basket_grip"), dip_rad=0.5)
-        yield from robot.move(self._side, tool @ shifted(z_m=-0.12))
-        yield from handles.take_hold(robot, self._side, tool)
+
+    def _take_basket(self, robot: Pilot) -> Grasping:
+        yield from robot.look()
+        if not robot.grip_on("fryer_basket"):
+            tool = handles.facing(robot.pose("basket_grip"), dip_rad=0.5)
+            robot.watch(tool)
+            yield from robot.move(self._side, tool @ shifted(z_m=-0.12), roam=True)
+            yield from handles.take_hold(robot, self._side, tool)
+        if not (grip := robot.grip_on("fryer_basket")):
+            raise SetbackError("the hand has shut on something else")
+        return grip
+
+    def _slide_basket(self, robot: Pilot, to_m: float) -> Script:
+        """Bring it to so far out of the fryer, square to it."""
+        side, _, tool_in_basket = yield from self._take_basket(robot)
+        goal = robot.pose("basket_home") @ shifted(to_m) @ tool_in_basket
+        yield from robot.move(side, goal, speed=0.4)
 
     def _leave_basket(self, robot: Pilot) -> Script:
-        yield from handles.let_go(robot, self._side)
-        yield from robot.move(self._side, shifted(z_m=0.06) @ robot.tool_pose(self._side))
+        if grip := robot.grip_on("fryer_basket"):
+            yield from handles.let_go(robot, grip.side)
+            yield from handles.carry_by(robot, grip.side, np.array([0, 0, 0.06]), speed=1.0)
+            yield from robot.look()
 
-    def _take_pastry(self, robot: Pilot) -> Generator[Floats | None, None, Floats]:
-        """Returns where the hand took it."""
+    def _on_pastry(self, robot: Pilot, side: str, pose: Floats) -> Floats:
+        middle = pose @ shifted(z_m=0.02)
+        at_m = middle[:3, 3] + (0, 0, 0.005)
+        return pointing(at_m, easy_heading_rad(robot, side, middle), _DIP_RAD)
+
+    def _take_pastry(self, robot: Pilot, name: str) -> Grasping:
+        """Come straight down on one, and lift it clear of the basket's rim."""
         yield from robot.look()
-        middle = robot.pose("pastry") @ shifted(z_m=0.025)
-        robot.watch(middle)
-        tool = pointing(middle[:3, 3], easy_heading_rad(robot, self._side, middle), _DIP_RAD)
-        yield from robot.move(self._side, shifted(z_m=0.13) @ tool)
-        yield from robot.grip(self._side, _OPENING, seconds=0.1)
-        yield from robot.move(self._side, tool, speed=0.4)
-        yield from robot.grip(self._side, 0.0)
-        yield from handles.lift(robot, self._side, "pastry", 0.14)
-        return tool
+        side = self._side
+        robot.watch(robot.pose(name))
+        if not robot.grip_on(name):
+            tool = self._on_pastry(robot, side, robot.pose(name))
+            yield from robot.grip(side, _OPENING, seconds=0)
+            yield from robot.move(side, shifted(z_m=0.13) @ tool, roam=True)
+            yield from robot.move(side, tool, speed=0.5)
+            yield from robot.grip(side, 0.0)
+            yield from robot.look()
+        if not (grip := robot.grip_on(name)):
+            yield from robot.grip(side, _OPENING)
+            yield from handles.carry_by(robot, side, np.array([0, 0, 0.12]), speed=1.0)
+            raise SetbackError(f"the grasp of the {name} has missed")
+        rise_m = self._free_spot.z_m + 0.17 - robot.pose(name)[2, 3]
+        if robot.is_due("regrasp_pastry") and not robot.is_due("set_down_basket"):
+            rise_m = max(rise_m, 0.11)  # A grasp counts once it has carried.
+        yield from handles.carry_by(robot, grip.side, np.array([0, 0, max(rise_m, 0)]))
+        return grip
+
+
+def _opening_m(robot: Pilot) -> float:
+    return seen_from(robot.pose("basket_home"), robot.pose("fryer_basket"))[0, 3]
+
+
+def _is_by_fryer(robot: Pilot) -> bool:
+    return abs(seen_from(robot.pose("basket_home"), robot.pose("fryer_basket"))[1, 3]) < 0.1
+
+
+def _is_in_basket(robot: Pilot, name: str) -> bool:
+    at_m = seen_from(robot.pose("in_fryer_basket"), robot.pose(name))[:3, 3]
+    return bool((2 * np.abs(at_m) < np.add(cabinets.BASKET_SIZE_M, 0.01)).all())

@@ -1,23 +1,27 @@
 """Move a box of food from the fridge to the microwave, and shut both doors."""
 
+import math
+from collections.abc import Generator
+
 import numpy as np
 
 from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
 from groundgym.household.appliances.fridge import SLOTS, fridge
 from groundgym.household.expert import fetching, handles
-from groundgym.household.expert.pilot import Pilot, Script
+from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import Grasping, parked, pointing
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
+from groundgym.household.tasks.base import Choice
 from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import AnyOrder, Phase, Rung
-from groundgym.robot.poses import shifted, upright, yaw_rad
+from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import ITEM_COLORS, cabinets, food
 from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
-from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.primitives import Floats, Vec3
 
 _BOXES = ("food_box", "other_food_box_1", "other_food_box_2")
 _BACKING_M, _TURN_RAD, _STEP_IN_M = 0.15, 0.37, 0.21
@@ -30,19 +34,33 @@ _DIP_RAD = 0.3
 def _by_waist(robot: Pilot, point_m: Vec3) -> Script:
     """Take the right hand to a point in the base's frame, and keep a box in it level."""
     goal = robot.base_pose() @ pointing(np.array(point_m), 0, _DIP_RAD)
-    yield from robot.move("right", goal, speed=0.8)
+    if not robot.is_at("right", goal, 0.02, 0.1):
+        yield from robot.move("right", goal, speed=0.8)
+
+
+def depth_in_m(robot: Pilot, appliance: str) -> float:
+    """How far the box is behind an appliance's front, or minus infinity if it is not by it."""
+    x_m, y_m, _ = seen_from(robot.pose(appliance), robot.pose("food_box"))[:3, 3]
+    return -x_m if abs(y_m) < 0.35 and abs(x_m) < 0.4 else -math.inf
 
 
 def take_box(robot: Pilot, out_of: str, *, height_m: float) -> Grasping:
     """Lift the food box out of an open appliance, and bring it clear of the door's swing."""
+    yield from robot.look()
     front, box = robot.pose(out_of), robot.pose("food_box")
-    tool = handles.facing(box @ shifted(0.015, 0, height_m), dip_rad=_DIP_RAD)
-    yield from _by_waist(robot, _HALFWAY_M)
-    yield from robot.move("right", shifted(*(0.16 * front[:3, 0])) @ tool)
-    yield from handles.take_hold(robot, "right", tool, opening=1.0)
-    grip = yield from handles.lift(robot, "right", "food_box", 0.02)
-    yield from handles.pull(robot, "right", front, 0.18)
-    yield from _by_waist(robot, _HALFWAY_M)
+    robot.watch(box)
+    if not robot.grip_on("food_box"):
+        tool = handles.facing(box @ shifted(0.015, 0, height_m), dip_rad=_DIP_RAD)
+        if not robot.is_at("right", tool, 0.2, 0.4):
+            yield from _by_waist(robot, _HALFWAY_M)
+            yield from robot.move("right", shifted(*(0.16 * front[:3, 0])) @ tool)
+        yield from handles.take_hold(robot, "right", tool, opening=1.0)
+    if not (grip := robot.grip_on("food_box")):
+        raise SetbackError("the hand has shut on something else")
+    if (depth_m := depth_in_m(robot, out_of)) > -0.08:
+        yield from handles.carry_by(robot, grip.side, np.array([0, 0, 0.02]))
+        yield from handles.pull(robot, grip.side, front, max(depth_m + 0.1, 0.12))
+        yield from _by_waist(robot, _HALFWAY_M)
     yield from _by_waist(robot, _CARRY_M)
     return grip
 
@@ -59,7 +77,8 @@ class FridgeToHeatedBox:
             spot = front.at(*SLOTS[slot]).at(x_m, y_m, yaw_rad=rng.uniform(-0.15, 0.15))
             home.add(piece_of("food box", lid, name=name, place=spot))
         self.stand = before(front, 0.84, 0.09).at(0, 0, yaw_rad=-0.08)
-        self._at_microwave = before(add_microwave(home), 0.8, -0.04)
+        self.choice = Choice(_BOXES[:1], _BOXES[1:])
+        self.at_microwave = before(add_microwave(home), 0.8, -0.04)
         self.lid_color = lids[0]
         self.instruction = (
             f"Open the fridge wide, lift out the food box with the {lids[0]} lid and shut the "
@@ -118,33 +137,71 @@ class FridgeToHeatedBox:
 
     def expert(self, robot: Pilot, home: Home) -> Script:
         yield from self.load(robot, home)
-        yield from handles.stand_down(robot)
+        yield from handles.stand_down(robot, self.at_microwave)
 
     def load(self, robot: Pilot, home: Home) -> Script:
-        """Do it all, and stay at the microwave as `handles.stand_at` leaves the robot."""
-        yield from handles.stand_at(robot, home, self.stand, lift_m=_LIFT_M)
-        yield from handles.open_door(robot, "fridge", backing_m=_BACKING_M)
-        # This turn brings the free shoulder forward, and takes the other clear of the door.
-        yield from handles.shift_stance(robot, turn_rad=_TURN_RAD)
-        yield from handles.shift_stance(robot, drive_m=_STEP_IN_M)
+        """Do what is left, and stay at the microwave as `handles.stand_at` leaves the robot."""
+        yield from fetching.empty_hands(robot, home, but="food_box")
+        if robot.holding("left"):  # That hand is for the doors.
+            yield from fetching.empty_hands(robot, home)
+        if depth_in_m(robot, "fridge") > -0.08 or robot.is_due("take_out_box"):
+            yield from self._fetch(robot, home)
+        if not handles.is_shut(robot, "fridge"):
+            yield from self._shut_fridge(robot, home)
+        is_loaded = depth_in_m(robot, "microwave") > 0.04 and not robot.grip_on("food_box")
+        if robot.is_due("shut_microwave"):
+            yield from self.go_to_microwave(robot, home)
+            if not is_loaded:
+                yield from self._put_in(robot)
+            yield from handles.shut_door(robot, "microwave")
+            yield from robot.move("right", parked(robot, "right"))  # A swing could dip too low.
+            yield from handles.rest(robot, "right")
+            yield from robot.look()
 
-        grip = yield from take_box(robot, "fridge", height_m=0.035)
+    def go_to_microwave(self, robot: Pilot, home: Home) -> Script:
+        yield from handles.stand_at(robot, home, self.at_microwave, lift_m=_LIFT_M)
 
-        yield from handles.shift_stance(robot, drive_m=-_STEP_IN_M)
-        yield from handles.shift_stance(robot, turn_rad=-_TURN_RAD)
-        yield from handles.shut_door(robot, "fridge", advancing_m=_BACKING_M)
+    def _stand_for_door(self, robot: Pilot, home: Home) -> Generator[Floats | None, None, float]:
+        """Stand back from the fridge as far as its door is open. Returns how far that is."""
+        back_m = _BACKING_M * min(handles.door_rad(robot, "fridge") / handles.WIDE_OPEN_RAD, 1.0)
+        yield from handles.stand_at(robot, home, self.stand.at(-back_m, 0), lift_m=_LIFT_M)
+        return back_m
 
-        yield from fetching.navigate(robot, home, self._at_microwave)
-        yield from handles.open_door(robot, "microwave")
+    def _fetch(self, robot: Pilot, home: Home) -> Script:
+        if not robot.grip_on("food_box"):
+            if not handles.is_wide_open(robot, "fridge"):
+                back_m = yield from self._stand_for_door(robot, home)
+                yield from handles.open_door(robot, "fridge", backing_m=_BACKING_M - back_m)
+            # This turn brings the free shoulder forward, and takes the other clear of the door.
+            inside = self.stand.at(-_BACKING_M, 0, 0, _TURN_RAD).at(_STEP_IN_M, 0)
+            yield from handles.stand_at(robot, home, inside, lift_m=_LIFT_M)
+        yield from take_box(robot, "fridge", height_m=0.035)
+        yield from robot.look()
+
+    def _shut_fridge(self, robot: Pilot, home: Home) -> Script:
+        if robot.grip_on("food_box"):
+            yield from _by_waist(robot, _CARRY_M)
+        back_m = yield from self._stand_for_door(robot, home)
+        yield from handles.shut_door(robot, "fridge", advancing_m=back_m)
+
+    def _put_in(self, robot: Pilot) -> Script:
+        if not handles.is_wide_open(robot, "microwave"):
+            if robot.grip_on("food_box"):
+                yield from _by_waist(robot, _CARRY_M)
+            yield from handles.open_door(robot, "microwave")
+        if not robot.grip_on("food_box") and depth_in_m(robot, "microwave") == -math.inf:
+            raise SetbackError("the box is out of reach")
+        grip = robot.grip_on("food_box") or (
+            yield from take_box(robot, "microwave", height_m=0.035)
+        )
         front = robot.pose("microwave")
         spot = upright(robot.pose("plate")[:3, 3], yaw_rad(front) + 0.2)
-        above = spot @ shifted(z_m=food.PLATE_RIM_M[1] + 0.015) @ grip.tool_in_object
-        yield from robot.move("right", shifted(*(0.22 * front[:3, 0])) @ above, speed=0.7)
-        yield from handles.pull(robot, "right", front, -0.22)
-        yield from robot.move("right", shifted(z_m=-0.0145) @ above, speed=0.3)
+        release = spot @ shifted(z_m=food.PLATE_RIM_M[1] + 0.0005) @ grip.tool_in_object
+        above = shifted(z_m=0.015 + robot.shake_m) @ release
+        if depth_in_m(robot, "microwave") < -0.05:
+            yield from robot.move("right", shifted(*(0.22 * front[:3, 0])) @ above, speed=0.7)
+        yield from robot.move("right", above, speed=0.4)
+        yield from robot.move("right", release, speed=0.3)
         yield from handles.let_go(robot, "right", opening=1.0)
         yield from handles.pull(robot, "right", front, 0.14)
         yield from _by_waist(robot, _CARRY_M)
-        yield from handles.shut_door(robot, "microwave")
-        yield from robot.move("right", parked(robot, "right"))  # A swing could dip to the worktop.
-        yield from handles.rest(robot, "right")

@@ -3,10 +3,12 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
-from groundgym.household.appliances.microwave import START_RAD, Heating
+from groundgym.household.appliances.microwave import PLATE_SPOT, START_RAD, Heating, seconds_to_run
 from groundgym.household.expert import handles
-from groundgym.household.expert.pilot import Pilot, Script
+from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.tasks.appliances.staging import add_microwave, before
 from groundgym.household.world import aims
@@ -14,7 +16,7 @@ from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
-from groundgym.robot.poses import shifted, upright, yaw_rad
+from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import food
 from groundgym.scenes.catalogue.item import BRIGHT
 
@@ -30,11 +32,22 @@ def heating(world: World) -> Phase:
 
 
 def heat(robot: Pilot) -> Script:
-    """Wind the knob, wait for it to run home, and open the door."""
-    yield from handles.wind(robot, "right", "knob", 1.1)
+    """Wind the knob, and reach for the door while that runs home."""
+    yield from robot.look()
+    if not robot.reading("microwave_running"):
+        if not handles.is_shut(robot, "microwave"):
+            yield from handles.shut_door(robot, "microwave")
+        yield from handles.wind(robot, "right", "knob", 1.1)
+    elif robot.gripping("right"):
+        yield from handles.let_go(robot, "right")
     yield from handles.rest(robot, "right")
-    yield from robot.wait(4.5)
-    yield from handles.open_door(robot, "microwave")
+    yield from robot.look()
+    while robot.reading("microwave_running"):
+        wound_rad = math.acos(min(robot.pose("knob")[2, 2], 1.0))
+        yield from handles.await_door(robot, "microwave", seconds_to_run(wound_rad))
+        yield from robot.look()
+    if not robot.reading("food_is_hot"):
+        raise SetbackError("the food is not hot")
 
 
 class MicrowaveHeatTake:
@@ -87,17 +100,28 @@ class MicrowaveHeatTake:
     def expert(self, robot: Pilot, home: Home) -> Script:
         """Unlike other errands it ends with a full hand, so it has to come last."""
         yield from handles.stand_at(robot, home, self.stand, lift_m=0.35)
-        yield from heat(robot)
-
+        if robot.is_due("heat_food"):
+            yield from heat(robot)
         front = robot.pose("microwave")
-        plate = upright(robot.pose("plate")[:3, 3], yaw_rad(front) + 0.35)
-        rim = plate @ shifted(food.PLATE_RADIUS_M - 0.012, 0, sum(food.PLATE_RIM_M) / 2)
-        tool = handles.facing(rim, dip_rad=0, roll_rad=math.pi / 2)
-        yield from robot.swing({"right": shifted(z_m=0.08) @ tool @ shifted(z_m=-0.12)})
-        yield from handles.take_hold(robot, "right", tool, opening=0.25)
-        yield from handles.lift(robot, "right", "plate", 0.02)
-        yield from handles.pull(robot, "right", front, 0.24)
-        aside = shifted(*(front[:3, :3] @ (0.08, 0.3, 0.05))) @ robot.tool_pose("right")
-        yield from robot.move("right", aside, speed=0.4)
-        yield from handles.shut_door(robot, "microwave")
+        if not robot.grip_on("plate"):
+            if not handles.is_wide_open(robot, "microwave"):
+                yield from handles.open_door(robot, "microwave")
+            plate = upright(robot.pose("plate")[:3, 3], yaw_rad(front) + 0.35)
+            rim = plate @ shifted(food.PLATE_RADIUS_M - 0.012, 0, sum(food.PLATE_RIM_M) / 2)
+            tool = handles.facing(rim, dip_rad=0, roll_rad=math.pi / 2)
+            yield from robot.swing({"right": shifted(z_m=0.08) @ tool @ shifted(z_m=-0.12)})
+            yield from handles.take_hold(robot, "right", tool, opening=0.3)
+        if not (grip := robot.grip_on("plate")):
+            raise SetbackError("the hand has shut on something else")
+
+        # Up, straight out, and aside from the door's swing.
+        at_m = seen_from(front, robot.pose("plate"))[:3, 3]
+        aloft_m = PLATE_SPOT.z_m + 0.02
+        stops_m = [(at_m[0], at_m[1], aloft_m), (0.12, at_m[1], aloft_m)] if at_m[0] < 0.11 else []
+        for stop_m in (*stops_m, (0.2, PLATE_SPOT.y_m + 0.3, aloft_m + 0.05)):
+            yield from handles.carry_by(robot, grip.side, front[:3, :3] @ (stop_m - at_m))
+            at_m = np.array(stop_m)
+        if not handles.is_shut(robot, "microwave"):
+            yield from handles.shut_door(robot, "microwave")
+        robot.watch(robot.tool_pose(grip.side))
         yield from robot.wait(5)

@@ -7,7 +7,7 @@ import numpy as np
 from groundgym.household.expert import fetching
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home import stations
-from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.rooms import Home, one_of, seen
 from groundgym.household.home.things import Thing, make_thing
 from groundgym.household.world import aims
 from groundgym.household.world import predicates as is_
@@ -93,8 +93,19 @@ class Clearing:
         return Phase(rungs, bonuses=[is_.reach_bonus(world, name)])
 
     def expert(self, robot: Pilot, home: Home) -> Script:
-        yield from fetching.navigate(robot, home, self.stand)
-        for thing, place in self.moves:
+        yield from robot.look()
+        for thing, place in sorted(self.moves, key=lambda move: not robot.grip_on(move[0].name)):
+            if not robot.is_due(f"place_{thing.name}"):
+                continue
+            at_m = robot.pose(thing.name)[:3, 3]
+            ahead_m, left_m, _, _ = seen(self.stand, Place(*at_m))
+            if robot.grip_on(thing.name) or (ahead_m < 0.75 and abs(left_m) < 0.45):
+                yield from fetching.go_to(robot, home, self.stand)
+            elif self._table.has_over_it(at_m):
+                yield from fetching.approach(robot, home, self._table, robot.pose(thing.name))
+            else:
+                continue
             grip = yield from fetching.take(robot, thing.name, thing.hold)
+            yield from fetching.go_to(robot, home, self.stand)
             spot, width_m = upright(place[:3], place.yaw_rad), thing.hold.width_m
             yield from fetching.put(robot, grip, spot, width_m=width_m, rim_m=place.z_m + 0.08)

@@ -27,26 +27,32 @@ TRAY_FLOOR_M = 0.01
 _TRAY_WIDTH_M, _TRAY_HEIGHT_M = 0.7, 0.045
 _WICKER = Surface((0.74, 0.56, 0.3), pattern=Pattern.CHECKER, pattern_size_m=0.012)
 _OVERLAP_M = 0.025  # Of the cloth, beyond each side of the pad.
+_CLOTH_AND_TRAY_M = ((-0.245, -0.66), (-0.59, -0.19))  # From the edge: either may be the nearer.
 _LYING_M = 0.03  # Cloth that is higher above the pad does not cover it.
 
 
 def kitchen_table(rng: np.random.Generator) -> tuple[Home, Place]:
-    """A kitchen with a table before it, and the middle of the table's front edge, on its top."""
+    """A kitchen with a table before it, and the middle of the table's front edge, on its top.
+
+    The base may not move, so it is the table's height and the order of what is on it that keep one
+    motion from serving many episodes.
+    """
     home = Home(rng)
     home.add_kitchen()
     x_m, y_m, yaw_rad = rng.uniform((-0.45, -0.4, -0.45), (-0.25, 0.4, 0.45))
     table = home.center.at(x_m, y_m, yaw_rad=yaw_rad)
-    home.furnish("dining table", table)
+    sunk_m = rng.uniform(0, 0.17)  # Its legs are that much shorter.
+    home.furnish("dining table", table.at(0, 0, -sunk_m))
     color = one_of(rng, ITEM_COLORS["chair"])
     for side in (-1, 1):
         home.furnish("chair", table.at(0, side * 1.05, yaw_rad=-side * math.pi / 2), color=color)
-    home.furnish("vase", table.at(-0.32, one_of(rng, (-0.62, 0.62)), 0.75))
-    return home, table.at(0.475, 0, 0.75)
+    home.furnish("vase", table.at(-0.32, one_of(rng, (-0.65, 0.65)), 0.75 - sunk_m))
+    return home, table.at(0.475, 0, 0.75 - sunk_m)
 
 
 def near(edge: Place, rng: np.random.Generator, x_m: float) -> Place:
     """A place on the table, within reach of both hands."""
-    dx_m, y_m, yaw_rad = rng.uniform(-1, 1, size=3) * (0.01, 0.08, 0.07)
+    dx_m, y_m, yaw_rad = rng.uniform(-1, 1, size=3) * (0.01, 0.11, 0.07)
     return edge.at(x_m + dx_m, y_m, yaw_rad=yaw_rad)
 
 
@@ -106,10 +112,9 @@ def collecting(world: World, sheet: Sheet, tray: str) -> Phase:
 def collect(robot: Pilot, cloth: Cloth, tray: str) -> Script:
     """Lift the cloth by its middle, so that it hangs in half, and lay it in the tray like that."""
     yield from robot.look()
-    crease_m = cloth_skills.row_ends_m(robot, cloth.name, CELLS // 2)
-    yield from cloth_skills.pinch(robot, crease_m)
-    floor = robot.pose(tray) @ shifted(z_m=TRAY_FLOOR_M)
-    yield from cloth_skills.lay(robot, crease_m, floor, length_m=cloth.size_m[0] / 2)
+    if robot.is_due(f"release_{cloth.name}"):
+        floor, length_m = robot.pose(tray) @ shifted(z_m=TRAY_FLOOR_M), cloth.size_m[0] / 2
+        yield from cloth_skills.move_cloth(robot, cloth.name, CELLS // 2, floor, length_m=length_m)
 
 
 class CollectTablecloth:
@@ -120,8 +125,9 @@ class CollectTablecloth:
 
     def __init__(self, rng: np.random.Generator) -> None:
         home, edge = kitchen_table(rng)
-        home.add(linen_tray("linen_tray").at(near(edge, rng, -0.66)))
-        self._cloth = _tablecloth(rng, near(edge, rng, -0.245), folded=False)
+        cloth_m, tray_m = one_of(rng, _CLOTH_AND_TRAY_M)
+        home.add(linen_tray("linen_tray").at(near(edge, rng, tray_m)))
+        self._cloth = _tablecloth(rng, near(edge, rng, cloth_m), folded=False)
         self.layout = layout(home, edge, self._cloth)
 
     def ladder(self, world: World) -> Ladder:
@@ -152,9 +158,9 @@ def spreading(world: World, sheet: Sheet, tray: str, *also: Predicate) -> Phase:
 def spread(robot: Pilot, cloth: Cloth) -> Script:
     """Lift the cloth by its upper layer's corners, so that it unfolds, and lay it on the pad."""
     yield from robot.look()
-    hem_m = cloth_skills.row_ends_m(robot, cloth.name, CELLS)
-    yield from cloth_skills.pinch(robot, hem_m)
-    yield from cloth_skills.lay(robot, hem_m, robot.pose("pad"), length_m=cloth.size_m[0])
+    if robot.is_due(f"release_{cloth.name}"):
+        spot, length_m = robot.pose("pad"), cloth.size_m[0]
+        yield from cloth_skills.move_cloth(robot, cloth.name, CELLS, spot, length_m=length_m)
 
 
 class SpreadTablecloth:
@@ -165,12 +171,13 @@ class SpreadTablecloth:
 
     def __init__(self, rng: np.random.Generator) -> None:
         home, edge = kitchen_table(rng)
-        tray = near(edge, rng, -0.66)
+        pad_m, tray_m = one_of(rng, _CLOTH_AND_TRAY_M)
+        tray = near(edge, rng, tray_m)
         home.add(linen_tray("linen_tray").at(tray))
         dx_m, dy_m = rng.uniform(-1, 1, size=2) * (0.015, 0.025)
         in_tray = tray.at(dx_m, dy_m, TRAY_FLOOR_M)
         self._cloth = _tablecloth(rng, in_tray, folded=True)
-        home.add(pad(self._cloth).at(near(edge, rng, -0.245)))
+        home.add(pad(self._cloth).at(near(edge, rng, pad_m)))
         self.layout = layout(home, edge, self._cloth)
 
     def ladder(self, world: World) -> Ladder:

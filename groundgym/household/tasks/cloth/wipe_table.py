@@ -6,8 +6,8 @@ import numpy as np
 
 from groundgym.household.appliances.brush import STAIN_RADII_M, Stain, brush, brush_dish, splash
 from groundgym.household.expert import fetching
-from groundgym.household.expert.pilot import Pilot, Script
-from groundgym.household.expert.skills import LEFTWARD, Grip
+from groundgym.household.expert.pilot import Grip, Pilot, Script, SetbackError
+from groundgym.household.expert.skills import LEFTWARD
 from groundgym.household.home import stations
 from groundgym.household.home.rooms import Home, one_of
 from groundgym.household.home.things import Hold
@@ -72,15 +72,27 @@ class Wiping:
         ]
 
     def expert(self, robot: Pilot, home: Home) -> Script:
-        yield from fetching.navigate(robot, home, self.stand)
+        yield from robot.look()
+        if not robot.is_due("return_brush"):
+            return
+        yield from fetching.empty_hands(robot, home, but="brush")
+        yield from fetching.go_to(robot, home, self.stand)
         grip = yield from fetching.take(robot, "brush", _HANDLE, side=self._side)
-        yield from self.scrub(robot, grip)
+        if robot.is_due("wipe_stain"):
+            yield from self.scrub(robot, grip)
+            yield from robot.look()
+            if robot.is_due("wipe_stain"):
+                raise SetbackError("some of the stain is left")
         floor = robot.pose("dish") @ shifted(z_m=cleaning.DISH_WALL_M)
         rim_m = floor[2, 3] + cleaning.DISH_M[2]
-        yield from fetching.put(robot, grip, floor, width_m=_HANDLE.width_m, rim_m=rim_m)
+        yield from fetching.put(
+            robot, grip, floor, width_m=_HANDLE.width_m, rim_m=rim_m, standing=True
+        )
+        if robot.is_due("return_brush"):
+            raise SetbackError("the brush is not in its dish")
 
     def scrub(self, robot: Pilot, grip: Grip, *, press_m: float = 0.008) -> Script:
-        """Rub there and back along the far half of the stain, and then along the near half."""
+        """Rub there and back along one half of the stain, and then along the other."""
         stain = upright(self._stain[:3], self._stain.yaw_rad)
         robot.watch(stain)
         if np.cos(yaw_rad(robot.pose("brush")) - self._stain.yaw_rad) < 0:
@@ -90,7 +102,8 @@ class Wiping:
             goal = stain @ shifted(x_m, y_m, z_m) @ grip.tool_in_object
             yield from fetching.reach(robot, grip.side, goal, speed=speed)
 
-        lane_m, end_m = STAIN_RADII_M[0] / 2, STAIN_RADII_M[1] + 0.02
+        lane_m = STAIN_RADII_M[0] / 2 * robot.rng.choice((-1, 1))
+        end_m = (STAIN_RADII_M[1] + 0.02) * robot.rng.choice((-1, 1))
         yield from go(-lane_m, -end_m, 0.1, 0.8)
         yield from go(-lane_m, -end_m, -press_m, 0.4)
         for x_m in (-lane_m, lane_m):

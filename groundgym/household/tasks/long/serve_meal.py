@@ -7,7 +7,11 @@ from groundgym.household.expert import handles
 from groundgym.household.expert.pilot import Pilot, Script
 from groundgym.household.home.rooms import Home
 from groundgym.household.home.things import Hold, Thing
-from groundgym.household.tasks.appliances.fridge_to_heated_box import FridgeToHeatedBox, take_box
+from groundgym.household.tasks.appliances.fridge_to_heated_box import (
+    FridgeToHeatedBox,
+    depth_in_m,
+    take_box,
+)
 from groundgym.household.tasks.appliances.microwave_heat_take import heat, heating
 from groundgym.household.tasks.errands import repeated
 from groundgym.household.tasks.transfer import Transfer
@@ -35,7 +39,7 @@ class ServeMeal:
         box = Thing("food box", self._fetching.lid_color, home["food_box"], _BOX_HOLD)
         like_cutlery = _moved_to(transfers[0], _BOX_Y_M)
         self._serving = replace(like_cutlery, thing=box, within_deg=15, suffix="_again")
-        self.stand = self._cutlery.stand
+        self.stand, self.choice = self._cutlery.stand, self._fetching.choice
         self.instruction = (
             f"Serve a meal, in any order. (1) {self._fetching.instruction} Turn its knob a quarter "
             "turn clockwise and wait for the light to go out. Open it wide again, stand the box on "
@@ -58,10 +62,24 @@ class ServeMeal:
         return [AnyOrder([food, self._cutlery.phases(world)])]
 
     def expert(self, robot: Pilot, home: Home) -> Script:
+        yield from robot.look()
+        if not robot.grip_on("food_box") and not robot.gripping("left"):
+            yield from self._cutlery.expert(robot, home)
+        fridge = self._fetching
+        if robot.is_due("shut_microwave"):
+            yield from fridge.load(robot, home)
+        if robot.is_due("heat_food"):
+            yield from fridge.go_to_microwave(robot, home)
+            yield from heat(robot)
+        if depth_in_m(robot, "microwave") > -0.08:
+            yield from fridge.go_to_microwave(robot, home)
+            if not handles.is_wide_open(robot, "microwave"):
+                yield from handles.open_door(robot, "microwave")
+            yield from take_box(robot, "microwave", height_m=_BOX_HOLD.at_m[2])
+        if not handles.is_shut(robot, "microwave"):
+            yield from fridge.go_to_microwave(robot, home)
+            yield from handles.shut_door(robot, "microwave")
+        yield from handles.stand_down(robot, fridge.at_microwave)
+        yield from self._serving.expert(robot, home)
         yield from self._cutlery.expert(robot, home)
-        yield from self._fetching.load(robot, home)
-        yield from heat(robot)
-        grip = yield from take_box(robot, "microwave", height_m=_BOX_HOLD.at_m[2])
-        yield from handles.shut_door(robot, "microwave")
-        yield from handles.stand_down(robot)
-        yield from self._serving.deliver(robot, home, grip)
+        yield from fridge.load(robot, home)  # In case its door has come open.

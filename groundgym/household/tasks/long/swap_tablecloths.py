@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from groundgym.household.expert.pilot import Pilot, Script
+from groundgym.household.home.rooms import one_of
 from groundgym.household.tasks.cloth import tablecloths
 from groundgym.household.world.cloth import predicates as is_
 from groundgym.household.world.cloth.sheet import Sheet
@@ -16,13 +17,17 @@ from groundgym.scenes.catalogue.item import BRIGHT, PAINTS
 # Shallower than in the short tasks, so that the pad and both trays are within reach.
 _SIZES_M = ((0.3, 0.5), (0.33, 0.58))
 _TRAY_DEPTH_M = 0.25
+_ROWS_M = ((-0.21, -0.53, -0.785), (-0.47, -0.16, -0.785))  # The pad and the trays, from the edge.
 
 
 class SwapTablecloths:
     def __init__(self, rng: np.random.Generator) -> None:
         home, edge = tablecloths.kitchen_table(rng)
-        middle = tablecloths.near(edge, rng, -0.21)
-        empty, full = (middle.at(x_m, rng.uniform(-0.03, 0.03)) for x_m in (-0.32, -0.575))
+        pad_m, *trays_m = one_of(rng, _ROWS_M)
+        middle = tablecloths.near(edge, rng, pad_m)
+        empty, full = (
+            middle.at(x_m - pad_m, rng.uniform(-0.03, 0.03)) for x_m in rng.permutation(trays_m)
+        )
         home.add(tablecloths.linen_tray("empty_tray", _TRAY_DEPTH_M).at(empty))
         home.add(tablecloths.linen_tray("full_tray", _TRAY_DEPTH_M).at(full))
 

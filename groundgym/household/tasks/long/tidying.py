@@ -45,8 +45,8 @@ def pack_and_store(home: Home) -> Chore:
     rng = home.rng
     place = one_of(rng, ("sofa", "dining table", "coffee table"))
     source = stations.station(home, place)
-    kinds = rng.permutation(["wallet", "glasses case"]).tolist()
-    packed, stored, other = things.scatter(home, source, [*kinds, one_of(rng, _BYSTANDERS)])
+    kinds = rng.permutation(["wallet", "glasses case", "remote control", "notebook"]).tolist()
+    packed, stored, other = rng.permutation(things.scatter(home, source, kinds[:3])).tolist()
     tote = stations.container(home, "tote", stations.station(home, "side table"))
     return Chore(
         f"From the {place}, in any order, pack the {packed.kind} in the tote bag on the side table "

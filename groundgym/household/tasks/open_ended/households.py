@@ -1,151 +1,293 @@
-"""The four scenarios. Their texts describe things by use, and never by name."""
+"""The four scenarios. Their texts describe things by use, and never by name.
 
-from groundgym.household.tasks.open_ended.scenario import Habit, Scenario
+A habit's `signs` are ways to say that its condition holds today. None is a sign of another habit,
+and any two of a scenario may be said together.
+"""
+
+from groundgym.household.tasks.open_ended.scenario import BASKET, BIN, TOTE, TRAY, Habit, Scenario
 
 _DRINKS = ("bottle", "carton", "can")
 _SNACKS = ("apple", "cupcake")
 _PAGES = ("book", "notebook")
-_CLUTTER = ("teddy bear", "toy car", "cardboard box")
-
-
-def _on_tray(when: str, what: str, *kinds: str) -> Habit:
-    return Habit(f"{when}, {what} is set on the wooden tray.", kinds, "wooden tray")
-
-
-def _in_basket(when: str, what: str, *kinds: str) -> Habit:
-    return Habit(f"{when}, {what} goes in the basket.", kinds, "basket")
-
-
-def _in_tote(when: str, what: str, *kinds: str) -> Habit:
-    return Habit(f"{when}, {what} goes in the tote bag.", kinds, "tote")
-
 
 PREPARE_DINNER = Scenario(
     request="Please get things ready for dinner.",
-    habits={
-        "soup": _on_tray("With soup", "the cutlery that holds liquid", "spoon"),
-        "pasta": _on_tray("With pasta", "the cutlery with prongs", "fork"),
-        "slicing": _on_tray("If a dish has to be sliced", "the cutlery with a blade", "knife"),
-        "spice": _on_tray("With anything spicy", "something to drink", *_DRINKS),
-        "screen": _on_tray(
-            "If we eat in front of the screen", "what changes the channel", "remote control"
+    habits=[
+        Habit(
+            "with soup",
+            "the cutlery that holds liquid",
+            ["spoon"],
+            TRAY,
+            ["There is a mild leek broth.", "We start with minestrone.", "A chowder is simmering."],
         ),
-        "birthday": _on_tray("On a birthday", "something with icing", "cupcake"),
-    },
-    situations={
-        ("soup", "pasta"): "We are having a mild leek broth, and then spaghetti with butter.",
-        ("slicing", "spice"): "We are having an uncut pizza, covered in hot chillies.",
-        ("pasta", "screen"): "We are having plain macaroni while the cup final is on.",
-        ("spice", "birthday"): "I turn forty, and we are having fiery chicken wings.",
-        ("screen", "slicing"): "We are sharing a whole, uncut quiche during the evening news.",
-        ("birthday", "soup"): "My father turns seventy, and wants only a gentle chicken broth.",
-    },
-    bystanders=("book", "wallet", "headphones", "keys", *_CLUTTER),
+        Habit(
+            "with pasta",
+            "the cutlery with prongs",
+            ["fork"],
+            TRAY,
+            ["There is spaghetti with butter.", "I made plain macaroni.", "We are having penne."],
+        ),
+        Habit(
+            "if a dish has to be sliced",
+            "the cutlery with a blade",
+            ["knife"],
+            TRAY,
+            [
+                "There is a margherita pizza, still in one piece.",
+                "We are sharing a whole, uncut quiche.",
+                "A loaf has just come out of the oven, and everyone wants a piece.",
+            ],
+        ),
+        Habit(
+            "with anything spicy",
+            "something to drink",
+            _DRINKS,
+            TRAY,
+            [
+                "One dish is covered in hot chillies.",
+                "There are fiery chicken wings.",
+                "I ordered the hottest vindaloo on the menu.",
+            ],
+        ),
+        Habit(
+            "if we eat in front of the screen",
+            "what changes the channel",
+            ["remote control"],
+            TRAY,
+            [
+                "The cup final is on while we eat, and nobody will miss it.",
+                "We will follow the evening news over our meal.",
+                "We are dining through the last episode of our series.",
+            ],
+        ),
+        Habit(
+            "on a birthday",
+            "something with icing",
+            ["cupcake"],
+            TRAY,
+            [
+                "I turn forty.",
+                "My father was born seventy years ago today.",
+                "Mia is a year older.",
+            ],
+        ),
+    ],
+    bystanders=("book", "wallet", "cardboard box", "battery"),
 )
 
 HOST_GUESTS = Scenario(
     request="We have guests coming. Please get the room ready for them.",
-    habits={
-        "children": _on_tray("If a child is coming", "something to eat", *_SNACKS),
-        "thirst": _on_tray("If guests get here on their own legs", "something to drink", *_DRINKS),
-        "screen": _on_tray(
-            "If we are going to watch something", "what changes the channel", "remote control"
+    habits=[
+        Habit(
+            "if a child is coming",
+            "something to eat",
+            _SNACKS,
+            TRAY,
+            [
+                "My six-year-old nephew is being dropped off.",
+                "My sister is bringing her toddler.",
+                "My goddaughter will be driven here after nursery.",
+            ],
         ),
-        "reading": _on_tray(
-            "If we are going to discuss literature", "something with pages", *_PAGES
+        Habit(
+            "if guests get here on their own legs",
+            "something to drink",
+            _DRINKS,
+            TRAY,
+            [
+                "My brother is hiking over the hill to us.",
+                "My grandparents are cycling over.",
+                "My cousin will jog here from work.",
+            ],
         ),
-        "strangers": _in_basket("If I have never met a guest", "what holds my money", "wallet"),
-        "dog": _in_basket("If a dog is coming", "what holds my spectacles", "glasses case"),
-    },
-    situations={
-        ("children", "thirst"): (
-            "My sister is walking over for a chat, with my six-year-old nephew."
+        Habit(
+            "if we are going to watch something",
+            "what changes the channel",
+            ["remote control"],
+            TRAY,
+            [
+                "We all want to see the match on television.",
+                "We have picked a film for the evening.",
+                "A documentary is on that none of us will miss.",
+            ],
         ),
-        ("screen", "strangers"): (
-            "My father is driving over to see the match on television, with a colleague of his "
-            "whom I have only heard about."
+        Habit(
+            "if we are going to discuss literature",
+            "something with pages",
+            _PAGES,
+            TRAY,
+            [
+                "We plan to argue about poetry.",
+                "We have all read the same novel, and will compare opinions.",
+                "The topic of the evening is Chekhov's short stories.",
+            ],
         ),
-        ("thirst", "reading"): "My grandparents are cycling over to talk about a novel with me.",
-        ("dog", "screen"): "My brother is driving here with his spaniel, to see a film with me.",
-        ("strangers", "children"): (
-            "A new colleague is coming by taxi with her toddler. It will be our first time face to "
-            "face, and all we want to do is talk about work."
+        Habit(
+            "if I have never met a guest",
+            "what holds my money",
+            ["wallet"],
+            BASKET,
+            [
+                "One of them is a man whom I have only heard about.",
+                "It will be my first time face to face with one of them.",
+                "My aunt is driving over to introduce her new partner.",
+            ],
         ),
-        ("reading", "dog"): (
-            "My oldest friend is driving over with her terrier, to argue about poetry."
+        Habit(
+            "if a dog is coming",
+            "what holds my spectacles",
+            ["glasses case"],
+            BASKET,
+            [
+                "My oldest friend is driving over with her terrier.",
+                "My uncle never travels without his spaniel, and he is invited.",
+                "My mother's poodle is coming in the car with her.",
+            ],
         ),
-    },
-    bystanders=("woolly hat", "keys", "light bulb", "battery", *_CLUTTER),
+    ],
+    bystanders=("spoon", "fork", "battery", "cardboard box"),
 )
 
 PREPARE_TO_LEAVE = Scenario(
     request="I am going out soon. Please get things ready for me to leave.",
-    habits={
-        "paying": _in_tote("If I will have to pay for anything", "what holds my money", "wallet"),
-        "waiting": _in_tote("For a long wait or a long ride", "something with pages", *_PAGES),
-        "late": _in_tote("If I will be out late at night", "what recharges my phone", "power bank"),
-        "exercise": _in_tote("If I am going to do sport", "something to drink", *_DRINKS),
-        "forms": _in_tote("If there will be paperwork", "what holds my spectacles", "glasses case"),
-        "meal": _in_tote("If I will miss a meal", "something to eat", *_SNACKS),
-    },
-    situations={
-        ("paying", "forms"): (
-            "I have ten minutes at the town hall round the corner, to fill in an application and "
-            "hand over the fee."
+    habits=[
+        Habit(
+            "if I will have to pay for anything",
+            "what holds my money",
+            ["wallet"],
+            TOTE,
+            [
+                "I will hand over a fee at the town hall.",
+                "I am buying presents in the shops on our street.",
+                "I have a bill to settle at the florist's.",
+            ],
         ),
-        ("late", "exercise"): (
-            "After supper I am playing in a free football tournament next door, which goes on past "
-            "midnight."
+        Habit(
+            "for a long wait or a long ride",
+            "something with pages",
+            _PAGES,
+            TOTE,
+            [
+                "At the free clinic one sits for two hours before being seen.",
+                "A friend is driving me to the coast, which takes all morning.",
+                "The queue for the free exhibition is said to last for hours.",
+            ],
         ),
-        ("forms", "waiting"): (
-            "I am at the free clinic between breakfast and lunch, where one fills in a "
-            "questionnaire and then sits for two hours."
+        Habit(
+            "if I will be out late at night",
+            "what recharges my phone",
+            ["power bank"],
+            TOTE,
+            [
+                "I will not be home until after midnight.",
+                "Expect me back in the small hours.",
+                "The party next door goes on until three, and I am staying to the end.",
+            ],
         ),
-        ("exercise", "meal"): "I am running a free race in our park, right through lunchtime.",
-        ("waiting", "late"): (
-            "A friend is treating me to dinner and the opera, all expenses covered. It is three "
-            "hours each way by coach, and I will be home after midnight."
+        Habit(
+            "if I am going to do sport",
+            "something to drink",
+            _DRINKS,
+            TOTE,
+            [
+                "I am running a free race in our park.",
+                "I am in goal for the neighbours' football team.",
+                "My sister has challenged me to tennis on her lawn.",
+            ],
         ),
-        ("meal", "paying"): "I am skipping lunch to buy presents in the shops on our street.",
-    },
-    bystanders=("remote control", "game controller", "light bulb", "spoon", *_CLUTTER),
+        Habit(
+            "if there will be paperwork",
+            "what holds my spectacles",
+            ["glasses case"],
+            TOTE,
+            [
+                "I have an application to fill in.",
+                "There is a contract for me to read and sign.",
+                "They will give me a questionnaire to complete.",
+            ],
+        ),
+        Habit(
+            "if I will miss a meal",
+            "something to eat",
+            _SNACKS,
+            TOTE,
+            [
+                "I will be busy right through lunchtime.",
+                "There will be no chance to have supper.",
+                "I have to skip lunch.",
+            ],
+        ),
+    ],
+    bystanders=("remote control", "game controller", "spoon", "cardboard box"),
 )
 
 TIDY_ROOM = Scenario(
     request="Please tidy the room.",
-    habits={
-        "recycling": Habit(
-            "On the day before the recycling is collected, drink containers go in the blue bin.",
+    habits=[
+        Habit(
+            "on the day before the recycling is collected",
+            "any drink container",
             ("can", "paper cup", "bottle"),
-            "bin",
+            BIN,
+            [
+                "The lorry for glass, paper and plastic comes tomorrow.",
+                "The recycling goes in the morning.",
+                "Tomorrow the council empties the blue bins.",
+            ],
         ),
-        "toddler": _in_basket(
-            "When a small child is coming", "anything electronic", "remote control", "power bank"
+        Habit(
+            "when a small child is coming",
+            "what changes the channel or recharges my phone",
+            ("remote control", "power bank"),
+            BASKET,
+            [
+                "My two-year-old niece is on her way.",
+                "I am going to babysit here.",
+                "My sister is bringing her toddler.",
+            ],
         ),
-        "studies": _in_basket("When my studies are over", "anything with pages", *_PAGES),
-        "dog": _in_basket(
-            "When a dog is coming", "what holds my money or my spectacles", "wallet", "glasses case"
+        Habit(
+            "when my studies are over",
+            "anything with pages",
+            _PAGES,
+            BASKET,
+            ["I have sat my very last exam.", "I have handed in my thesis.", "I have graduated."],
         ),
-        "dishes": _in_basket("Before the dishes are done", "any cutlery", "spoon", "fork"),
-        "away": _in_basket("Before I spend a night away", "anything fit to eat", *_SNACKS),
-    },
-    situations={
-        ("recycling", "toddler"): (
-            "The recycling lorry comes tomorrow, and my two-year-old niece is on her way."
+        Habit(
+            "when a dog is coming",
+            "what holds my money or my spectacles",
+            ("wallet", "glasses case"),
+            BASKET,
+            [
+                "My father is bringing his terrier.",
+                "A neighbour's spaniel is spending the afternoon here.",
+                "A friend is dropping in with her puppy.",
+            ],
         ),
-        ("dishes", "studies"): (
-            "I have sat my very last exam, and am about to wash up. The recycling went yesterday."
+        Habit(
+            "before the dishes are done",
+            "any cutlery",
+            ("spoon", "fork"),
+            BASKET,
+            [
+                "I am about to wash up.",
+                "I am going to run the dishwasher.",
+                "The sink is full of dirty plates, which I will see to next.",
+            ],
         ),
-        ("away", "dog"): (
-            "I fly to Rome for a week tonight, and the house-sitter is bringing her spaniel."
+        Habit(
+            "before I spend a night away",
+            "anything fit to eat",
+            _SNACKS,
+            BASKET,
+            [
+                "This evening I fly to Rome for a week.",
+                "Tonight I am off camping for the weekend.",
+                "I will be sleeping at a hotel.",
+            ],
         ),
-        ("toddler", "dishes"): (
-            "I am going to run the dishwasher, and then babysit here. My exam is next week."
-        ),
-        ("studies", "away"): "I have handed in my thesis, and am off camping for the weekend.",
-        ("dog", "recycling"): "My father is bringing his terrier, and the recycling goes tomorrow.",
-    },
-    bystanders=("woolly hat", "keys", "teddy bear", "cardboard box"),
+    ],
+    bystanders=("cardboard box", "battery"),
 )
 
 SCENARIOS = {

@@ -19,10 +19,12 @@ DRINK = Topic(
             wanted=[
                 "I have just come in from the snow, and want to warm my hands on it.",
                 "I am chilled to the bone, so it should be steaming.",
+                "I want something piping hot.",
             ],
             unwanted=[
                 "I burnt my tongue at lunch, and do not want to scald it again.",
                 "I am far too warm already for anything that steams.",
+                "Nothing piping hot, please: I have a fever.",
             ],
         ),
         Trait(
@@ -31,10 +33,12 @@ DRINK = Topic(
             wanted=[
                 "I am nodding off, and need a stimulant to get through the evening.",
                 "I slept badly, and only caffeine will keep me going.",
+                "I have a night shift ahead, and need a boost of caffeine.",
             ],
             unwanted=[
                 "I am going to bed soon, and stimulants keep me awake.",
                 "My doctor has taken me off caffeine.",
+                "Caffeine makes my heart race.",
             ],
         ),
         Trait(
@@ -42,6 +46,7 @@ DRINK = Topic(
             wanted=[
                 "I am celebrating, and would like to get a little tipsy.",
                 "I fancy something that a shop would not sell to a child.",
+                "I would like something with a kick of alcohol.",
             ],
             unwanted=[
                 "I have to drive in ten minutes.",
@@ -51,10 +56,15 @@ DRINK = Topic(
         ),
         Trait(
             of={"beer mug", *_COLA},
-            wanted=["I am in the mood for bubbles.", "Anything still would bore me today."],
+            wanted=[
+                "I am in the mood for bubbles.",
+                "Anything still would bore me today.",
+                "I would like something that fizzes.",
+            ],
             unwanted=[
                 "Bubbles give me hiccups.",
                 "I am about to sing, and anything gassy makes me burp.",
+                "Fizz makes me feel bloated.",
             ],
         ),
         Trait(
@@ -62,8 +72,13 @@ DRINK = Topic(
             wanted=[
                 "I have been told to get more dairy, for my bones.",
                 "I would like something that began with a cow.",
+                "A vegan would refuse what I am after.",
             ],
-            unwanted=["Lactose upsets my stomach.", "I have given up dairy."],
+            unwanted=[
+                "Lactose upsets my stomach.",
+                "I have given up dairy.",
+                "I am keeping to a diet with nothing from a cow.",
+            ],
         ),
         Trait(
             of=_JUICE,
@@ -71,8 +86,13 @@ DRINK = Topic(
             wanted=[
                 "I feel a cold coming on, and want some vitamin C.",
                 "I have had no fruit today, and this should make up for it.",
+                "I want something freshly squeezed.",
             ],
-            unwanted=["Anything squeezed from fruit gives me heartburn."],
+            unwanted=[
+                "Anything squeezed from fruit gives me heartburn.",
+                "Pressed fruit is too acidic for my teeth.",
+                "I have been told to avoid anything pressed from fruit.",
+            ],
         ),
         Trait(
             of={"milkshake", *_COLA, *_JUICE},
@@ -80,10 +100,12 @@ DRINK = Topic(
             wanted=[
                 "My blood sugar is low, and I need to raise it.",
                 "I have a craving for something sweet.",
+                "Only something sugary will do.",
             ],
             unwanted=[
                 "My dentist has forbidden anything sugary, however natural.",
                 "I cannot face anything that tastes sweet.",
+                "I have sworn off sweet things.",
             ],
         ),
         Trait(
@@ -92,10 +114,12 @@ DRINK = Topic(
             wanted=[
                 "It will travel on its side in my rucksack, next to my laptop.",
                 "I am taking it with me, and it must not spill if I drop my bag.",
+                "It needs a lid, since it is going in my coat pocket.",
             ],
             unwanted=[
                 "With my wrist in plaster I cannot open anything, so it should be poured already.",
                 "I want it ready poured, with nothing to open.",
+                "My hands are too sore to undo any lid.",
             ],
         ),
     ],

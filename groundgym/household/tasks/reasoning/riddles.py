@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from groundgym.household.home.rooms import one_of
+from groundgym.household.tasks.wording import worded
 
 ON_SHOW = 4
 
@@ -25,6 +26,7 @@ class Need(NamedTuple):
 class Trait:
     """What some kinds have, and ways to ask for it or to rule it out.
 
+    The first of each list is the saved episodes', and training has the others.
     A kind that people could disagree about is `unclear`, and the trait then never decides its case.
     """
 
@@ -83,6 +85,6 @@ class Topic:
                 break
         answer = one_of(rng, shown)
         needs = one_of(rng, self.pairs_for(answer, shown))
-        sentences = [one_of(rng, need.wordings) for need in needs]
+        sentences = [worded(rng, need.wordings) for need in needs]
         rng.shuffle(sentences)
         return Riddle(shown, answer, " ".join(sentences))
