@@ -2,14 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
-from groundgym._checks import check_int, refuse
+from groundgym._checks import brief, check_int, refuse
+from groundgym._files import as_path
 from groundgym._terminal import inert
 from groundgym.cli._sources import (
     add_problem_options,
@@ -18,6 +19,7 @@ from groundgym.cli._sources import (
     problem_options,
     split_names,
 )
+from groundgym.cli._workers import add_worker_options, open_executor
 from groundgym.envs.frozen.scene_bench import SceneBenchDataset
 from groundgym.envs.interactive.audit import ExploreAudit, audit_explore
 from groundgym.envs.interactive.generator import explore_generator
@@ -25,8 +27,15 @@ from groundgym.envs.problems.audit import MAX_PROBLEMS, Audit, audit, audit_ques
 from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.spatial.ids import generator_of
+from groundgym.sim_bridge.tasks import ADDED_TASKS, COFFEE_EPISODES, SAVED_EPISODES, SUITES, TASKS
+
+if TYPE_CHECKING:
+    from groundgym.household.audit import HouseholdAudit
 
 _PROBLEMS, _EXPLORE_PROBLEMS = 2000, 500
+_SHORTCUTS, _EXPERTS = ("idle", "random", "replay"), ("expert", "noisy", "takeover")
+_POLICIES = (*_SHORTCUTS, *_EXPERTS, "no_text")
+_HOUSEHOLD_SUITES = {**SUITES, "household": tuple(TASKS)}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "tasks",
         nargs="*",
         metavar="TASK",
-        help="task names or environment ids (default: all)",
+        help="task names, environment ids or household suites (default: all questions)",
     )
     each = f"a task (default: {_PROBLEMS}, or {_EXPLORE_PROBLEMS} in SpatialExplore-v0)"
     add("-n", "--num-problems", type=int, metavar="N", help=each)
@@ -43,12 +52,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print a JSON line for each task, scores from 0 to 1")
     add_problem_options(parser)
     add_task_options(parser)
+    add = parser.add_argument_group("household tasks, for which N is saved episodes").add_argument
+    add("--policies", nargs="+", metavar="NAME", help=f"of {', '.join(_POLICIES)} (default: all)")
+    add("--draws", type=int, metavar="N", help="training episodes for no_text (default: 300)")
+    add("--out", type=as_path, metavar="DIR", help="keep each trial here, and resume from it")
+    add_worker_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    above = None
-    for result in _audits(args):
+    above, names = None, split_names(args.tasks)
+    household = [] if args.data else [_household_tasks(name) for name in names]
+    if any(household) and not all(household):
+        raise ValueError("audit household tasks and questions in separate commands")
+    tasks = list(dict.fromkeys(task for group in household for task in group))
+    for result in _household_audits(tasks, args) if tasks else _audits(args):
         table: Any = _explore_table if isinstance(result, ExploreAudit) else _table
+        table = _household_table if tasks else table
         header, above = table is not above, table
         lines = [json.dumps(asdict(result))] if args.json else table(result, header=header)
         with tqdm.external_write_mode():
@@ -85,8 +104,50 @@ def _explore_table(result: ExploreAudit, *, header: bool) -> Iterator[str]:
     yield _row(result.task, str(result.num_problems), *map(_percent, scores), f"{result.moves:.1f}")
 
 
+def _household_table(result: "HouseholdAudit", *, header: bool) -> Iterator[str]:
+    """Percent of the maximum, then of the things asked for, then the expert's successes."""
+    if header:
+        yield _row(" " * 40, *_SHORTCUTS, "a pick", "no_text", *_EXPERTS)
+    shares = *map(result.scores.get, _SHORTCUTS), result.random_pick, result.no_text
+    solved = (
+        f"{round(result.successes[name] * count)}/{count}" if count else "-"
+        for name, count in ((name, result.episodes.get(name)) for name in _EXPERTS)
+    )
+    yield _row(f"{result.task:<40}", *map(_percent, shares), *solved)
+
+
+def _household_tasks(name: str) -> Sequence[str]:
+    if name in _HOUSEHOLD_SUITES:
+        return _HOUSEHOLD_SUITES[name]
+    task = name.removeprefix("Household-").removesuffix("-v0")
+    if task in COFFEE_EPISODES:
+        raise ValueError(f"{name} is one episode: audit prepare_coffee")
+    if task not in TASKS and task not in ADDED_TASKS and name.startswith("Household-"):
+        raise ValueError(f"{brief(name)} is no household id: see `groundgym list`")
+    return [task] if task in TASKS or task in ADDED_TASKS else []
+
+
+def _household_audits(tasks: list[str], args: argparse.Namespace) -> Iterator["HouseholdAudit"]:
+    refuse(problem_options(args), "with household tasks")
+    from groundgym.household.audit import audit_household  # Late, since it needs MuJoCo.
+
+    options = given(args, "draws", "out")
+    if args.num_problems is not None:
+        options["episodes"] = check_int("--num-problems", args.num_problems, 1, SAVED_EPISODES)
+    if args.policies:
+        options["policies"] = split_names(args.policies)
+    with open_executor(args) as executor, tqdm(unit="trial", delay=1, leave=False) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield from audit_household(tasks, executor=executor, progress=advance, **options)
+
+
 def _audits(args: argparse.Namespace) -> Iterator[Audit | ExploreAudit]:
     names, options = split_names(args.tasks), problem_options(args)
+    refuse(given(args, "policies", "draws", "out", "workers", "ray"), "with questions")
     if args.data:
         refuse(options | given(args, "num_problems"), "with --data")
         yield from audit_questions(SceneBenchDataset(args.data, tasks=names).questions)

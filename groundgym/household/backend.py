@@ -46,14 +46,14 @@ class MujocoEpisode:
     """One episode, in a model of its own, so that nothing carries over from another."""
 
     def __init__(self, spec: EpisodeSpec) -> None:
-        self._spec = spec
+        self.spec = spec
         self.task = draw_task(spec.task, episode=spec.episode, seed=spec.seed)
         self.world = World(self.task.layout)
         self._ladder = ladder = self.task.ladder(self.world)
         self._progress = Progress(ladder, control_hz=CONTROL_HZ)
         self._secret = ladder.secret and not spec.privileged
         self._explorer = Explorer(self.world) if spec.with_map else None
-        self._reason = ""
+        self.reason = ""  # Why it has ended, once it has.
 
     def step(self, chunk: Floats) -> int:
         world, progress = self.world, self._progress
@@ -63,16 +63,16 @@ class MujocoEpisode:
             if self._explorer:
                 self._explorer.update()
             if progress.success:
-                self._reason = SUCCESS
+                self.reason = SUCCESS
             else:
-                self._reason = self._ladder.ending() or (NO_PROGRESS if progress.timed_out else "")
-            if self._reason:
+                self.reason = self._ladder.ending() or (NO_PROGRESS if progress.timed_out else "")
+            if self.reason:
                 return executed
         return len(chunk)
 
     def play_to(self, stage: int) -> bool:
         """Have the expert pass the stages before this one, and say whether the episode goes on."""
-        progress, spec = self._progress, self._spec
+        progress, spec = self._progress, self.spec
         penalties = {penalty.name for penalty in self._ladder.penalties}
         names = [name for name in progress.maxima if name not in penalties]
         if stage >= len(names):
@@ -87,24 +87,24 @@ class MujocoEpisode:
                 passed, rewind = count, self.checkpoint()
             self.step(row[None])
             is_driving = bool(row[BASE].any())  # A client starts with the base at rest.
-            if self._reason == SUCCESS and rewind:
+            if self.reason == SUCCESS and rewind:
                 rewind()  # It took this stage out of turn, so start from the one before that.
                 break
-            if self._reason:
+            if self.reason:
                 return False
         return True
 
     def privileged(self) -> State:
-        return read_privileged(self.world, self._spec, self._progress)
+        return read_privileged(self.world, self.spec, self._progress)
 
     def checkpoint(self) -> Callable[[], None] | None:
         return snapshot(self)
 
     def shoot(self) -> Shoot:
-        return Shoot(self.world, self._spec.cameras, self._spec.with_depth)
+        return Shoot(self.world, self.spec.cameras, self.spec.with_depth)
 
     def observe(self, pictures: Pictures | None = None) -> Observation:
-        world, spec = self.world, self._spec
+        world, spec = self.world, self.spec
         pictures = pictures or capture_all([self.shoot()])[0]
         cameras = spec.cameras if spec.with_calibration else {}
         calibrations = {name: calibrate(world, name, size) for name, size in cameras.items()}
@@ -143,13 +143,13 @@ class MujocoEpisode:
 
     def score(self) -> TaskScore:
         progress = self._progress
-        if self._secret and not self._reason:
+        if self._secret and not self.reason:
             return TaskScore(total=progress.total, maximum=math.nan)
         return TaskScore(
             total=progress.total,
             maximum=sum(progress.maxima.values()),
             success=progress.success,
-            termination_reason=self._reason,
+            termination_reason=self.reason,
             stages=tuple(
                 Stage(name, points, progress.maxima[name])
                 for name, points in progress.points.items()
@@ -157,7 +157,7 @@ class MujocoEpisode:
         )
 
     def close(self) -> TaskScore:
-        self._reason = self._reason or CLIENT_CLOSED
+        self.reason = self.reason or CLIENT_CLOSED
         return self.score()
 
 

@@ -73,7 +73,7 @@ SUITES = {
 # The base may not move in these.
 CLOTH_TASKS = ("spread_tablecloth", "collect_tablecloth", "long_task_18")
 
-# The tasks whose episodes or scoring have changed since the first release.
+# Of the embedded simulator's episodes and scoring. The first release had revision 1.
 _REVISIONS = dict.fromkeys(TASKS, 2)
 
 
@@ -96,6 +96,8 @@ def check_task(task: Any) -> str:
     return task
 
 
-def revision_of(task: str) -> int:
+def revision_of(task: str, backend: str = "mujoco") -> int:
     """Names what a task's episodes and seeds give. Scores of two revisions do not compare."""
+    if backend == "isaac":  # Its episodes are the benchmark's own, which `episode_bank` names.
+        return 1
     return ADDED_TASKS[task].revision if task in ADDED_TASKS else _REVISIONS.get(task, 1)

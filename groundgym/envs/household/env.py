@@ -379,7 +379,7 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             "actions_executed": actions_executed,
             "projected": projected,
             "backend": client.backend,
-            "revision": revision_of(self.task),
+            "revision": revision_of(self.task, client.backend),
             "episode_bank": client.episode_bank,
         }
 

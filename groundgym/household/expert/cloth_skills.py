@@ -56,7 +56,9 @@ def row_ends_m(robot: Pilot, name: str, row: int) -> Floats:
     return ends_m[np.argsort(-ends_m @ robot.base_pose()[:3, 1])]
 
 
-def move_cloth(robot: Pilot, name: str, row: int, spot: Floats, *, length_m: float) -> Script:
+def move_cloth(
+    robot: Pilot, name: str, row: int, spot: Floats, *, length_m: float, drag_m: float = 0.0
+) -> Script:
     """Take a cloth by the ends of a row, unless they are in the hands already, and `lay` it."""
     yield from robot.look()
     ends_m = row_ends_m(robot, name, row)
@@ -67,7 +69,7 @@ def move_cloth(robot: Pilot, name: str, row: int, spot: Floats, *, length_m: flo
             raise SetbackError(f"the {name} was held in the wrong place")
         yield from pinch(robot, ends_m)
     with robot.expecting(lambda now: now[f"hands_on_{name}"].item() == 2):
-        yield from lay(robot, ends_m, spot, length_m=length_m)
+        yield from lay(robot, ends_m, spot, length_m=length_m, drag_m=drag_m)
     yield from _grip(robot, _AJAR, 0.2)
     tips_m = np.array([(robot.tool_pose(side) @ _TOOL_TO_TIP)[:3, 3] for side in SIDES])
     yield from _carry(robot, _above(tips_m, 0.1), 0.8)
@@ -85,10 +87,11 @@ def pinch(robot: Pilot, points_m: Floats) -> Script:
     yield from _grip(robot, 0.0, 0.3)
 
 
-def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float) -> Script:
+def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float, drag_m: float) -> Script:
     """Raise a pinched cloth until it hangs, and lay it toward the robot on a spot.
 
-    `length_m` is how far it hangs. The spot faces the robot.
+    `length_m` is how far it hangs. The spot faces the robot. The cloth touches down `drag_m` too
+    far away, so that it is drawn smooth.
     """
     middle_m = held_m.mean(axis=0)
     taut_m = middle_m + _TAUT * (held_m - middle_m)
@@ -97,11 +100,12 @@ def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float) -> Scrip
     def across(x_m: float, z_m: float) -> Floats:
         return np.array([(spot @ (x_m, y_m, z_m, 1))[:3] for y_m in (-width_m / 2, width_m / 2)])
 
-    far_m, clear_m = -length_m / 2, length_m + 0.08
+    far_m, clear_m = -length_m / 2 - drag_m, length_m + 0.08
     if (rise_m := spot[2, 3] + clear_m - middle_m[2]) > 0.03:
         yield from _carry(robot, _above(taut_m, 0.02), 0.4)
         yield from _carry(robot, _above(taut_m, rise_m), 2.5)
     robot.watch(spot)
-    yield from _carry(robot, across(far_m - 0.01, clear_m), 2.4)
-    yield from _carry(robot, across(far_m + 0.01, length_m), 1.2)  # Its swinging dies down.
+    yield from _carry(robot, across(far_m - 0.01, clear_m), 2.0)
+    yield from robot.wait(0.6)  # For its swinging to die down.
+    yield from _carry(robot, across(far_m + 0.01, length_m), 0.7)
     yield from _carry(robot, across(length_m / 2, 0.025), 3.0)

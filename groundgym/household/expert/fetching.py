@@ -209,7 +209,7 @@ def grasp_pose(
     if has_fallen and not is_tall and abs(pose[2, 0]) < 0.7:
         at_m[2] = max(at_m[2], pose[2, 3])
     if not hold.round:
-        off_rad = math.remainder(yaw_rad(pose) - heading_rad, math.pi)
+        off_rad = math.remainder(yaw_rad(pose) + hold.turn_rad - heading_rad, math.pi)
         is_turned = (
             from_side and abs(off_rad) > 1.0
         )  # Any face of a shelf's things is narrow enough.

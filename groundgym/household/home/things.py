@@ -1,5 +1,6 @@
 """Loose things, with what an instruction calls them and where a hand takes them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ class Hold(NamedTuple):
     at_m: Vec3
     width_m: float
     round: bool = False  # The jaws may close along any level line.
+    turn_rad: float = 0.0  # Of the jaws about z, if y is not the way to close.
 
 
 class _Handling(NamedTuple):
@@ -60,6 +62,11 @@ _HANDLING = {
     "apple core": _Handling(Hold((0, 0, 0.05), 0.03), 0.15),
     "banana peel": _Handling(Hold((0, 0, _LOW_M), 0.034), 0.17),
     **dict.fromkeys(("knife", "fork", "spoon"), _CUTLERY),
+    "keys": _Handling(Hold((0, -0.052, _LOW_M), 0.04, turn_rad=math.pi / 2), 0.26),
+    "toy car": _Handling(Hold((0, 0, 0.04), 0.06, turn_rad=math.pi / 2), 0.24),
+    "teddy bear": _Handling(Hold((0, 0, 0.115), 0.07), 0.22),
+    "headphones": _Handling(Hold((0.02, 0.06, 0.035), 0.02), 0.26),
+    "woolly hat": _Handling(Hold((0, 0, 0.115), 0.024, round=True), 0.24),
     "cap": _Handling(Hold((0, 0, 0.066), 0.105), 0.28, _CROWN),
     "meal tray": _Handling(
         Hold((0, MEAL_TRAY_M[1] / 2 - 0.005, 0.035), 0.01),

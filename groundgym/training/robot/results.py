@@ -58,7 +58,8 @@ class RolloutFolder(Output):
             raise ValueError(f"{self.path} holds other files: choose a new or empty folder")
         if pending:
             for trial, kept in self.results.items():
-                require_comparable([kept, kept | {"revision": revision_of(trial.task)}])
+                revision = revision_of(trial.task, kept["backend"])
+                require_comparable([kept, kept | {"revision": revision}])
             (self.path / "summary.json").unlink(missing_ok=True)
 
     def write(self, trial: Trial, fields: dict[str, Any], files: Mapping[str, bytes]) -> None:

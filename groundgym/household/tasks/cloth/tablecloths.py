@@ -28,6 +28,7 @@ _TRAY_WIDTH_M, _TRAY_HEIGHT_M = 0.7, 0.045
 _WICKER = Surface((0.74, 0.56, 0.3), pattern=Pattern.CHECKER, pattern_size_m=0.012)
 _OVERLAP_M = 0.025  # Of the cloth, beyond each side of the pad.
 _CLOTH_AND_TRAY_M = ((-0.245, -0.66), (-0.59, -0.19))  # From the edge: either may be the nearer.
+_PAD_AND_TRAY_M = ((-0.245, -0.66, 0.3), (-0.535, -0.165, 0.27))  # And the depth of the tray.
 _LYING_M = 0.03  # Cloth that is higher above the pad does not cover it.
 
 
@@ -160,7 +161,9 @@ def spread(robot: Pilot, cloth: Cloth) -> Script:
     yield from robot.look()
     if robot.is_due(f"release_{cloth.name}"):
         spot, length_m = robot.pose("pad"), cloth.size_m[0]
-        yield from cloth_skills.move_cloth(robot, cloth.name, CELLS, spot, length_m=length_m)
+        yield from cloth_skills.move_cloth(
+            robot, cloth.name, CELLS, spot, length_m=length_m, drag_m=0.04
+        )
 
 
 class SpreadTablecloth:
@@ -171,9 +174,9 @@ class SpreadTablecloth:
 
     def __init__(self, rng: np.random.Generator) -> None:
         home, edge = kitchen_table(rng)
-        pad_m, tray_m = one_of(rng, _CLOTH_AND_TRAY_M)
+        pad_m, tray_m, depth_m = one_of(rng, _PAD_AND_TRAY_M)
         tray = near(edge, rng, tray_m)
-        home.add(linen_tray("linen_tray").at(tray))
+        home.add(linen_tray("linen_tray", depth_m).at(tray))
         dx_m, dy_m = rng.uniform(-1, 1, size=2) * (0.015, 0.025)
         in_tray = tray.at(dx_m, dy_m, TRAY_FLOOR_M)
         self._cloth = _tablecloth(rng, in_tray, folded=True)

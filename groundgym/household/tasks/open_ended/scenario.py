@@ -146,7 +146,7 @@ _SLOTS_M = (0.0, -0.07, 0.07)
 _NOT_ON_SOFA = {"bottle", "can", "carton", "paper cup", "cupcake", "knife", "fork", *_SCRAPS}
 _STANDS_UP = ("bottle", "can", "carton", "cupcake")
 _BYSTANDERS = 2
-_SPAN_M = 0.2
+_SPAN_M = 0.21
 
 
 class Day:
@@ -243,6 +243,8 @@ class Day:
     def _transfer(self, thing: Thing, source: Station, to: str, unwanted: list[Thing]) -> Transfer:
         if to == BIN:
             return to_bin(thing, source, self._bins, unwanted)
-        transfer = to_container(thing, source, self._slots[to].pop(), unwanted)
+        slot = self._slots[to].pop()
+        slot = replace(slot, spot=slot.spot.at(0, 0, yaw_rad=-thing.hold.turn_rad))
+        transfer = to_container(thing, source, slot, unwanted)
         served = to == TRAY and thing.kind in _STANDS_UP
         return replace(transfer, route_bonus=False, within_deg=15 if served else None)
