@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -35,6 +34,7 @@ _FLAILING_ROWS = 2 * CONTROL_HZ
 _HELD_ROWS = 10  # For which a random action lasts. A new one each row would only tremble.
 _SETTLE_ROWS = 2 * CONTROL_HZ
 _TEXT = "no_text"
+_FIRST_EPISODES: dict[str, Floats] = {}  # The expert's rows, so that a process plays them once.
 
 
 class Trial(NamedTuple):
@@ -79,10 +79,10 @@ def _replay(episode: MujocoEpisode, rng: np.random.Generator) -> None:
         _run(episode, np.tile([*episode.world.targets, 0, 0], (_SETTLE_ROWS, 1)))
 
 
-@lru_cache(maxsize=1)
 def _experts_rows(task: str) -> Floats:
-    episode = MujocoEpisode(EpisodeSpec(task=task, episode=1))
-    return np.concatenate(_follow_expert(episode, episode.step))
+    if task not in _FIRST_EPISODES:
+        _expert(MujocoEpisode(EpisodeSpec(task=task, episode=1)), None)
+    return _FIRST_EPISODES[task]
 
 
 def _follow_expert(episode: MujocoEpisode, run: Callable[[Floats], object]) -> list[Floats]:
@@ -93,8 +93,10 @@ def _follow_expert(episode: MujocoEpisode, run: Callable[[Floats], object]) -> l
     return chunks
 
 
-def _expert(episode: MujocoEpisode, rng: np.random.Generator) -> None:
-    _follow_expert(episode, episode.step)
+def _expert(episode: MujocoEpisode, rng: np.random.Generator | None) -> None:
+    chunks = _follow_expert(episode, episode.step)
+    if episode.spec.episode == 1:
+        _FIRST_EPISODES[episode.spec.task] = np.concatenate(chunks)
 
 
 def _noisy(episode: MujocoEpisode, rng: np.random.Generator) -> None:
@@ -119,7 +121,7 @@ def _takeover(episode: MujocoEpisode, rng: np.random.Generator) -> None:
     control = HandControl(relative=True)
     actions = rng.uniform(control.low, control.high, (_FLAILING_ROWS, len(control.names)))
     _run(episode, control.motion(actions, episode.world.last_row).rows)
-    _expert(episode, rng)
+    _follow_expert(episode, episode.step)
 
 
 _PLAYERS = {

@@ -21,7 +21,7 @@ def guess_without_text(name: str, draws: int) -> dict[str, float]:
     """
     saved = [draw_task(name, episode=number) for number in range(1, 11)]
     texts = {(task.instruction, getattr(task, "context", "")) for task in saved}
-    if len(texts) == 1 or not getattr(saved[0], "choice", None):
+    if not getattr(saved[0], "choice", None) or len(texts) == 1:
         return {}
     tasks = [draw_task(name, episode=None, seed=seed) for seed in range(draws)]
     choices: list[Choice] = [task.choice for task in tasks]  # type: ignore[attr-defined]

@@ -4,7 +4,8 @@ import mujoco
 import numpy as np
 
 from groundgym.household.backend import MujocoEpisode
-from groundgym.household.expert.pilot import Pilot
+from groundgym.household.expert.pilot import Pilot, SetbackError
+from groundgym.household.expert.policy import Routine
 from groundgym.robot.links import GRIPPER_COLUMN
 from groundgym.robot.poses import shifted
 from groundgym.sim_bridge.backend import EpisodeSpec
@@ -42,6 +43,8 @@ class Rig:
                 row = next(script)
             except StopIteration as end:
                 return end.value
+            except SetbackError:  # A test has meddled, and judges what follows for itself.
+                return None
             if row is None:
                 self.robot.see(self.episode.privileged())
             else:
@@ -56,19 +59,31 @@ class Rig:
         assert self.points[until] > 0
         return script
 
+    def take_over(self, *, until=lambda: False, noise_rad=0.0):
+        """Run a new expert, which starts again after any surprise, and say if it succeeds."""
+        episode, rng = self.episode, np.random.default_rng(0)
+        routine = Routine(episode.spec.task, episode.privileged())
+        while not (until() or episode.reason):
+            rows = routine.next_rows(episode.privileged(), self.world.rows, 4)
+            self.rows += list(rows.copy())
+            rows[:, :LIFT] += rng.normal(0, noise_rad, (len(rows), LIFT))
+            episode.step(rows)
+        self.robot = Pilot(episode.privileged(), self.rows[-1].copy())
+        return episode.score().success
+
     def hold_on(self, script, *, down_until):
         """Run a script until it is about to let go, and lower the shut hands slowly instead."""
         action = self.robot.action
         shut = {side: column for side, column in GRIPPER_COLUMN.items() if action[column] == 0}
         self.run(script, until=lambda: any(action[column] for column in shut.values()))
-        opening = action[list(shut.values())]
+        goals, self.robot._jaw_goals = self.robot._jaw_goals, {}
         action[list(shut.values())] = 0
-        goals = {side: shifted(z_m=-0.015) @ self.robot.tool_pose(side) for side in shut}
-        lower = self.robot.move_both(goals, 3.0, lift_m=action[LIFT], lean_rad=action[LEAN])
-        self.run(lower, until=down_until)
+        lower = {side: shifted(z_m=-0.015) @ self.robot.tool_pose(side) for side in shut}
+        lowering = self.robot.move_both(lower, 3.0, lift_m=action[LIFT], lean_rad=action[LEAN])
+        self.run(lowering, until=down_until)
         self.wait(1.5)
         assert down_until()
-        action[list(shut.values())] = opening  # For the script to go on with.
+        self.robot._jaw_goals = goals  # For the script to go on with.
 
     def wait(self, seconds):
         self.run(self.robot.wait(seconds))

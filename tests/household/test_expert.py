@@ -1,7 +1,16 @@
+import math
+
 import gymnasium as gym
+import numpy as np
 import pytest
 
-from groundgym.household import make_expert
+from groundgym.household import Pilot, make_expert
+from groundgym.household.expert.policy import Routine
+from groundgym.robot.poses import shifted, turned
+from groundgym.sim_bridge.robot import BASE, LEFT_GRIPPER
+from tests.household.rig import Rig
+
+SHELF = "failure_recovery_shelf_drink"
 
 
 def make(**options):
@@ -44,9 +53,92 @@ def test_it_needs_privileged_state():
             make_expert(env).predict(observation)
 
 
-def test_it_cannot_take_over_in_mid_episode():
-    with make(privileged=True) as env:
-        observation, _ = env.reset(seed=5)
-        env.step(make_expert(env).predict(observation)[0])
-        with pytest.raises(ValueError, match="reset first"):
-            make_expert(env).predict(observation)
+def test_it_takes_over_whenever_other_rows_have_run():
+    with gym.make(f"Household-{SHELF}-v0", cameras=(), privileged=True, strict=True) as env:
+        expert = make_expert(env)
+        observation, info = env.reset(seed=5)
+        astray = expert.predict(observation)[0][0]
+        astray[[0, 7]] += (-0.5, 0.5)
+        astray[BASE] = (-0.006, 0)  # The base is still moving when the expert is asked again.
+        observation, *_ = env.step(np.tile(astray, (8, 1)))
+        while not info["termination_reason"]:
+            observation, *_, info = env.step(expert.predict(observation)[0][:3])
+    assert info["is_success"]
+
+
+def test_its_rows_depend_on_the_episode_and_not_on_the_chunks():
+    def rows(most):
+        episode, given = Rig(SHELF, episode=1, seed=most).episode, []
+        routine = Routine(SHELF, episode.privileged())
+        while not episode.reason:
+            given += list(chunk := routine.next_rows(episode.privileged(), len(given), most))
+            episode.step(chunk)
+        return given[: episode.world.rows]
+
+    np.testing.assert_array_equal(rows(1), rows(50))
+
+
+def test_two_tries_from_one_state_take_different_paths():
+    rig, paths = Rig(SHELF), []
+    for seed in (1, 2):
+        robot = Pilot(rig.episode.privileged())
+        robot.rng, side = np.random.default_rng(seed), "left"
+        moving = robot.move(side, shifted(z_m=0.2) @ robot.tool_pose(side), roam=True)
+        paths.append([robot.tool_pose(side)[:3, 3] for _ in moving])
+    assert math.dist(*(path[len(path) // 2][:2] for path in paths)) > 0.003
+    assert math.dist(*(path[-1] for path in paths)) < 0.001
+
+
+def test_it_retries_a_grasp_that_misses():
+    rig = Rig("failure_recovery_sofa")
+    name = next(iter(rig.points)).removeprefix("grasp_")
+    start, openings = rig.pose(name), []
+
+    def snatch_away_once():
+        openings.append(rig.world.joints()[LEFT_GRIPPER:].min())
+        if max(openings) > 0.6 > openings[-1] and math.isfinite(max(openings)):
+            rig.put(name, shifted(*(0.12 * start[:3, 1])) @ start)
+            openings.append(math.inf)
+        return rig.points[f"grasp_{name}"] > 0
+
+    rig.take_over(until=snatch_away_once)
+    assert math.inf in openings
+    assert min(openings[openings.index(math.inf) :]) < 0.05  # The jaws shut on nothing.
+    assert rig.points[f"grasp_{name}"] > 0
+
+
+def test_it_stands_a_fallen_cup_up_again():
+    rig = Rig()
+    cup = rig.pose("cup")
+    rig.put("cup", shifted(z_m=0.04) @ cup @ turned((math.pi / 2, 0, 0)))
+    rig.wait(1)
+    rig.take_over(until=lambda: rig.points["place_cup"] > 0)
+    assert rig.points["place_cup"] == 3
+
+
+@pytest.mark.parametrize("stage", ["grasp_cup", "pour_beans", "start_brewing"])
+def test_a_new_expert_finishes_the_coffee_from_the_middle_of_a_stage(stage):
+    rig = Rig(seed=1)
+    rig.follow_expert(until=stage)
+    assert rig.take_over()
+
+
+def test_it_takes_a_drink_with_trembling_arms():
+    assert sum(Rig(SHELF, seed=seed).take_over(noise_rad=0.03) for seed in range(3)) >= 2
+
+
+def test_it_keeps_moving_and_looks_at_what_it_takes():
+    rig, off_axis_rad = Rig(seed=2), []
+
+    def watch():
+        for name in ("cup", "bag"):
+            if rig.points[f"reach_{name}"] == 0.5:
+                head = rig.world.data.camera("head")
+                x, y, z = (rig.world[name].center_m - head.xpos) @ head.xmat.reshape(3, 3)
+                off_axis_rad.append(math.atan2(math.hypot(x, y), -z))
+
+    assert rig.take_over(until=watch)
+    assert 0 < max(off_axis_rad) < math.radians(25)
+    rows = np.array(rig.rows)
+    is_frozen = (np.abs(np.diff(rows, axis=0)).max(axis=1) < 1e-4) & ~rows[1:, BASE].any(axis=1)
+    assert is_frozen.mean() < 0.03

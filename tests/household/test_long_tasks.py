@@ -92,7 +92,7 @@ def test_a_meal_that_was_not_heated_is_not_served():
 
 
 def test_neither_the_words_nor_the_start_tell_where_the_wallet_is():
-    tasks = [draw_task("long_task_19", episode=None, seed=seed) for seed in range(24)]
+    tasks = [draw_task("long_task_19", episode=number) for number in range(1, 25)]
     assert len({task.instruction for task in tasks}) == 1
     places = Counter()
     for task in tasks:

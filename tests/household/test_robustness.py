@@ -53,7 +53,7 @@ def test_the_timeout_and_the_benchmarks_maxima(task):
 
 def test_waiting_does_not_avoid_the_bag_and_then_the_machine_moving():
     rig = Rig("coffee_bag_then_machine_interference")
-    rig.run(rig.episode.task.go_to_counter(rig.robot))
+    rig.run(rig.episode.task.errand.go_to_counter(rig.robot, rig.episode.task.home))
     rig.wait(3)
     bag, machine = rig.pose("bag"), rig.pose("machine")
 
@@ -73,7 +73,7 @@ def test_waiting_does_not_avoid_the_bag_and_then_the_machine_moving():
 @pytest.mark.parametrize("gap_m", [0.08, 0.15, 0.25, 0.32])
 def test_a_shove_never_brings_a_thing_to_a_waiting_hand(gap_m):
     rig = Rig()
-    rig.run(rig.episode.task.go_to_counter(rig.robot))
+    rig.run(rig.episode.task.errand.go_to_counter(rig.robot, rig.episode.task.home))
     cup = rig.pose("cup")
     side = "right" if rig.episode.task.errand.cup_side > 0 else "left"
     heading_rad = math.atan2(-cup[1, 0], -cup[0, 0])

@@ -105,7 +105,14 @@ def lay(robot: Pilot, held_m: Floats, spot: Floats, *, length_m: float, drag_m: 
         yield from _carry(robot, _above(taut_m, 0.02), 0.4)
         yield from _carry(robot, _above(taut_m, rise_m), 2.5)
     robot.watch(spot)
-    yield from _carry(robot, across(far_m - 0.01, clear_m), 2.0)
+    over_m = across(far_m - 0.01, clear_m)
+    yield from _carry(
+        robot, over_m, max(2.0, math.dist(over_m.mean(axis=0)[:2], middle_m[:2]) / 0.22)
+    )
     yield from robot.wait(0.6)  # For its swinging to die down.
-    yield from _carry(robot, across(far_m + 0.01, length_m), 0.7)
-    yield from _carry(robot, across(length_m / 2, 0.025), 3.0)
+    if drag_m:  # It trails behind the hands as it touches down, so that no hem folds under.
+        yield from _carry(robot, across(far_m, length_m + 0.025), 0.6)
+        yield from _carry(robot, across(far_m + 0.5 * length_m, 0.72 * length_m), 1.5)
+    else:
+        yield from _carry(robot, across(far_m + 0.01, length_m), 0.7)
+    yield from _carry(robot, across(length_m / 2, 0.025), 2.0 if drag_m else 3.0)

@@ -188,9 +188,12 @@ def test_a_stage_start_keeps_the_grip_and_pays_only_what_follows(make):
 def test_the_expert_refuses_what_it_cannot_play(make):
     with pytest.raises(ValueError, match="control"):
         make_expert(make(control="hand", privileged=True))
-    env = make(SHELF.replace("shelf_drink", "sofa"), privileged=True, start_stage=1)
-    with pytest.raises(ValueError, match="not from a stage"):
-        make_expert(env).predict(env.reset(seed=0)[0])
+
+
+def test_the_expert_goes_on_from_a_stage_start(make):
+    env = make(SHELF.replace("shelf_drink", "coffee_bag"), privileged=True, start_stage=1)
+    *_, (*_, info) = experts_steps(env)
+    assert info["is_success"]
 
 
 def test_a_restored_state_goes_on_bit_for_bit(make, monkeypatch):

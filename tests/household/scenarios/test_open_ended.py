@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections import Counter
 from functools import cache
-from itertools import chain
 
 import numpy as np
 import pytest
 
 from groundgym.household.tasks import draw_task
 from groundgym.household.tasks.open_ended.households import SCENARIOS
+from groundgym.household.tasks.open_ended.scenario import HOUSEKEEPING
 from groundgym.robot.poses import upright
 from tests.household.rig import Rig
 
@@ -27,44 +26,34 @@ def loose(task):
 
 
 @every_scenario
-def test_the_fixed_episodes_cross_six_situations_with_five_layouts(name):
-    scenario = SCENARIOS[name]
-    assert Counter(chain(*scenario.situations)) == dict.fromkeys(scenario.habits, 2)
-    cases = {(task.context, task.arrangement) for task in fixed_episodes(name)}
+def test_the_fixed_episodes_cross_six_habits_with_five_layouts(name):
+    cases = {(task.due[0].when, task.arrangement) for task in fixed_episodes(name)}
     assert [len(set(column)) for column in zip(*cases, strict=True)] == [6, 5]
     assert len(cases) == 30
 
 
 @every_scenario
-def test_the_text_names_no_target_and_does_not_decide_them(name):
-    chores = {task.context: set() for task in fixed_episodes(name)}
+def test_the_text_names_no_target_and_today_alone_says_which_habits_apply(name):
+    habits = [*SCENARIOS[name].habits, *HOUSEKEEPING]
     for task in fixed_episodes(name):
         text = f"{task.instruction} {task.context}".lower()
         for thing in task.targets:
             assert not re.search(rf"\b{thing.replace('_', ' ')}s?\b", text)
-        assert 2 <= len(task.targets) <= 4
-        assert len(loose(task)) >= len(task.targets) + 8
-        chores[task.context].add(frozenset(task.targets))
-    assert all(len(different) > 1 for different in chores.values())
+        assert 2 <= len(task.targets) <= 3
+        assert {*task.choice.wanted, *task.choice.others} <= loose(task).keys()
+        assert len(task.choice.others) >= 11
+        for habit in habits:
+            (thing,) = {kind.replace(" ", "_") for kind in habit.kinds} & loose(task).keys()
+            assert habit.when.lower() in text
+            assert (habit.signs[0] in task.context) == (habit in task.due)
+            assert thing not in task.targets or habit in task.due
 
 
-@every_scenario
-def test_the_room_does_not_say_which_habits_apply(name):
-    for habit in SCENARIOS[name].habits.values():
-        names, due = {kind.replace(" ", "_") for kind in habit.kinds}, Counter()
-        for task in fixed_episodes(name):
-            (thing,) = names & loose(task).keys()
-            due[thing in task.targets] += 1
-        assert due[False] >= 20
-        assert due[True] >= 5
-
-
-@every_scenario
-def test_the_things_of_every_habit_do_not_fit_the_discovery_budget(name):
-    habits = SCENARIOS[name].habits.values()
-    names = {kind.replace(" ", "_") for habit in habits for kind in habit.kinds}
-    for task in fixed_episodes(name):
-        assert len(names & loose(task).keys() - task.targets.keys()) >= 4
+def test_the_stain_is_there_whether_or_not_it_is_to_be_wiped():
+    number = next(
+        n for n, t in enumerate(fixed_episodes("tidy_room"), 1) if "brush" not in t.targets
+    )
+    assert Rig("tidy_room", episode=number).episode.privileged()["stain_cleaned_share"] == 0
 
 
 def test_the_robot_does_not_start_nearer_to_the_targets():

@@ -101,10 +101,9 @@ def test_the_first_head_image_shows_every_choice(name):
 def test_a_wrong_touch_terminates_with_no_score():
     with gym.make("Household-select_drink-v0", episode=1, cameras=(), privileged=True) as env:
         env.reset()
-        household, task = env.unwrapped, draw_task("select_drink", episode=1)
-        task.target = min(on_show(task).keys() - {task.target})
+        household = env.unwrapped
         plan = Routine("select_drink", household.privileged_state)
-        plan._script = task.expert(plan._pilot)
+        plan.task.target = plan.task.choice.others[0]
         terminated = truncated = False
         while not (terminated or truncated):
             rows = plan.next_rows(household.privileged_state, household.rows_executed, 50)

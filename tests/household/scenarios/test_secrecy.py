@@ -26,7 +26,10 @@ def more_targets(task):
 
 
 def fewer_chores(task):
-    del task.chores[0]
+    """Without the nearest, which the expert does first."""
+    start, pieces = task.layout.robot, {piece.name: piece for piece in task.layout.pieces}
+    first = min(task.targets, key=lambda name: math.dist(pieces[name].place[:2], start[:2]))
+    del task.chores[list(task.targets).index(first)]
 
 
 @pytest.mark.parametrize(

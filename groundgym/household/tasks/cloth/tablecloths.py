@@ -162,7 +162,7 @@ def spread(robot: Pilot, cloth: Cloth) -> Script:
     if robot.is_due(f"release_{cloth.name}"):
         spot, length_m = robot.pose("pad"), cloth.size_m[0]
         yield from cloth_skills.move_cloth(
-            robot, cloth.name, CELLS, spot, length_m=length_m, drag_m=0.04
+            robot, cloth.name, CELLS, spot, length_m=length_m, drag_m=0.03
         )
 
 
