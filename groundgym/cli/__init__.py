@@ -21,7 +21,7 @@ _COMMANDS = {
     "generate": "write a dataset in Spatial Scene Bench's format",
     "eval": "score a model on a dataset or an environment id",
     "compare": "give the paired differences between results",
-    "audit": "measure what a blind policy scores on each task",
+    "audit": "measure what policies that lack the skill score on each task",
     "robospatial": "evaluate on RoboSpatial-Home",
     "train": "train with SFT, GRPO or PPO from a config",
     "export": "write a dataset for another trainer or evaluator",

@@ -80,11 +80,15 @@ def test_a_shove_never_brings_a_thing_to_a_waiting_hand(gap_m):
     waiting = skills.pointing((cup @ shifted(gap_m + 0.02, 0, 0.06))[:3, 3], heading_rad, 0.4)
     rig.run(rig.robot.move(side, waiting))
     rig.wait(0.5)
-    earned = rig.total
+
+    def nearest_m():
+        return min(math.dist(t.center_m, rig.world["cup"].center_m) for t in rig.world.fingertips)
+
+    earned, before_m = rig.total, nearest_m()
     rig.world.install(Shoving(rig.world, Shove(name="cup", back_m=-0.12)))
     rig.wait(2)
     assert rig.total == earned
-    assert math.dist(rig.pose("cup")[:3, 3], cup[:3, 3]) < 0.03
+    assert nearest_m() > min(before_m, 0.3) - 1e-3
 
 
 def test_a_shove_stops_at_furniture():

@@ -31,6 +31,7 @@ _PRESS_M = 0.004
 _SIDE_HOLD_M = 0.08  # At most: about the middle of a bottle.
 _TUCKED_M = (0.7, 0.98)  # A hand within this of the base's axis, and above this, clears furniture.
 _REACH_M = 1.0
+_MOST_TWIST_RAD = 2.0
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
 
@@ -190,23 +191,33 @@ def approach(
 
 def puts_from_side(grip: Grip, *, standing: bool) -> bool:
     """Whether the hand will be level as it puts a piece down."""
-    return standing and not _points_down(grip.tool_in_object)
+    return standing and bool(grip.tool_in_object[2, 0] > 0.6)
 
 
 def grasp_pose(
-    robot: Pilot, side: str, pose: Floats, hold: Hold, *, from_side: bool = False
+    robot: Pilot,
+    side: str,
+    pose: Floats,
+    hold: Hold,
+    *,
+    from_side: bool = False,
+    standing: bool = False,
 ) -> Floats:
     """Where a hand takes a piece: from above, or from the side.
 
-    One that has fallen is taken from above, such that turning the hand level would stand it up.
+    One that has fallen is taken from above. If it is to be `standing`, turning the hand level
+    will right it, unless that would twist the wrist too far.
     """
     x_m, y_m, z_m = hold.at_m
     is_tall, has_fallen = z_m > 0.04, skills.has_fallen(pose)
     at_m = (pose @ shifted(x_m, y_m, min(z_m, _SIDE_HOLD_M) if from_side else z_m))[:3, 3]
     heading_rad = skills.easy_heading_rad(robot, side, shifted(*at_m))
     if has_fallen and is_tall and pose[2, 2] > -0.7:
-        return pointing(at_m, math.atan2(pose[1, 2], pose[0, 2]), math.pi / 2)
-    if has_fallen and not is_tall and abs(pose[2, 0]) < 0.7:
+        off_rad = math.remainder(math.atan2(pose[1, 2], pose[0, 2]) - heading_rad, math.tau)
+        if not standing or abs(off_rad) > _MOST_TWIST_RAD:
+            off_rad = math.remainder(off_rad, math.pi)
+        return pointing(at_m, heading_rad + off_rad, math.pi / 2)
+    if has_fallen and z_m < 0.03:  # A flat thing's hold may be outside it, and now below it.
         at_m[2] = max(at_m[2], pose[2, 3])
     if not hold.round:
         off_rad = math.remainder(yaw_rad(pose) + hold.turn_rad - heading_rad, math.pi)
@@ -218,7 +229,13 @@ def grasp_pose(
 
 
 def take(
-    robot: Pilot, name: str, hold: Hold, *, side: str | None = None, from_side: bool = False
+    robot: Pilot,
+    name: str,
+    hold: Hold,
+    *,
+    side: str | None = None,
+    from_side: bool = False,
+    standing: bool = False,
 ) -> Grasping:
     """Grasp a piece from above, or from the side if it is under a shelf, and draw it in.
 
@@ -231,7 +248,7 @@ def take(
     away = shifted(x_m, y_m, 0.03) if from_side else shifted(z_m=0.2)
     if not (grip := robot.grip_on(name)):
         side = side or skills.nearer_hand(robot, pose @ shifted(*hold.at_m))
-        grasp = grasp_pose(robot, side, pose, hold, from_side=from_side)
+        grasp = grasp_pose(robot, side, pose, hold, from_side=from_side, standing=standing)
         opening = _opening(hold.width_m, spare_m=0.065)
         yield from ready_for(robot, side, grasp, by=away @ grasp)
         grip = yield from skills.close_on(robot, side, name, grasp, opening, move=reach)
@@ -282,12 +299,15 @@ def put(
     yield from robot.look()
     side, name, tool_in_object = robot.grip_on(grip.name) or grip
     robot.watch(spot)
-    if skills.has_fallen(robot.pose(name)) and not standing:
+    is_backward = tool_in_object[2, 0] < -0.5  # Righting it would turn the hand upside down.
+    if skills.has_fallen(robot.pose(name)) and (is_backward or not standing):
         tool_in_object = pointing(np.array([0, 0, 0.045]), 0.0, math.pi / 2)
     upright_tool = spot @ tool_in_object
     turn_rad = skills.easy_heading_rad(robot, side, spot) - _heading_rad(upright_tool)
     down = _points_down(upright_tool)
-    if down:
+    if down and standing and is_backward:  # It is laid crosswise, to be taken again.
+        turn_rad += math.pi / 2 * LEFTWARD[side]
+    elif down:
         turn_rad = math.pi * round(turn_rad / math.pi)
     release = spot @ turned((0, 0, turn_rad)) @ tool_in_object
     above = shifted(z_m=max(rim_m - spot[2, 3], 0) + 0.05) @ release
@@ -316,7 +336,7 @@ def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: P
         if not at.has_over_it(robot.pose(name)[:3, 3]):
             raise SetbackError(f"the {name} is out of reach")
         yield from approach(robot, home, at, robot.pose(name) @ shifted(*hold.at_m))
-    grip = yield from take(robot, name, hold)
+    grip = yield from take(robot, name, hold, standing=True)
     from_side = puts_from_side(grip, standing=True)
     yield from approach(robot, home, at, spot, side=grip.side, from_side=from_side)
     yield from put(robot, grip, spot, width_m=_JAWS_M, rim_m=spot[2, 3] + 0.05, standing=True)

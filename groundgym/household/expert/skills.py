@@ -162,14 +162,17 @@ def close_on(
     seen = robot.pose(name)
     yield from line_up(robot, side, tool, opening, move=move)
     while (yield from has_moved(robot, name)):
-        if has_fallen(seen_from(seen, robot.pose(name))) and seen[2, 2] > 0.8:
+        if has_fallen(robot.pose(name)) and not has_fallen(seen):
             raise SetbackError(f"the {name} has fallen over")
         tool, seen = shifted(*(robot.pose(name) - seen)[:3, 3]) @ tool, robot.pose(name)
         if not is_close(robot, side, tool):
             raise SetbackError(f"the {name} has gone")
         yield from line_up(robot, side, tool, opening, move=move)
+    if tool[2, 2] < -0.8:  # Or trembling jaws might shut on no more than its top edge.
+        tool = tool @ shifted(z_m=robot.shake_m)
     yield from move(robot, side, tool, speed=0.6)
     yield from robot.grip(side, 0.0)
+    yield from robot.wait(0.1)  # The jaws lag, and have far to go on a thin thing.
     yield from robot.look()
     if not (grip := robot.grip_on(name)):
         raise SetbackError(f"the grasp of the {name} has missed")

@@ -95,7 +95,14 @@ class Transfer:
                 robot, home, at, handle, side=self.side, from_side=from_side
             )
         if not grip or from_side or robot.is_due(self.stage("grasp")):
-            grip = yield from fetching.take(robot, name, hold, side=self.side, from_side=from_side)
+            grip = yield from fetching.take(
+                robot,
+                name,
+                hold,
+                side=self.side,
+                from_side=from_side,
+                standing=self.within_deg is not None,
+            )
         if from_side:
             yield from fetching.clear_shelf(robot, self.source)
         return grip

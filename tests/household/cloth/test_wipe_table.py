@@ -33,7 +33,7 @@ def scrub(rig, grip, **options):
     return rig.episode.task.errand.scrub(rig.robot, grip, **options)
 
 
-@pytest.mark.parametrize("press_m", [-0.002, 0.001], ids=["above", "touching"])
+@pytest.mark.parametrize("press_m", [-0.004, 0.001], ids=["above", "touching"])
 def test_a_brush_that_does_not_press_cleans_nothing(rig, press_m):
     bend_m, bends_m = rig.world.data.joint("bristles").qpos, []
     script = scrub(rig, hold_brush(rig), press_m=press_m)

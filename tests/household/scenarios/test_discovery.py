@@ -82,7 +82,8 @@ def test_there_are_two_touches_to_spare_and_the_last_one_counts(wrong, reason):
 def test_a_touch_that_is_over_within_a_row_counts():
     rig, day, touches = start(1)
     world, name = rig.world, day.transfers[0].thing.name
-    world.data.joint(name).qpos[:3] += world.fingers["left"][0].center_m - world[name].center_m
+    solid_m = world.data.geom_xpos[world.model.body(name).geomadr.item()]
+    world.data.joint(name).qpos[:3] += world.fingers["left"][0].center_m - solid_m
     world.data.joint(name).qvel[2] = -5
     rig.wait(0.05)
     assert not world.touching(world[name])

@@ -69,8 +69,8 @@ def test_a_chore_is_undone_while_something_else_is_in_its_container():
     rig = Rig("prepare_to_leave", seed=0)
     transfer = next(t for t in rig.episode.task.transfers if t.target.name == "tote")
     name, tote = transfer.thing.name, rig.pose("tote")
-    rig.follow_expert(until=f"place_{name}")
-    assert rig.points[f"reach_{name}"] == 1
+    rig.run(transfer.expert(rig.robot, rig.episode.task.home))
+    assert (rig.points[f"reach_{name}"], rig.points[f"place_{name}"]) == (1, 2)
     bystander = transfer.unwanted[0].name
     rig.put(bystander, tote @ upright((0, -transfer.target.spot.y_m, 0.02), 0))
     rig.wait(1.5)
