@@ -192,14 +192,17 @@ def test_a_changed_isaac_configuration_is_named(tmp_path):
         robot.rollout(settings)
 
 
-def test_a_version_1_folder_is_added_to(rollout, read, tmp_path, monkeypatch):
+def test_a_version_1_folder_opens_and_is_not_added_to(rollout, read, tmp_path, monkeypatch, capsys):
     shutil.copytree(Path(__file__).parents[2] / "files/v1/rollout", tmp_path / "out")
     monkeypatch.chdir(tmp_path)
     Path("recording/prepare_coffee").mkdir(parents=True)
     np.save("recording/prepare_coffee/episode-02.actions.npy", still(1))
-    assert rollout("prepare_coffee", "--episodes", "1-2", "--policy", "recorded:recording") == 0
+    command = "prepare_coffee", "--policy", "recorded:recording", "--episodes"
+    assert rollout(*command, "1-2") != 0
+    assert "revision 1 of prepare_coffee, not 2" in capsys.readouterr().err
+    rollout(*command, "1")
     (task,) = read("summary")["tasks"]
-    assert (task["episodes"], task["mean_score"], task["revision"]) == (2, 0, 1)
+    assert (task["episodes"], task["revision"]) == (1, 1)
 
 
 def test_a_model_is_not_resumed_from_the_cropped_views_of_version_1(tmp_path):

@@ -127,14 +127,14 @@ def test_lerobots_reset_option_starts_an_episode_as_usual(make):
 def test_the_infos_name_the_revision_and_the_bank(make):
     env = make()
     for info in (env.reset()[1], env.step(still(1))[4]):
-        assert (info["revision"], info["episode_bank"]) == (1, "embedded-2")
+        assert (info["revision"], info["episode_bank"]) == (2, "embedded-2")
 
 
 def test_a_worker_with_another_revision_is_refused(make, monkeypatch):
     monkeypatch.setitem(tasks._REVISIONS, "hang_cap", 99)
-    with pytest.raises(ValueError, match="has revision 1 of hang_cap, not revision 99"):
+    with pytest.raises(ValueError, match="has revision 2 of hang_cap, not revision 99"):
         make("Household-hang_cap-v0").reset()
-    assert make().reset()[1]["revision"] == 1
+    assert make().reset()[1]["revision"] == 2
 
 
 def test_illegal_actions_are_projected_and_reported(make):

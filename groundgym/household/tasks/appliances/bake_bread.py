@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from groundgym.household.appliances.fryer import BASKET_HOME, basket_opening_m, fryer, fryer_basket
-from groundgym.household.expert import handles
+from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import LEFTWARD, Grasping, easy_heading_rad, pointing
 from groundgym.household.home.rooms import Home, one_of
@@ -16,6 +16,7 @@ from groundgym.household.world import predicates as is_
 from groundgym.household.world.layout import piece_of
 from groundgym.household.world.simulation import World
 from groundgym.rewards.ladder import Phase, Rung
+from groundgym.robot.links import SIDES
 from groundgym.robot.poses import seen_from, shifted, upright, yaw_rad
 from groundgym.scenes.catalogue import cabinets, food
 from groundgym.scenes.catalogue.item import PAINTS
@@ -102,6 +103,8 @@ class BakeBread:
     def expert(self, robot: Pilot, home: Home) -> Script:
         yield from robot.look()
         if robot.is_due("hold_pastry") or robot.grip_on("pastry"):
+            if {*map(robot.holding, SIDES)} - {None, "pastry", "other_pastry", "fryer_basket"}:
+                yield from fetching.empty_hands(robot, home)
             yield from handles.stand_at(robot, home, self.stand, lift_m=0.48)
             if robot.grip_on("other_pastry") or _is_in_basket(robot, "other_pastry"):
                 yield from self._put_back(robot, home, "other_pastry")
