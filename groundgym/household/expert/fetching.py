@@ -31,6 +31,7 @@ _PRESS_M = 0.004
 _SIDE_HOLD_M = 0.08  # At most: about the middle of a bottle.
 _TUCKED_M = (0.7, 0.98)  # A hand within this of the base's axis, and above this, clears furniture.
 _REACH_M = 1.0
+_SIDESTEPS_M, _LEAST_SLACK_M = (-0.06, 0.06, -0.11, 0.11), -0.19
 _MOST_TWIST_RAD = 2.0
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
@@ -108,10 +109,21 @@ def _is_tucked(robot: Pilot, side: str) -> bool:
     return bool(math.hypot(x_m, y_m) < _TUCKED_M[0] and z_m > _TUCKED_M[1])
 
 
-def _room_to_turn(plan: FloorPlan, place: Place) -> float:
-    """How far the robot has to back away from a place before it can turn."""
+def _room_to_turn(plan: FloorPlan, place: Place) -> tuple[Place, float]:
+    """How the robot has to face at a place, and how far to back away, before it can turn.
+
+    Beside a wall it veers, since backing straight would leave its hands as near to that.
+    """
+
+    def slack_m(option: tuple[Place, float]) -> float:
+        return min(plan.slack_m(option[0].at(-option[1], 0)[:2]), 0.0)
+
     backs_m = np.arange(0, 0.7, 0.05).tolist()
-    return max(backs_m, key=lambda back_m: min(plan.slack_m(place.at(-back_m, 0)[:2]), 0.0))
+    straight = max(((place, back_m) for back_m in backs_m), key=slack_m)
+    if slack_m(straight) > -0.04:
+        return straight
+    veering = [(place.at(0, 0, 0, turn), back_m) for back_m in backs_m for turn in (-0.3, 0.3)]
+    return max([straight, *veering], key=slack_m)
 
 
 def is_near(robot: Pilot, stand: Place, ahead_m: float = _AHEAD_M) -> bool:
@@ -128,12 +140,13 @@ def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None =
     robot.watch(watching)
     if not all(_is_tucked(robot, side) for side in SIDES):
         yield from get_ready(robot)
-    plan, here = home.floor_plan(), robot.place
-    back_m, last_m = _room_to_turn(plan, here), _room_to_turn(plan, goal)
+    plan = home.floor_plan()
+    (here, back_m), (arrival, last_m) = _room_to_turn(plan, robot.place), _room_to_turn(plan, goal)
     try:
-        corners = plan.route(here.at(-back_m, 0)[:2], goal.at(-last_m, 0)[:2])
+        corners = plan.route(here.at(-back_m, 0)[:2], arrival.at(-last_m, 0)[:2])
     except ValueError as error:
         raise SetbackError(error) from None
+    yield from robot.turn(here.yaw_rad - robot.place.yaw_rad)
     yield from robot.drive(-back_m)
     for x_m, y_m in corners:
         here = robot.place
@@ -145,8 +158,9 @@ def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None =
         if abs(distance_m) > 0.02:
             yield from robot.turn(turn_rad)
             yield from robot.drive(distance_m)
-    yield from robot.turn(goal.yaw_rad - robot.place.yaw_rad)
+    yield from robot.turn(arrival.yaw_rad - robot.place.yaw_rad)
     yield from robot.drive(last_m)
+    yield from robot.turn(goal.yaw_rad - arrival.yaw_rad)
     yield from robot.look()
 
 
@@ -186,7 +200,11 @@ def approach(
     if not any(is_near(robot, stand, ahead_m) for stand in stands):
         stand = min(stands, key=lambda place: math.dist(place[:2], robot.place[:2]))
         x_m, y_m, turn_rad = robot.rng.uniform((-0.02, -0.03, -0.04), (0, 0.03, 0.04))
-        yield from navigate(robot, home, stand.at(x_m, y_m, 0, turn_rad), watching=target)
+        # Beside a wall, it stands as far aside as it must for the idle hand to clear that.
+        options = [stand.at(x_m, y_m, 0, turn_rad), *(stand.at(0, y) for y in _SIDESTEPS_M)]
+        plan = home.floor_plan()
+        stand = max(options, key=lambda place: min(plan.slack_m(place[:2]), _LEAST_SLACK_M))
+        yield from navigate(robot, home, stand, watching=target)
 
 
 def puts_from_side(grip: Grip, *, standing: bool) -> bool:
