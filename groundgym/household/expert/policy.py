@@ -48,7 +48,7 @@ class Routine:
         self.task = draw_task(task, episode=episode, seed=seed)
         self._arms = Kinematics().arms
         self._steps: list[_Step] = []  # The last that ran, and then those that have not.
-        self._executed = 0
+        self._executed, self._must_look = 0, False
 
     def next_rows(self, state: State, executed: int, most: int) -> Floats:
         """From one to `most` rows, to follow the first `executed`. The last one is safe to repeat
@@ -76,7 +76,7 @@ class Routine:
     def _start(self, state: State, action: Floats | None = None) -> None:
         self._pilot = pilot = Pilot(state, action)
         if self._executed:  # A second try should not repeat the first.
-            pilot.rng = np.random.default_rng([pilot.rng.integers(2**32), self._executed])
+            pilot.rng = np.random.default_rng([int(pilot.rng.integers(2**32)), self._executed])
         self._steps = [_Step(pilot.action.copy(), pilot.place, ())]
         self._script, self._must_look = self._persist(pilot), False
 

@@ -94,6 +94,10 @@ def one_of(rng: np.random.Generator, options: Sequence[T], *, but: str | None = 
     return options[int(rng.integers(len(options)))]
 
 
+def shuffled(rng: np.random.Generator, items: Sequence[T]) -> list[T]:
+    return [items[n] for n in rng.permutation(len(items))]
+
+
 class Home:
     """An empty room of random size, colours and heading, to which tasks add what they need.
 

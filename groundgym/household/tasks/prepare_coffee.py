@@ -278,7 +278,9 @@ def _brew(robot: Pilot, side: str) -> Script:
     if not robot.reading("brewing"):
         yield from skills.push(robot, side, "button")
         left_s -= _JAB_S / 2
-    with robot.expecting(lambda now: now["brewing"].item() and "due/start_brewing" not in now):
+    with robot.expecting(
+        lambda now: bool(now["brewing"].item()) and "due/start_brewing" not in now
+    ):
         yield from robot.wait(0.05)
         if left_s > 0.3:
             yield from skills.hover(robot, side, "button", left_s)

@@ -9,7 +9,7 @@ from groundgym.household.appliances.drawer import DRAWER_SPOT, SHUT_M
 from groundgym.household.expert import fetching, handles
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import LEFTWARD, OTHER_SIDE
-from groundgym.household.home.rooms import Home, Station, one_of, seen
+from groundgym.household.home.rooms import Home, Station, one_of, seen, shuffled
 from groundgym.household.home.stations import Receptacle, container, station
 from groundgym.household.home.things import Thing, make_thing, scatter
 from groundgym.household.tasks.appliances.staging import add_drawer_table, before
@@ -113,7 +113,7 @@ class SofaToDrawer:
     def __init__(self, home: Home) -> None:
         rng, sofa = home.rng, station(home, "sofa")
         self._table = add_drawer_table(home)
-        thing, other = rng.permutation(scatter(home, sofa, ["wallet", "notebook"])).tolist()
+        thing, other = shuffled(rng, scatter(home, sofa, ["wallet", "notebook"]))
         kind, self.stand = thing.kind, sofa.stand(sofa.edge[:2])
         drawer = Receptacle(
             "drawer", "in_drawer", _drawer_station(self._table), cabinets.DRAWER_SIZE_M[2]

@@ -1,7 +1,7 @@
 """Chores that put several things away, each by the rules of its short task."""
 
 from groundgym.household.home import stations, things
-from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.rooms import Home, one_of, shuffled
 from groundgym.household.tasks.transfer import Chore
 from groundgym.household.tasks.transfers.belongings import to_container, to_table
 from groundgym.household.tasks.transfers.clear_table_trash import clear_table_trash
@@ -46,7 +46,7 @@ def pack_and_store(home: Home) -> Chore:
     place = one_of(rng, ("sofa", "dining table", "coffee table"))
     source = stations.station(home, place)
     kinds = rng.permutation(["wallet", "glasses case", "remote control", "notebook"]).tolist()
-    packed, stored, other = rng.permutation(things.scatter(home, source, kinds[:3])).tolist()
+    packed, stored, other = shuffled(rng, things.scatter(home, source, kinds[:3]))
     tote = stations.container(home, "tote", stations.station(home, "side table"))
     return Chore(
         f"From the {place}, in any order, pack the {packed.kind} in the tote bag on the side table "

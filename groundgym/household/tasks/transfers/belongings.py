@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from groundgym.household.home import stations, things
-from groundgym.household.home.rooms import Home, Station, one_of
+from groundgym.household.home.rooms import Home, Station, one_of, shuffled
 from groundgym.household.home.stations import Receptacle
 from groundgym.household.home.things import Thing
 from groundgym.household.tasks.transfer import Chore, Transfer
@@ -13,7 +13,7 @@ def _one_among_others(home: Home, at: Station, kinds: tuple[str, ...]) -> list[T
     """The thing that is asked for, and then one or two that could as well have been."""
     rng = home.rng
     shown = things.scatter(home, at, rng.permutation(kinds).tolist()[: rng.integers(2, 4)])
-    return [shown[n] for n in rng.permutation(len(shown))]
+    return shuffled(rng, shown)
 
 
 def to_table(
