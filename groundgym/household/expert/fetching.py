@@ -31,6 +31,8 @@ _PRESS_M = 0.004
 _SIDE_HOLD_M = 0.08  # At most: about the middle of a bottle.
 _TUCKED_M = (0.7, 0.98)  # A hand within this of the base's axis, and above this, clears furniture.
 _REACH_M = 1.0
+_SIDESTEPS_M, _LEAST_SLACK_M = (-0.06, 0.06, -0.11, 0.11), -0.19
+_MOST_TWIST_RAD = 2.0
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
 
@@ -107,10 +109,21 @@ def _is_tucked(robot: Pilot, side: str) -> bool:
     return bool(math.hypot(x_m, y_m) < _TUCKED_M[0] and z_m > _TUCKED_M[1])
 
 
-def _room_to_turn(plan: FloorPlan, place: Place) -> float:
-    """How far the robot has to back away from a place before it can turn."""
+def _room_to_turn(plan: FloorPlan, place: Place) -> tuple[Place, float]:
+    """How the robot has to face at a place, and how far to back away, before it can turn.
+
+    Beside a wall it veers, since backing straight would leave its hands as near to that.
+    """
+
+    def slack_m(option: tuple[Place, float]) -> float:
+        return min(plan.slack_m(option[0].at(-option[1], 0)[:2]), 0.0)
+
     backs_m = np.arange(0, 0.7, 0.05).tolist()
-    return max(backs_m, key=lambda back_m: min(plan.slack_m(place.at(-back_m, 0)[:2]), 0.0))
+    straight = max(((place, back_m) for back_m in backs_m), key=slack_m)
+    if slack_m(straight) > -0.04:
+        return straight
+    veering = [(place.at(0, 0, 0, turn), back_m) for back_m in backs_m for turn in (-0.3, 0.3)]
+    return max([straight, *veering], key=slack_m)
 
 
 def is_near(robot: Pilot, stand: Place, ahead_m: float = _AHEAD_M) -> bool:
@@ -127,12 +140,13 @@ def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None =
     robot.watch(watching)
     if not all(_is_tucked(robot, side) for side in SIDES):
         yield from get_ready(robot)
-    plan, here = home.floor_plan(), robot.place
-    back_m, last_m = _room_to_turn(plan, here), _room_to_turn(plan, goal)
+    plan = home.floor_plan()
+    (here, back_m), (arrival, last_m) = _room_to_turn(plan, robot.place), _room_to_turn(plan, goal)
     try:
-        corners = plan.route(here.at(-back_m, 0)[:2], goal.at(-last_m, 0)[:2])
+        corners = plan.route(here.at(-back_m, 0)[:2], arrival.at(-last_m, 0)[:2])
     except ValueError as error:
         raise SetbackError(error) from None
+    yield from robot.turn(here.yaw_rad - robot.place.yaw_rad)
     yield from robot.drive(-back_m)
     for x_m, y_m in corners:
         here = robot.place
@@ -144,15 +158,17 @@ def navigate(robot: Pilot, home: Home, goal: Place, *, watching: Floats | None =
         if abs(distance_m) > 0.02:
             yield from robot.turn(turn_rad)
             yield from robot.drive(distance_m)
-    yield from robot.turn(goal.yaw_rad - robot.place.yaw_rad)
+    yield from robot.turn(arrival.yaw_rad - robot.place.yaw_rad)
     yield from robot.drive(last_m)
+    yield from robot.turn(goal.yaw_rad - arrival.yaw_rad)
     yield from robot.look()
 
 
 def go_to(robot: Pilot, home: Home, stand: Place) -> Script:
-    """Navigate to a stand, unless the robot is near enough to work as it is."""
+    """Navigate to a stand, unless the robot is there."""
     yield from robot.look()
-    if not is_near(robot, stand):
+    x_m, y_m, _, turn_rad = seen(stand, robot.place)
+    if math.hypot(x_m, y_m) > 0.05 or abs(turn_rad) > 0.08:
         yield from navigate(robot, home, stand)
 
 
@@ -184,31 +200,45 @@ def approach(
     if not any(is_near(robot, stand, ahead_m) for stand in stands):
         stand = min(stands, key=lambda place: math.dist(place[:2], robot.place[:2]))
         x_m, y_m, turn_rad = robot.rng.uniform((-0.02, -0.03, -0.04), (0, 0.03, 0.04))
-        yield from navigate(robot, home, stand.at(x_m, y_m, 0, turn_rad), watching=target)
+        # Beside a wall, it stands as far aside as it must for the idle hand to clear that.
+        options = [stand.at(x_m, y_m, 0, turn_rad), *(stand.at(0, y) for y in _SIDESTEPS_M)]
+        plan = home.floor_plan()
+        stand = max(options, key=lambda place: min(plan.slack_m(place[:2]), _LEAST_SLACK_M))
+        yield from navigate(robot, home, stand, watching=target)
 
 
 def puts_from_side(grip: Grip, *, standing: bool) -> bool:
     """Whether the hand will be level as it puts a piece down."""
-    return standing and not _points_down(grip.tool_in_object)
+    return standing and bool(grip.tool_in_object[2, 0] > 0.6)
 
 
 def grasp_pose(
-    robot: Pilot, side: str, pose: Floats, hold: Hold, *, from_side: bool = False
+    robot: Pilot,
+    side: str,
+    pose: Floats,
+    hold: Hold,
+    *,
+    from_side: bool = False,
+    standing: bool = False,
 ) -> Floats:
     """Where a hand takes a piece: from above, or from the side.
 
-    One that has fallen is taken from above, such that turning the hand level would stand it up.
+    One that has fallen is taken from above. If it is to be `standing`, turning the hand level
+    will right it, unless that would twist the wrist too far.
     """
     x_m, y_m, z_m = hold.at_m
     is_tall, has_fallen = z_m > 0.04, skills.has_fallen(pose)
     at_m = (pose @ shifted(x_m, y_m, min(z_m, _SIDE_HOLD_M) if from_side else z_m))[:3, 3]
     heading_rad = skills.easy_heading_rad(robot, side, shifted(*at_m))
     if has_fallen and is_tall and pose[2, 2] > -0.7:
-        return pointing(at_m, math.atan2(pose[1, 2], pose[0, 2]), math.pi / 2)
-    if has_fallen and not is_tall and abs(pose[2, 0]) < 0.7:
+        off_rad = math.remainder(math.atan2(pose[1, 2], pose[0, 2]) - heading_rad, math.tau)
+        if not standing or abs(off_rad) > _MOST_TWIST_RAD:
+            off_rad = math.remainder(off_rad, math.pi)
+        return pointing(at_m, heading_rad + off_rad, math.pi / 2)
+    if has_fallen and z_m < 0.03:  # A flat thing's hold may be outside it, and now below it.
         at_m[2] = max(at_m[2], pose[2, 3])
     if not hold.round:
-        off_rad = math.remainder(yaw_rad(pose) - heading_rad, math.pi)
+        off_rad = math.remainder(yaw_rad(pose) + hold.turn_rad - heading_rad, math.pi)
         is_turned = (
             from_side and abs(off_rad) > 1.0
         )  # Any face of a shelf's things is narrow enough.
@@ -217,7 +247,13 @@ def grasp_pose(
 
 
 def take(
-    robot: Pilot, name: str, hold: Hold, *, side: str | None = None, from_side: bool = False
+    robot: Pilot,
+    name: str,
+    hold: Hold,
+    *,
+    side: str | None = None,
+    from_side: bool = False,
+    standing: bool = False,
 ) -> Grasping:
     """Grasp a piece from above, or from the side if it is under a shelf, and draw it in.
 
@@ -230,7 +266,7 @@ def take(
     away = shifted(x_m, y_m, 0.03) if from_side else shifted(z_m=0.2)
     if not (grip := robot.grip_on(name)):
         side = side or skills.nearer_hand(robot, pose @ shifted(*hold.at_m))
-        grasp = grasp_pose(robot, side, pose, hold, from_side=from_side)
+        grasp = grasp_pose(robot, side, pose, hold, from_side=from_side, standing=standing)
         opening = _opening(hold.width_m, spare_m=0.065)
         yield from ready_for(robot, side, grasp, by=away @ grasp)
         grip = yield from skills.close_on(robot, side, name, grasp, opening, move=reach)
@@ -281,12 +317,15 @@ def put(
     yield from robot.look()
     side, name, tool_in_object = robot.grip_on(grip.name) or grip
     robot.watch(spot)
-    if skills.has_fallen(robot.pose(name)) and not standing:
+    is_backward = tool_in_object[2, 0] < -0.5  # Righting it would turn the hand upside down.
+    if skills.has_fallen(robot.pose(name)) and (is_backward or not standing):
         tool_in_object = pointing(np.array([0, 0, 0.045]), 0.0, math.pi / 2)
     upright_tool = spot @ tool_in_object
     turn_rad = skills.easy_heading_rad(robot, side, spot) - _heading_rad(upright_tool)
     down = _points_down(upright_tool)
-    if down:
+    if down and standing and is_backward:  # It is laid crosswise, to be taken again.
+        turn_rad += math.pi / 2 * LEFTWARD[side]
+    elif down:
         turn_rad = math.pi * round(turn_rad / math.pi)
     release = spot @ turned((0, 0, turn_rad)) @ tool_in_object
     above = shifted(z_m=max(rim_m - spot[2, 3], 0) + 0.05) @ release
@@ -304,6 +343,7 @@ def put(
     yield from reach(robot, side, back, speed=0.9)
     yield from _draw_in(robot, side)
     yield from robot.swing({side: _idle(robot, side, _TOP_M)})
+    yield from robot.look()
 
 
 def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: Place) -> Script:
@@ -314,14 +354,14 @@ def stand_up(robot: Pilot, home: Home, at: Station, name: str, hold: Hold, on: P
         if not at.has_over_it(robot.pose(name)[:3, 3]):
             raise SetbackError(f"the {name} is out of reach")
         yield from approach(robot, home, at, robot.pose(name) @ shifted(*hold.at_m))
-    grip = yield from take(robot, name, hold)
+    grip = yield from take(robot, name, hold, standing=True)
     from_side = puts_from_side(grip, standing=True)
     yield from approach(robot, home, at, spot, side=grip.side, from_side=from_side)
     yield from put(robot, grip, spot, width_m=_JAWS_M, rim_m=spot[2, 3] + 0.05, standing=True)
 
 
 def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
-    """Go to a piece and press on its highest part with shut fingers, from and to `get_ready`."""
+    """Go to a piece, press on its highest part with shut fingers, and end as `get_ready` does."""
     part = max(home[name].solid, key=lambda part: part.center_m[2] + part.half_size_m[2])
     yield from robot.look()
     top = robot.pose(name) @ shifted(*part.center_m) @ shifted(z_m=part.half_size_m[2])
@@ -333,6 +373,6 @@ def tap(robot: Pilot, home: Home, at: Station, name: str) -> Script:
     if not robot.is_at(side, shifted(z_m=0.09) @ tool, 0.1, 0.3):
         yield from get_ready(robot)
         yield from reach(robot, side, shifted(z_m=0.18) @ tool, roam=True)
-    for height_m, speed in ((0.03, 1.0), (-_PRESS_M, 0.2), (0.18, 1.0)):
+    for height_m, speed in ((0.03, 1.0), (-_PRESS_M - robot.shake_m, 0.2), (0.18, 1.0)):
         yield from reach(robot, side, shifted(z_m=height_m) @ tool, speed=speed)
     yield from get_ready(robot)
