@@ -30,7 +30,7 @@ from groundgym.envs.spatial.ids import generator_of
 from groundgym.sim_bridge.tasks import ADDED_TASKS, COFFEE_EPISODES, SAVED_EPISODES, SUITES, TASKS
 
 if TYPE_CHECKING:
-    from groundgym.household.audit import HouseholdAudit
+    from groundgym.training.robot.audit import HouseholdAudit
 
 _PROBLEMS, _EXPLORE_PROBLEMS = 2000, 500
 _SHORTCUTS, _EXPERTS = ("idle", "random", "replay"), ("expert", "noisy", "takeover")
@@ -129,7 +129,7 @@ def _household_tasks(name: str) -> Sequence[str]:
 
 def _household_audits(tasks: list[str], args: argparse.Namespace) -> Iterator["HouseholdAudit"]:
     refuse(problem_options(args), "with household tasks")
-    from groundgym.household.audit import audit_household  # Late, since it needs MuJoCo.
+    from groundgym.training.robot.audit import audit_household  # Late, since it needs MuJoCo.
 
     options = given(args, "draws", "out")
     if args.num_problems is not None:
