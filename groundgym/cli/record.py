@@ -9,7 +9,7 @@ from typing import Any
 
 from groundgym._terminal import inert
 from groundgym.cli._workers import add_worker_options, open_executor
-from groundgym.cli.rollout import _image_size, _numbers
+from groundgym.cli.rollout import _numbers, image_size
 from groundgym.envs.household.controls import CONTROLS
 from groundgym.envs.household.frames import FRAME_RATES, FrameFormat
 from groundgym.export.lerobot import record
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--cameras", default="head,left,right", metavar="NAMES", help="default: %(default)s")
     add(
         "--image-size",
-        type=_image_size,
+        type=image_size,
         default=224,
         metavar="SIDE|WxH|native",
         help="default: 224",
