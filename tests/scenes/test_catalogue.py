@@ -8,6 +8,7 @@ from groundgym.household.world.layout import Blueprint, Place, piece_of
 from groundgym.household.world.model import compile_layout
 from groundgym.scenes.catalogue import ITEM_COLORS, forms_of, make_item
 from groundgym.scenes.catalogue.item import entry
+from groundgym.scenes.looks import sample_look
 from groundgym.scenes.primitives import Light
 from groundgym.scenes.rooms.room import Room, RoomObject
 from tests.scenes.rooms.physics import World, outline
@@ -89,7 +90,9 @@ def test_any_item_is_drawn_in_a_stored_room(name):
 
 def test_every_item_becomes_geoms_with_its_mass():
     pieces = [piece_of(name, name=f"item {name}") for name in ITEM_COLORS]
-    model, _ = compile_layout(Blueprint(pieces=pieces, size_m=(5, 5), light=Light(), robot=Place()))
+    look = sample_look(np.random.default_rng(0))
+    home = Blueprint(pieces=pieces, size_m=(5, 5), light=Light(), robot=Place(), look=look)
+    model, _ = compile_layout(home)
     for item in map(make_item, ITEM_COLORS):
         body = model.body(f"item {item.name}")
         collides = (model.geom_contype[model.geom_bodyid == body.id] != 0).tolist()
