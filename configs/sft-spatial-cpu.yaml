@@ -12,7 +12,7 @@ problems:
 steps: [depth_order]
 num_problems: 1800  # The encoder is frozen, so a picture costs little the second time.
 
-test_per_type: 2  # The manual gives the commands for its figures.
+test_per_type: 2  # The figures in docs/training.md come from `groundgym eval`.
 test_batch_size: 16
 test_max_new_tokens: 64
 
