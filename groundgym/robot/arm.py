@@ -1,6 +1,7 @@
 """One arm as a chain of transforms, and the steps that take its hand to a pose.
 
-Nothing here checks its input, and `joints` is changed in place.
+Nothing here checks its input, and `joints` is changed in place. `pose` and `track` also take a
+batch, on a first axis, and give each of its members what it would get alone.
 """
 
 from itertools import accumulate
@@ -30,25 +31,27 @@ class Arm:
         self._elbow_pull = np.array([0, 0.2 * leftward, -0.1])
         # From each driven joint's frame to the next one's at zero, with the fixed links folded in.
         steps = [shifted(z_m=TOOL_OFFSET_M)]
-        self._driven: list[int] = []
+        driven: list[int] = []
         link = LINKS.get(f"{side}_hand")
         while link:
             if link.column is not None:
                 steps.insert(0, np.eye(4))
-                self._driven.insert(0, link.column)
+                driven.insert(0, link.column)
             steps[0] = from_quaternion(link.offset_m, link.quat) @ steps[0]
             link = LINKS.get(link.parent)
         *before_joints, self._to_tool = steps
-        self._at_zero = np.array(before_joints)
+        self._at_zero, self._turning = np.array(before_joints), np.array(driven[1:])
 
     def _frames(self, joints: Floats) -> list[Floats]:
         """The poses of the lift, the torso, the arm's seven links and the tool."""
-        angles_rad, local = joints[self._driven[1:], None], self._at_zero.copy()
+        angles_rad = joints.take(self._turning, axis=-1)[..., None]
         cos, sin = np.cos(angles_rad), np.sin(angles_rad)
         x, y = self._at_zero[1:, :, 0], self._at_zero[1:, :, 1]
-        local[1:, :, 0], local[1:, :, 1] = cos * x + sin * y, cos * y - sin * x
-        local[0, 2, 3] += joints[LIFT]
-        return list(accumulate([*local, self._to_tool], np.ndarray.dot))
+        local = np.empty(joints.shape[:-1] + self._at_zero.shape)
+        local[...] = self._at_zero
+        local[..., 1:, :, 0], local[..., 1:, :, 1] = cos * x + sin * y, cos * y - sin * x
+        local[..., 0, 2, 3] += joints[..., LIFT]
+        return list(accumulate([*local.swapaxes(0, -3), self._to_tool], np.matmul))
 
     def pose(self, joints: Floats) -> Floats:
         return self._frames(joints)[-1]
@@ -59,19 +62,27 @@ class Arm:
     def _step(self, joints: Floats, goal: Floats, most_rad: float, *, tidy: bool) -> None:
         """One round of damped least squares. If `tidy`, the spare freedom keeps the elbow down and
         out, and the joints from winding up."""
-        frames, arm = np.array(self._frames(joints)[2:]), self._columns
-        tool, axes, pivots_m = frames[-1], frames[:-1, :3, 2], frames[:-1, :3, 3]
-        levers_m = frames[[-1, _ELBOW], None, :3, 3] - pivots_m
-        at_tool, at_elbow = (axes[:, :, None] * levers_m[:, :, None]).reshape(2, 7, 9) @ _CROSS
-        jacobian = np.concatenate([at_tool.T, axes.T * METRES_PER_RAD])
+        frames, arm = np.array(self._frames(joints)[2:]).swapaxes(0, -3), self._columns
+        tool, axes = frames[..., -1, :, :], frames[..., :-1, :3, 2]
+        places_m = frames[..., :3, 3]
+
+        def swings_m(frame: int) -> Floats:
+            """How a radian of each joint moves a frame's origin."""
+            levers_m = places_m[..., frame, None, None, :] - places_m[..., :-1, None, :]
+            return (axes[..., None] * levers_m).reshape(*axes.shape[:-1], 9) @ _CROSS
+
+        transposed = np.concatenate([swings_m(-1), axes * METRES_PER_RAD], axis=-1)
+        jacobian = transposed.swapaxes(-1, -2)
         turn = turn_between(tool, goal) * METRES_PER_RAD
-        error = np.concatenate([goal[:3, 3] - tool[:3, 3], turn])
-        step = tidy * _POSTURE_PULL * (self._rest_rad - joints[arm]) ** 3
-        step[:_ELBOW] += tidy * at_elbow[:_ELBOW] @ self._elbow_pull
-        wanted = np.linalg.solve(jacobian @ jacobian.T + _DAMPING, error - jacobian @ step)
-        step += jacobian.T @ wanted
-        step /= max(1.0, np.abs(step).max() / most_rad)
-        joints[arm] = (joints[arm] + step).clip(ACTION_LOW[arm], ACTION_HIGH[arm])
+        error = np.concatenate([goal[..., :3, 3] - tool[..., :3, 3], turn], axis=-1)[..., None]
+        step = tidy * _POSTURE_PULL * (self._rest_rad - joints[..., arm]) ** 3
+        step[..., :_ELBOW] += tidy * swings_m(_ELBOW)[..., :_ELBOW, :] @ self._elbow_pull
+        wanted = np.linalg.solve(
+            jacobian @ transposed + _DAMPING, error - jacobian @ step[..., None]
+        )
+        step += (transposed @ wanted)[..., 0]
+        step /= np.maximum(1.0, np.abs(step).max(axis=-1, keepdims=True) / most_rad)
+        joints[..., arm] = (joints[..., arm] + step).clip(ACTION_LOW[arm], ACTION_HIGH[arm])
 
     def track(self, joints: Floats, goal: Floats) -> None:
         """Move toward a nearby pose, by no more than the servos follow in one row."""
@@ -79,7 +90,7 @@ class Arm:
         for _ in range(3):
             self._step(joints, goal, 0.05, tidy=True)
             # An elbow that went through straight would bend the wrong way from then on.
-            joints[elbow] = bend * max(bend * joints[elbow], _LEAST_BEND_RAD)
+            joints[..., elbow] = bend * np.maximum(bend * joints[..., elbow], _LEAST_BEND_RAD)
 
     def reach_from_rest(self, joints: Floats, goal: Floats) -> None:
         """Go to a pose, in a posture that does not depend on where the arm was."""

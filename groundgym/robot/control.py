@@ -1,6 +1,6 @@
 """Actions that move the hands, turned into rows of joint targets for either backend."""
 
-import math
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -76,22 +76,36 @@ class HandControl:
 
     def motion(self, actions: ArrayLike, last_row: ArrayLike) -> Motion:
         """The rows for one action or several, clipped to their limits, to follow `last_row`."""
-        chunk = as_chunk(actions, self.names).clip(self.low, self.high)
-        row = as_chunk(last_row)[-1]
-        rows, residuals = np.empty((len(chunk), len(row))), np.zeros((len(chunk), len(SIDES), 2))
-        for n, action in enumerate(chunk):
-            hands, rest = action[:-8].reshape(len(SIDES), -1), action[-8:]
+        return self.motions([actions], [last_row])[0]
+
+    def motions(self, actions: Sequence[ArrayLike], last_rows: Sequence[ArrayLike]) -> list[Motion]:
+        """The `motion` of each of several robots, for little more than the cost of one."""
+        chunks = [as_chunk(each, self.names).clip(self.low, self.high) for each in actions]
+        now = np.array([as_chunk(row)[-1] for row in last_rows])
+        lengths = np.array([len(chunk) for chunk in chunks])
+        padded = np.zeros((lengths.max(), len(chunks), len(self.names)))
+        for robot, chunk in enumerate(chunks):
+            padded[: len(chunk), robot] = chunk
+        rows = np.empty((len(padded), *now.shape))
+        residuals = np.zeros((len(padded), len(chunks), len(SIDES), 2))
+        for n, action in enumerate(padded):
+            hands, rest = action[:, :-8].reshape(len(chunks), len(SIDES), -1), action[:, -8:]
             if self.relative:
-                row[_BODY] += rest[:-2] * _BODY_STEPS
-                row[BASE] = rest[-2:] * BASE_MAX_SPEED
+                now[:, _BODY] += rest[:, :-2] * _BODY_STEPS
+                now[:, BASE] = rest[:, -2:] * BASE_MAX_SPEED
             else:
-                row[_REST] = rest
-            row = row.clip(ACTION_LOW, ACTION_HIGH)
-            for side, hand, residual in zip(SIDES, hands, residuals[n], strict=True):
-                if hand.any() or not self.relative:
-                    residual[:] = self._move(row, side, hand)
-            rows[n] = row
-        return Motion(rows, residuals.reshape(len(chunk), -1))
+                now[:, _REST] = rest
+            now = now.clip(ACTION_LOW, ACTION_HIGH)
+            for index, side in enumerate(SIDES):
+                moves = hands[:, index].any(axis=1) if self.relative else n < lengths
+                if moves.any():
+                    moved = self._moved(now[moves], side, hands[moves, index])
+                    now[moves], residuals[n, moves, index] = moved
+            rows[n] = now
+        return [
+            Motion(rows[:length, robot].copy(), residuals[:length, robot].reshape(length, -1))
+            for robot, length in enumerate(lengths)
+        ]
 
     def action(self, row: ArrayLike, last_row: ArrayLike) -> Floats:
         """The action that puts the hands where `row` does. A relative one may pass its limits."""
@@ -107,18 +121,21 @@ class HandControl:
             hands += [(goal - start)[:3, 3] / STEP_M, turn_between(start, goal) / STEP_RAD]
         return np.concatenate([*hands, *rest])
 
-    def _move(self, row: Floats, side: str, hand: Floats) -> tuple[float, float]:
-        arm = self._arms[side]
-        goal = arm.pose(row)
+    def _moved(self, before: Floats, side: str, hands: Floats) -> tuple[Floats, Floats]:
+        """A batch of rows once one hand has moved, and its residuals."""
+        arm, rows = self._arms[side], before.copy()
+        goals = arm.pose(rows)
         if self.relative:
-            goal[:3, :3] = turned(hand[3:] * STEP_RAD)[:3, :3] @ goal[:3, :3]
-            goal[:3, 3] += hand[:3] * STEP_M
+            turns = np.array([turned(turn)[:3, :3] for turn in hands[:, 3:] * STEP_RAD])
+            goals[:, :3, :3] = turns @ goals[:, :3, :3]
+            goals[:, :3, 3] += hands[:, :3] * STEP_M
         else:
-            goal[:3, 3] = hand[:3]
-            with suppress(ValueError):  # Axes that name no rotation leave the hand's as it is.
-                goal = vector_to_pose(hand)
-        before = row.copy()
-        arm.track(row, goal)  # Which would bend a straight elbow at once.
-        row.clip(before - _MOST_RAD, before + _MOST_RAD, out=row)
-        reached = arm.pose(row)
-        return math.dist(reached[:3, 3], goal[:3, 3]), math.hypot(*turn_between(reached, goal))
+            goals[:, :3, 3] = hands[:, :3]
+            for goal, hand in zip(goals, hands, strict=True):
+                with suppress(ValueError):  # Axes that name no rotation leave the hand's as it is.
+                    goal[:] = vector_to_pose(hand)
+        arm.track(rows, goals)  # Which would bend a straight elbow at once.
+        rows = rows.clip(before - _MOST_RAD, before + _MOST_RAD)
+        reached = arm.pose(rows)
+        misses = np.stack([(goals - reached)[:, :3, 3], turn_between(reached, goals)], axis=1)
+        return rows, np.linalg.norm(misses, axis=2)

@@ -38,8 +38,17 @@ def turned(axis_angle_rad: ArrayLike) -> Floats:
 
 
 def turn_between(start: Floats, end: Floats) -> Floats:
-    """The shortest rotation vector from one pose to another, in the frame they are given in."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = (end[:3, :3] @ start[:3, :3].T).tolist()
+    """The shortest rotation vector from one pose to another, in the frame they are given in.
+
+    Batches of poses give a batch of vectors.
+    """
+    turn = end[..., :3, :3] @ start[..., :3, :3].swapaxes(-1, -2)
+    vectors = [_rotation_vector(each) for each in turn.reshape(-1, 9).tolist()]
+    return np.array(vectors).reshape(turn.shape[:-1])
+
+
+def _rotation_vector(matrix: list[float]) -> list[float]:
+    xx, xy, xz, yx, yy, yz, zx, zy, zz = matrix
     # Each row is a multiple of the quaternion, and the largest keeps its precision at any angle.
     rows = [
         (1 + xx + yy + zz, zy - yz, xz - zx, yx - xy),
@@ -47,9 +56,11 @@ def turn_between(start: Floats, end: Floats) -> Floats:
         (xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy),
         (yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz),
     ]
-    w, *axis = rows[max(range(4), key=lambda n: rows[n][n])]
-    sine = math.hypot(*axis)
-    return np.array(axis) * (sine and math.remainder(2 * math.atan2(sine, w), math.tau) / sine)
+    diagonal = rows[0][0], rows[1][1], rows[2][2], rows[3][3]
+    w, x, y, z = rows[diagonal.index(max(diagonal))]
+    sine = math.hypot(x, y, z)
+    scale = sine and math.remainder(2 * math.atan2(sine, w), math.tau) / sine
+    return [x * scale, y * scale, z * scale]
 
 
 def between(start: Floats, end: Floats, share: float) -> Floats:

@@ -73,3 +73,18 @@ def test_the_action_of_a_row_gives_its_hand_poses_back():
 def test_a_point_cloud_needs_one_cameras_arrays():
     with pytest.raises(ValueError, match=r"\(H, W\)"):
         point_cloud(np.ones((2, 4, 4)), np.eye(3), np.eye(4))
+
+
+@pytest.mark.parametrize("relative", [True, False])
+def test_robots_worked_out_together_move_as_each_does_alone(relative):
+    control, rng = HandControl(relative=relative), np.random.default_rng(0)
+    starts = HandControl(relative=True).motion(rng.uniform(-1, 1, (3, 20)), READY_ACTION).rows
+    chunks = [
+        control.action(start, start) + rng.uniform(-0.1, 0.1, (rows, len(control.names)))
+        for start, rows in zip(starts, (4, 1, 3), strict=True)
+    ]
+    chunks[2][:, :6] *= not relative  # A hand that holds still while the others move.
+    for together, chunk, start in zip(control.motions(chunks, starts), chunks, starts, strict=True):
+        alone = control.motion(chunk, start)
+        assert np.array_equal(together.rows, alone.rows)
+        assert np.array_equal(together.residuals, alone.residuals)

@@ -1,5 +1,6 @@
 """From an action in any of the control modes to rows that keep the robot's rules."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from groundgym._checks import check_choice, check_int
-from groundgym.robot import HandControl
+from groundgym.robot.control import HandControl, Motion
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge import robot
 from groundgym.sim_bridge.actions import as_chunk, check_chunk, project_chunk, restore_limits
@@ -43,24 +44,31 @@ class Controls:
             low, high = np.tile(low, (rows, 1)), np.tile(high, (rows, 1))
         return spaces.Box(low, high)
 
-    def plan(self, action: ArrayLike, last_row: Floats) -> Plan:
-        chunk = as_chunk(action, self.names)
+    def plans(self, actions: Sequence[ArrayLike], last_rows: Sequence[Floats]) -> list[Plan]:
+        """A plan for each of several robots, whose hands are worked out together."""
+        chunks = [as_chunk(action, self.names) for action in actions]
         if self._hands:
-            outside = np.maximum(self._low - chunk, chunk - self._high) > _ROUNDING
-            if self._strict and outside.any():
-                row, column = np.argwhere(outside)[0]
-                raise ValueError(
-                    f"action row {row}: {self.names[column]} is {chunk[row, column]}, outside "
-                    f"its limits of {self._low[column]} to {self._high[column]}"
-                )
-            asked, residuals = self._hands.motion(chunk, last_row)
-            clipped = outside.any(axis=1)
+            clipped = list(map(self._is_clipped, chunks))
+            motions = self._hands.motions(chunks, last_rows)
         else:
-            asked, residuals = restore_limits(chunk), np.zeros((len(chunk), 4))
-            clipped = np.zeros(len(chunk), np.bool_)
-        rows, base = asked, last_row[robot.BASE].tolist()
+            clipped = [np.zeros(len(chunk), np.bool_) for chunk in chunks]
+            motions = [Motion(restore_limits(c), np.zeros((len(c), 4))) for c in chunks]
+        return list(map(self._within_rules, motions, clipped, last_rows))
+
+    def _is_clipped(self, chunk: Floats) -> NDArray[np.bool_]:
+        outside = np.maximum(self._low - chunk, chunk - self._high) > _ROUNDING
+        if self._strict and outside.any():
+            row, column = np.argwhere(outside)[0]
+            raise ValueError(
+                f"action row {row}: {self.names[column]} is {chunk[row, column]}, outside "
+                f"its limits of {self._low[column]} to {self._high[column]}"
+            )
+        return np.any(outside, axis=1)
+
+    def _within_rules(self, asked: Motion, clipped: NDArray[np.bool_], last_row: Floats) -> Plan:
+        rows, base = asked.rows, last_row[robot.BASE].tolist()
         if self._strict:
-            check_chunk(asked, base, fixed_base=self._fixed_base)
+            check_chunk(rows, base, fixed_base=self._fixed_base)
         else:
-            rows = project_chunk(asked, base, fixed_base=self._fixed_base)
-        return Plan(rows, residuals, clipped | (rows != asked).any(axis=1))
+            rows = project_chunk(rows, base, fixed_base=self._fixed_base)
+        return Plan(rows, asked.residuals, clipped | (rows != asked.rows).any(axis=1))

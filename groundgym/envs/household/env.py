@@ -209,7 +209,7 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
         return self._observe(), self._info(client, actions_executed=0, projected=False)
 
     def step(self, action: ArrayLike) -> StepResult:
-        return step_together([self], [self._plan(action)])[0]
+        return step_together([self], plan_together([self], [action]))[0]
 
     def save_state(self) -> SavedState:
         """The running episode as it is now, for `restore_state`."""
@@ -311,14 +311,6 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
         self._paid = self.task_score.total if spec.start_stage else 0.0  # The expert's points.
         return client
 
-    def _plan(self, action: ArrayLike) -> Plan:
-        """The rows for an action, or a ValueError. Nothing changes."""
-        self._running_client()
-        plan = self._controls.plan(action, self._last_row)
-        if self._max_rows:
-            return plan._replace(rows=plan.rows[: self._max_rows - self.rows_executed])
-        return plan
-
     def _conclude(self, plan: Plan, state: "State") -> StepResult:
         """Take in the state that a plan has led to."""
         client, before, self._state = self._running_client(), self._latest(), state
@@ -382,6 +374,19 @@ class HouseholdEnv(gym.Env[dict[str, Any], ArrayLike]):
             "revision": revision_of(self.task, client.backend),
             "episode_bank": client.episode_bank,
         }
+
+
+def plan_together(envs: Sequence[HouseholdEnv], actions: Sequence[ArrayLike]) -> list[Plan]:
+    """The rows for an action in each of several like envs, or a ValueError. Nothing changes."""
+    for env in envs:
+        env._running_client()
+    plans = envs[0]._controls.plans(actions, [env._last_row for env in envs]) if envs else []
+    return [
+        plan._replace(rows=plan.rows[: most - env.rows_executed])
+        if (most := env._max_rows)
+        else plan
+        for env, plan in zip(envs, plans, strict=True)
+    ]
 
 
 def step_together(envs: Sequence[HouseholdEnv], plans: Sequence[Plan]) -> list[StepResult]:

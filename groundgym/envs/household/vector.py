@@ -13,7 +13,7 @@ from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 from groundgym._checks import check_int
 from groundgym.envs.household.connection import SharedWorker
 from groundgym.envs.household.controls import Plan
-from groundgym.envs.household.env import HouseholdEnv, StepResult, step_together
+from groundgym.envs.household.env import HouseholdEnv, StepResult, plan_together, step_together
 
 _MAX_EPISODES = 1024  # Of one worker.
 # For one call, within gRPC's limits on a request and on a reply.
@@ -92,7 +92,9 @@ class HouseholdVectorEnv(VectorEnv):
         self._require_reset()
         if len(actions) != self.num_envs:
             raise ValueError(f"expected {self.num_envs} actions, not {len(actions)}")
-        plans = {n: env._plan(actions[n]) for n, env in enumerate(self.envs) if env._running}
+        running = {n: env for n, env in enumerate(self.envs) if env._running}
+        planned = plan_together([*running.values()], [actions[n] for n in running])
+        plans = dict(zip(running, planned, strict=True))
 
         def advance(group: range) -> dict[int, StepResult]:
             results: dict[int, StepResult] = {}
