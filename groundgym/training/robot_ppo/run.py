@@ -41,6 +41,7 @@ class Config(Section):
     max_rows: Count
     rows_per_action: Annotated[Count, Field(le=MAX_CHUNK_ROWS)] = 4
     moves: Annotated[dict[_Part, Annotated[Number, Field(gt=0, le=1)]], Field(min_length=1)]
+    one_hand: bool = False
     test_episodes: Count = 100
     total_steps: Count
     num_envs: Count = 16
@@ -145,7 +146,8 @@ def _make_envs(config: Config, stopwatch: Stopwatch) -> Any:
         with_state=True,
         cameras=(),
     )
-    monitored = vec_env.VecMonitor(robot_envs.BatchedStates(envs, config.moves, stopwatch))
+    states = robot_envs.BatchedStates(envs, config.moves, stopwatch, one_hand=config.one_hand)
+    monitored = vec_env.VecMonitor(states)
     return vec_env.VecNormalize(monitored, gamma=config.trainer.get("gamma", 0.99))
 
 
