@@ -20,8 +20,8 @@ def test_smolvlms_tokens_follow_depth_in_rooms_that_it_was_not_fitted_to():
     model, processor = load_model(SMOLVLM, device_map="cpu", processor_options=options)
     model = peft.get_peft_model(model, peft.LoraConfig(target_modules=TWO_LAYERS.format(5)))
     model.requires_grad_(False)
-    problems = ProblemGenerator("depth_order").generate(range(22))
-    fitted, unseen = problems[:16], problems[16:]
+    problems = ProblemGenerator("depth_order").generate(range(38))
+    fitted, unseen = problems[:16] + problems[22:], problems[16:22]
 
     def correlation():
         found, true = [], []
