@@ -56,8 +56,7 @@ class Processes(Pool[_Process]):
 
     def start(self, slot: int) -> _Process:
         # OpenMP would start a thread for every core in each worker, and they would all crawl.
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, (cores or 1) // self.size))
+        threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, usable_cores() // self.size))
         return _Process({"OMP_NUM_THREADS": threads, **self._variables[slot]})
 
     def wait(self, workers: Sequence[_Process], timeout_s: float | None) -> list[_Process]:
@@ -69,9 +68,18 @@ class Processes(Pool[_Process]):
                 return heard
 
 
-def _serve(pipe: Connection, variables: Mapping[str, str]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the driver, which stops us.
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def follow_the_driver() -> None:
+    """In a worker: leave Ctrl-C to the process that started it, and never outlive that."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_driver, daemon=True).start()
+
+
+def _serve(pipe: Connection, variables: Mapping[str, str]) -> None:
+    follow_the_driver()
     with closing(Runner(variables)) as runner, suppress(EOFError, ConnectionError):
         pipe.send_bytes(runner.greet())
         while True:

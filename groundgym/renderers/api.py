@@ -1,6 +1,6 @@
 """The ways in to the ray tracer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -51,6 +51,21 @@ def render_batch(
         device: a JAX platform with an optional index, such as "gpu" or "gpu:1". The default is
             the CPU, since JAX on a GPU reserves most of the memory that a trainer needs.
     """
+    return start_batch(
+        scenes, cameras, looks=looks, shadows=shadows, antialias=antialias, device=device
+    )()
+
+
+def start_batch(
+    scenes: Sequence[Drawable],
+    cameras: Sequence[Camera],
+    *,
+    looks: Sequence[Look] | None = None,
+    shadows: bool = True,
+    antialias: bool = False,
+    device: str | None = None,
+) -> Callable[[], Render]:
+    """Begin a `render_batch`, and give a function that waits for it."""
     check_jax_is_usable()
     if len(scenes) != len(cameras) or not cameras:
         raise ValueError(
@@ -66,19 +81,23 @@ def render_batch(
     if antialias and max(sizes.pop()) > MAX_SIDE_PX // 2:
         raise ValueError(f"antialias takes images of up to {MAX_SIDE_PX // 2} pixels a side")
 
-    from groundgym.renderers.pipeline import draw  # Importing JAX takes most of a second.
+    from groundgym.renderers.pipeline import Exposure  # Importing JAX takes most of a second.
 
-    drawings = _drawings(scenes)
-    out = Render(*draw(drawings, cameras, shadows and not antialias, device or "cpu", looks=looks))
-    if antialias:
-        for index, (drawing, camera) in enumerate(zip(drawings, cameras, strict=True)):
+    drawings, device = _drawings(scenes), device or "cpu"
+    exposure = Exposure(drawings, cameras, shadows and not antialias, device, looks=looks)
+
+    def finish() -> Render:
+        out = Render(*exposure.images())
+        for index, camera in enumerate(cameras if antialias else ()):
             fine = replace(camera, width=2 * camera.width, height=2 * camera.height)
-            rgb = draw([drawing], [fine], shadows, device or "cpu", rgb_only=True)[0][0]
+            rgb = Exposure([drawings[index]], [fine], shadows, device, rgb_only=True).images()[0][0]
             rows = np.add(rgb[::2], rgb[1::2], dtype=np.uint16)
             out.rgb[index] = (rows[:, ::2] + rows[:, 1::2] + 2) >> 2
-    for image, blank in ((out.rgb, 0), (out.depth, np.inf), (out.instance, SKY_ID)):
-        _draw_bars(image, cameras, blank)
-    return out
+        for image, blank in ((out.rgb, 0), (out.depth, np.inf), (out.instance, SKY_ID)):
+            _draw_bars(image, cameras, blank)
+        return out
+
+    return finish
 
 
 def photograph(
@@ -92,10 +111,10 @@ def photograph(
     `scene` is one for all the cameras, or a list of one for each.
     """
     check_jax_is_usable()
-    from groundgym.renderers.pipeline import draw
+    from groundgym.renderers.pipeline import Exposure
 
     scenes = scene if isinstance(scene, list) else [scene] * len(cameras)
-    rgb = draw(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks)[0]
+    rgb = Exposure(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks).images()[0]
     _draw_bars(rgb, cameras, 0)
     return rgb
 

@@ -1,13 +1,13 @@
-"""Packs frames and hands them to the compiled program, several at a time."""
+"""Packs frames and hands them to the compiled program, which draws them on XLA's own threads."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundgym.renderers import runtime, tables
+from groundgym.renderers import runtime, tables, xla
 from groundgym.renderers.frame import Grid
 from groundgym.renderers.tables import Frame
 from groundgym.renderers.varied.table import dressed
@@ -16,38 +16,53 @@ from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Drawing
 
 _PACK_FRAMES = 16  # Packed at once, to share the cost of NumPy's calls.
-# Packing holds the interpreter lock, so more threads would only queue. They start on first use.
-_POOL = ThreadPoolExecutor(4, "groundgym-render")
+_MOST_UNDER_WAY = 32  # XLA accepts no more, and each holds its working memory.
 
 
-def draw(
+class Exposure:
+    """Frames of one size that hold no capsules, which are drawn while the caller goes on."""
+
+    def __init__(
+        self,
+        drawings: Sequence[Drawing],
+        cameras: Sequence[Camera],
+        shadows: bool,
+        device_name: str,
+        *,
+        rgb_only: bool = False,
+        looks: Sequence[Look] | None = None,
+    ) -> None:
+        device = runtime.find_device(device_name)
+        grid = Grid(cameras[0].width, cameras[0].height, rgb_only, varied=looks is not None)
+        shape = (len(cameras), grid.height, grid.width)
+        self._out: list[NDArray[Any]] = [np.empty((*shape, 3), np.uint8)]
+        if not rgb_only:
+            self._out += [np.empty(shape, np.float32), np.empty(shape, np.int16)]
+        self._under_way: deque[tuple[int, tuple[Any, ...]]] = deque()
+        for index, frame in enumerate(_frames(drawings, cameras, shadows, looks)):
+            self._collect(leave=_MOST_UNDER_WAY - 1)
+            program = runtime.program(grid, len(frame.solids), device)
+            self._under_way.append((index, xla.alongside_others(program, frame)))
+
+    def images(self) -> list[NDArray[Any]]:
+        """The fields of a `Render`, or just the first, once they are drawn."""
+        self._collect(leave=0)
+        return self._out
+
+    def _collect(self, *, leave: int) -> None:
+        while len(self._under_way) > leave:
+            index, drawn = self._under_way.popleft()
+            for images, image in zip(self._out, drawn, strict=True):
+                images[index] = image
+
+
+def _frames(
     drawings: Sequence[Drawing],
     cameras: Sequence[Camera],
     shadows: bool,
-    device_name: str,
-    *,
-    rgb_only: bool = False,
-    looks: Sequence[Look] | None = None,
-) -> list[NDArray[Any]]:
-    """The fields of a `Render`, or just the first, for frames of one size that hold no capsules."""
-    device = runtime.find_device(device_name)
-    grid = Grid(cameras[0].width, cameras[0].height, rgb_only, varied=looks is not None)
-    shape = (len(cameras), grid.height, grid.width)
-    out: list[NDArray[Any]] = [np.empty((*shape, 3), np.uint8)]
-    if not rgb_only:
-        out += [np.empty(shape, np.float32), np.empty(shape, np.int16)]
-
-    def frames() -> Iterator[Frame]:
-        for first in range(0, len(cameras), _PACK_FRAMES):
-            part = slice(first, first + _PACK_FRAMES)
-            packed = tables.pack(drawings[part], cameras[part], shadows=shadows)
-            yield from packed if looks is None else map(dressed, packed, looks[part])
-
-    def fill(index: int, frame: Frame) -> None:
-        program = runtime.program(grid, len(frame.solids), device)
-        for images, image in zip(out, program(frame), strict=True):
-            images[index] = image
-
-    indices = range(len(cameras))
-    list(map(fill, indices, frames()) if len(cameras) == 1 else _POOL.map(fill, indices, frames()))
-    return out
+    looks: Sequence[Look] | None,
+) -> Iterator[Frame]:
+    for first in range(0, len(cameras), _PACK_FRAMES):
+        part = slice(first, first + _PACK_FRAMES)
+        packed = tables.pack(drawings[part], cameras[part], shadows=shadows)
+        yield from packed if looks is None else map(dressed, packed, looks[part])

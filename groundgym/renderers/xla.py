@@ -1,11 +1,13 @@
 """All that the renderer asks of XLA that is not public, and why pyproject.toml bounds JAX."""
 
+import itertools
 import logging
 from collections.abc import Callable
 from typing import Any
 
 import jax
 from jax.experimental.xla_metadata import set_xla_metadata
+from jaxlib.xla_client import execution_stream_id
 
 _CPU_OPTIONS: dict[str, Any] = {
     "xla_cpu_prefer_vector_width": 512,
@@ -13,6 +15,7 @@ _CPU_OPTIONS: dict[str, Any] = {
     # A tile's loops are too short to share between threads or to split. Frames run in parallel.
     "xla_disable_hlo_passes": "cpu-parallel-task-assigner,tree_reduction_rewriter",
 }
+_streams = itertools.cycle(range(1, 65))  # The user's own programs are on stream 0.
 _log = logging.getLogger(__name__)
 
 
@@ -20,6 +23,12 @@ def in_one_native_call(function: Callable[[Any], Any], argument: Any) -> Any:
     """Call `function` with its loops and branches compiled. XLA would take a microsecond a step."""
     marks = {"xla_cpu_small_call": "true", "inlineable": "false"}
     return set_xla_metadata(jax.jit(function)(argument), **marks)
+
+
+def alongside_others(program: Callable[[Any], Any], argument: Any) -> Any:
+    """Start a compiled program. On one stream, XLA would wait for the last to end."""
+    with execution_stream_id(next(_streams)):
+        return program(argument)
 
 
 def compile_for_cpu(lowered: jax.stages.Lowered) -> jax.stages.Compiled:

@@ -1,6 +1,10 @@
 import gc
+import multiprocessing
 import tracemalloc
 import weakref
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import closing
+from functools import partialmethod
 
 import gymnasium as gym
 import numpy as np
@@ -9,7 +13,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import DictInfoToList
 
-from groundgym.envs.problems import generator
+from groundgym.envs.problems import shooting
 from tests.envs.test_contract import SIZE
 
 
@@ -34,16 +38,40 @@ def test_every_step_is_scored_and_neighbouring_seeds_part_ways(envs):
     assert not set(play(envs, 2, 3)) & set(first)
 
 
-def test_a_step_renders_its_batch_in_one_call_for_each_look(envs, monkeypatch):
-    sizes, render_batch = [], generator.render_batch
+def test_a_step_draws_each_frame_once_and_in_one_batch(envs, monkeypatch):
+    sizes, start_batch = [], shooting.start_batch
 
     def counted(scenes, cameras, **options):
         sizes.append(len(scenes))
-        return render_batch(scenes, cameras, **options)
+        return start_batch(scenes, cameras, **options)
 
-    monkeypatch.setattr(generator, "render_batch", counted)
+    monkeypatch.setattr(shooting, "start_batch", counted)
     play(envs, 0, 2)
-    assert sizes == [4, 4] * 3  # Plain to confirm the questions, and then varied.
+    assert sizes == [4] * 3
+
+
+def test_workers_give_the_same_steps_through_every_kind_of_reset(envs):
+    def seen(each):
+        steps = [each.reset(seed=3), each.step(["3"] * 4)]
+        for options in ({"difficulty": "hard"}, {"reset_mask": np.arange(4) < 1}):
+            steps += [each.reset(options=options), each.step(["3"] * 4)]
+        return [step[:2] for step in steps], [problem.solution for problem in each.problems]
+
+    others = set(multiprocessing.active_children())
+    with closing(gym.make_vec("SpatialCount-v0", 4, num_workers=2, **SIZE)) as ahead:
+        assert data_equivalence(seen(ahead), seen(envs), exact=True)
+        assert len(set(multiprocessing.active_children()) - others) == 2
+    assert set(multiprocessing.active_children()) == others
+
+
+def test_workers_begin_a_steps_problems_before_it_is_taken(monkeypatch):
+    with closing(gym.make_vec("SpatialCount-v0", 4, num_workers=1, **SIZE)) as ahead:
+        ahead.reset(seed=0)
+        orders = []
+        monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda *a: orders.append(a) or Future())
+        monkeypatch.setattr(Future, "result", partialmethod(Future.result, timeout=100))
+        ahead.step([""] * 4)
+    assert len(orders) == 1  # For the step after.
 
 
 def test_played_problems_are_let_go(envs):
@@ -96,13 +124,13 @@ def test_the_spaces_of_a_batch_hold_no_pictures(mode):
 
 def test_a_step_lets_the_old_problems_go_before_it_renders(envs, monkeypatch):
     envs.reset(seed=0)
-    old, seen, render_batch = weakref.ref(envs.problems[0]), [], generator.render_batch
+    old, seen, start_batch = weakref.ref(envs.problems[0]), [], shooting.start_batch
 
     def watched(*args, **options):
         seen.append(old())
-        return render_batch(*args, **options)
+        return start_batch(*args, **options)
 
-    monkeypatch.setattr(generator, "render_batch", watched)
+    monkeypatch.setattr(shooting, "start_batch", watched)
     envs.step([""] * 4)
     assert set(seen) == {None}
 

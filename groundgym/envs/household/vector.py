@@ -1,6 +1,5 @@
 """Many household episodes on a few workers."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
@@ -11,6 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 
 from groundgym._checks import check_int
+from groundgym._executor.processes import usable_cores
 from groundgym.envs.household.connection import SharedWorker
 from groundgym.envs.household.controls import Plan
 from groundgym.envs.household.env import HouseholdEnv, StepResult, plan_together, step_together
@@ -46,7 +46,7 @@ class HouseholdVectorEnv(VectorEnv):
         first, is_isaac = self.envs[0], options.get("backend") == "isaac"
         fewest = num_envs if is_isaac else -(-num_envs // _MAX_EPISODES)
         if num_workers is None:
-            num_workers = max(fewest, min(num_envs, _cores()))
+            num_workers = max(fewest, min(num_envs, usable_cores()))
         num_workers = check_int("num_workers", num_workers, fewest, num_envs)
         self._groups = [range(n, num_envs, num_workers) for n in range(num_workers)]
         self._workers = [SharedWorker(first._worker_options, len(g)) for g in self._groups]
@@ -178,7 +178,3 @@ class HouseholdVectorEnv(VectorEnv):
         for worker in self._workers:  # A thread may have started its worker again meanwhile.
             worker.stop()
         self._latest = [None] * self.num_envs
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

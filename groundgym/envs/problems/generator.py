@@ -2,23 +2,25 @@
 
 import math
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
+from itertools import islice
 from numbers import Real
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from groundgym._checks import brief, check_choice, check_int
 from groundgym.envs.problems.problem import PictureFormat, Problem
+from groundgym.envs.problems.shooting import Job, Shot, run_together
 from groundgym.envs.questions import QUESTION_TYPES, SCENE_BENCH_TASKS
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.difficulty import DIFFICULTIES
 from groundgym.envs.questions.marks import marked
 from groundgym.envs.questions.wordings.voice import Voice
-from groundgym.renderers import Render, render_batch
+from groundgym.renderers import Render
 from groundgym.scenes.looks import DEFAULT_LOOK, LOOKS, look_of
 
 SPLITS = ("train", "test", "novel")
@@ -27,15 +29,6 @@ SIDE_RANGE_PX = (48, 2048)
 Tasks = str | Iterable[str] | Mapping[str, float] | None
 Study = Callable[[Problem, Render], object]
 _MAX_DRAFTS = 300
-_BATCH_PIXELS = 512 * 320 * 240  # With depth and ids, 350 MB: 64 videos at the default size.
-_LOOKS_AT_ONCE = 16  # Problems. They fill the renderer's threads, and add little to the memory.
-
-
-class _Kept(NamedTuple):
-    name: str
-    draft: Draft
-    question: Question
-    views: Render
 
 
 class ProblemGenerator:
@@ -103,65 +96,46 @@ class ProblemGenerator:
         `study` is called with each problem and its render, which has depths and object ids.
         """
         checked = [check_int("seed", seed, 0) for seed in seeds]
-        size = max(1, _BATCH_PIXELS // (self.width * self.height * self.picture_format.frames))
-        batches = (checked[start : start + size] for start in range(0, len(checked), size))
-        return [problem for batch in batches for problem in self._generate_batch(batch, study)]
+        distinct = list(dict.fromkeys(checked))
+        problems = run_together([self._job(seed, study) for seed in distinct])
+        by_seed = dict(zip(distinct, problems, strict=True))
+        return [by_seed[seed] for seed in checked]
 
     def _rng(self, stream: str, seed: int) -> np.random.Generator:
         key = [zlib.crc32(word.encode()) for word in (stream, self.difficulty, self.split)]
         return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
 
-    def _start(self, seed: int) -> tuple[str, Iterator[Draft]]:
-        task = self.task_of(seed)
+    def _job(self, seed: int, study: Study | None) -> Job[Problem]:
+        task = QUESTION_TYPES[self.task_of(seed)]
+        name = f"{task.name}-{self.difficulty}-{self.split}-{seed}"
         settings = Settings(
-            scene_id=f"{task}-{self.difficulty}-{self.split}-{seed}",
+            scene_id=name,
             difficulty=DIFFICULTIES[self.difficulty],
             split=self.split,
             width=self.width,
             height=self.height,
-            options=self._options[task],
+            options=self._options[task.name],
         )
-        return settings.scene_id, QUESTION_TYPES[task].drafts(self._rng(task, seed), settings)
-
-    def _generate_batch(self, seeds: list[int], study: Study | None) -> list[Problem]:
-        waiting = {seed: self._start(seed) for seed in seeds}
-        done: dict[int, Problem] = {}
-        for _ in range(_MAX_DRAFTS):
-            drafts = {seed: self._next_draft(*waiting[seed]) for seed in waiting}
-            # Drafts are confirmed on plain views, so that a look cannot change a question.
-            kept = {
-                seed: _Kept(waiting.pop(seed)[0], drafts[seed], question, views)
-                for seed, views in _render_drafts(drafts)
-                if (question := drafts[seed].confirm(views))
-            }
-            for seed, each in zip(kept, self._in_their_looks([*kept.values()]), strict=True):
-                done[seed] = self._problem(QUESTION_TYPES[self.task_of(seed)], each)
+        look = look_of(self.look, name, novel=self.split == "novel")
+        for draft in islice(task.drafts(self._rng(task.name, seed), settings), _MAX_DRAFTS):
+            whole = Shot(draft.scene, draft.cameras, look, antialias=draft.antialias)
+            first = Shot(draft.scene, draft.cameras, shadows=False) if task.is_choosy else whole
+            views = yield first
+            # Without its colours, so that a look cannot change a question.
+            if question := draft.confirm(replace(views, rgb=views.rgb[..., :0])):
+                views = views if first is whole else (yield whole)
+                problem = self._problem(task, name, draft, question, views)
                 if study:
-                    study(done[seed], each.views)
-            if not waiting:
-                return [done[seed] for seed in seeds]
-        raise self._failure(next(name for name, _ in waiting.values()))
+                    study(problem, views)
+                return problem
+        raise RuntimeError(
+            f"found no unambiguous scene for {name} at {self.width}x{self.height}; "
+            "try a higher resolution or a lower difficulty"
+        )
 
-    def _in_their_looks(self, kept: list[_Kept]) -> Iterator[_Kept]:
-        if self.look == "plain":
-            yield from kept
-            return
-        for start in range(0, len(kept), _LOOKS_AT_ONCE):
-            group, end = kept[start : start + _LOOKS_AT_ONCE], 0
-            looks = [look_of(self.look, each.name, novel=self.split == "novel") for each in group]
-            frames = [
-                (each.draft.scene, camera, look)
-                for each, look in zip(group, looks, strict=True)
-                for camera in each.draft.cameras
-            ]
-            scenes, cameras, frame_looks = zip(*frames, strict=True)
-            rgb = render_batch(scenes, cameras, looks=frame_looks).rgb
-            for each in group:
-                first, end = end, end + len(each.draft.cameras)
-                yield each._replace(views=replace(each.views, rgb=rgb[first:end]))
-
-    def _problem(self, task: QuestionType, kept: _Kept) -> Problem:
-        name, draft, question, views = kept
+    def _problem(
+        self, task: QuestionType, name: str, draft: Draft, question: Question, views: Render
+    ) -> Problem:
         voice = Voice(Random(f"voice of {name}"), novel=self.split == "novel")
         furnished = DIFFICULTIES[self.difficulty].max_height_m > 0
         question = task.reword(question, voice, draft.scene, furnished=furnished)
@@ -174,32 +148,6 @@ class ProblemGenerator:
             cameras=draft.cameras,
             look=self.look,
         )
-
-    def _next_draft(self, name: str, drafts: Iterator[Draft]) -> Draft:
-        if (draft := next(drafts, None)) is None:
-            raise self._failure(name)
-        return draft
-
-    def _failure(self, name: str) -> RuntimeError:
-        return RuntimeError(
-            f"found no unambiguous scene for {name} at {self.width}x{self.height}; "
-            "try a higher resolution or a lower difficulty"
-        )
-
-
-def _render_drafts(drafts: dict[int, Draft]) -> Iterator[tuple[int, Render]]:
-    """Each draft's views, from one call for all that share their render options."""
-    for antialias in {draft.antialias for draft in drafts.values()}:
-        group = {seed: draft for seed, draft in drafts.items() if draft.antialias == antialias}
-        views = render_batch(
-            [draft.scene for draft in group.values() for _ in draft.cameras],
-            [camera for draft in group.values() for camera in draft.cameras],
-            antialias=antialias,
-        )
-        end = 0
-        for seed, draft in group.items():
-            start, end = end, end + len(draft.cameras)
-            yield seed, views[start:end]
 
 
 def require_novel_wordings(tasks: Iterable[str]) -> None:

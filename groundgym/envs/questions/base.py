@@ -89,7 +89,7 @@ class Settings:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A staged scene. `confirm` gets its views as a batch, and gives the question or None."""
+    """A staged scene. `confirm` gets its views' depths and ids, and gives the question or None."""
 
     scene: ExportableScene
     cameras: tuple[Camera, ...]
@@ -108,6 +108,7 @@ class QuestionType(ABC):
     revision = 1  # Raise it with any change to what a seed gives.
     options: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # Choices, the default first.
     parts: Mapping[str, Part] = MappingProxyType({})  # Of its queries, by field, for the audit.
+    is_choosy = False  # It turns down many drafts, so each gets a cheap render first.
     is_about_the_whole = False  # It names nothing, so the audit's learners get all that shows.
     wordings: Wordings | Sequence[str] = ()  # Templates, with a slot for each field of a query.
     largest_answer = 20.0  # Of a numeric type, for those who must list the replies worth giving.

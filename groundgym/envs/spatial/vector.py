@@ -1,7 +1,8 @@
-"""Many spatial environments in one process, with one batched render a step."""
+"""Many spatial environments whose problems are staged and rendered together."""
 
 import itertools
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from groundgym._checks import brief, check_int
+from groundgym.envs.problems.generator import ProblemGenerator
 from groundgym.envs.problems.problem import Problem
 from groundgym.envs.spatial.env import (
     RESET_OPTIONS,
@@ -21,6 +23,7 @@ from groundgym.envs.spatial.env import (
 )
 from groundgym.envs.spatial.observations import observe_batch, unbatch
 from groundgym.envs.spatial.row_order import RowOrder, seats
+from groundgym.envs.spatial.workers import Workers
 
 MAX_ENVS = 4096
 
@@ -29,6 +32,7 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
     """`SpatialEnv` in a batch. Every step scores all replies and returns new problems.
 
     The scored step's infos are in `infos["final_info"]`, and `problems` holds the current truth.
+    `num_workers` processes make each batch ahead of its step, and the results are the same.
     The other options are those of `SpatialEnv`.
     """
 
@@ -38,7 +42,7 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         "autoreset_mode": AutoresetMode.SAME_STEP,
     }
 
-    def __init__(self, *, num_envs: int = 1, **options: Any) -> None:
+    def __init__(self, *, num_envs: int = 1, num_workers: int = 0, **options: Any) -> None:
         self.num_envs = check_int("num_envs", num_envs, 1, MAX_ENVS)
         one = SpatialEnv(**options)
         self.source, self.rules, self.render_mode = one.source, one.rules, one.render_mode
@@ -50,6 +54,12 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         self._observations: dict[str, Any] = {}
         self._rows = [RowOrder() for _ in range(self.num_envs)] if one.frozen_set else None
         self._seats = seats([None] * self.num_envs, [None] * self.num_envs)
+        num_workers = check_int("num_workers", num_workers, 0, self.num_envs)
+        self._workers: Workers | None = None
+        if num_workers:
+            if not isinstance(self.source, ProblemGenerator):
+                raise ValueError("a frozen set has nothing for num_workers to make")
+            self._workers = Workers(self.source, num_workers)
 
     def reset(
         self,
@@ -96,6 +106,10 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         """Each problem's pictures side by side, in the "rgb_array" mode."""
         return tuple(map(side_by_side, self.problems)) if self.render_mode else None
 
+    def close_extras(self, **kwargs: Any) -> None:
+        if self._workers:
+            self._workers.close()
+
     def _advance(
         self, seeds: Sequence[int | None], mask: NDArray[np.bool_], *, answered: bool
     ) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -104,7 +118,10 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         # The old problems go first, so that their pictures are not held beside the new ones.
         kept = iter(list(itertools.compress(self.problems, ~mask)))
         self.problems, self._observations = [], {}
-        new = map(self.rules.ask, self.source.generate(keys))
+        new = map(self.rules.ask, (self._workers or self.source).generate(keys))
+        if self._workers:
+            ahead = deepcopy(self.np_random)
+            self._workers.order([int(ahead.integers(SEED_RANGE)) for _ in range(self.num_envs)])
         problems = [next(new if is_reset else kept) for is_reset in mask]
         self._observations = observe_batch(problems, self.source.picture_format)
         self.problems = problems

@@ -91,6 +91,7 @@ class Correspondence(QuestionType):
     modality = "video"
     video_frames = 2
     wordings = CORRESPONDENCE
+    is_choosy = True
     parts = MappingProxyType({"source": Source(), "candidates": Candidates()})
 
     def sight(self, scene: Any, cameras: Sequence[Camera], views: "Render") -> Any:

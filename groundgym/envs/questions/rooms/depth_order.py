@@ -89,6 +89,7 @@ class DepthOrder(QuestionType):
     answer_type = "choice"
     summary = "which of two marked points or boxed things is nearer to the camera"
     wordings = DEPTH_ORDER
+    is_choosy = True
     parts = MappingProxyType(
         {"first": Marked(), "second": Marked(), "relation": OneOf(*_RELATIONS)}
     )
