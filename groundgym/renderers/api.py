@@ -100,23 +100,21 @@ def start_batch(
     return finish
 
 
-def photograph(
-    scene: Drawable | list[Drawable],
-    cameras: Sequence[Camera],
-    *,
-    looks: Sequence[Look] | None = None,
-) -> NDArray[np.uint8]:
-    """The colours through cameras of one resolution, without the cost of depth and ids.
-
-    `scene` is one for all the cameras, or a list of one for each.
-    """
+def start_photographs(
+    scenes: Sequence[Drawable], cameras: Sequence[Camera], *, looks: Sequence[Look] | None = None
+) -> Callable[[], NDArray[np.uint8]]:
+    """As `start_batch`, for the colours alone, without the cost of depth and ids."""
     check_jax_is_usable()
     from groundgym.renderers.pipeline import Exposure
 
-    scenes = scene if isinstance(scene, list) else [scene] * len(cameras)
-    rgb = Exposure(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks).images()[0]
-    _draw_bars(rgb, cameras, 0)
-    return rgb
+    exposure = Exposure(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks)
+
+    def finish() -> NDArray[np.uint8]:
+        (rgb,) = exposure.images()
+        _draw_bars(rgb, cameras, 0)
+        return rgb
+
+    return finish
 
 
 def _draw_bars(images: NDArray[Any], cameras: Sequence[Camera], blank: float) -> None:

@@ -18,10 +18,11 @@ def corner_px(inner: tuple[int, int], size: tuple[int, int]) -> tuple[int, int]:
 
 def letterbox(image: NDArray[np.uint8], size: tuple[int, int]) -> NDArray[np.uint8]:
     """A new image of `size` (width, height), with `image` scaled to fit and centred on black."""
-    if image.shape[1::-1] == size:
-        return image.copy()
     width, height = fitted_size((image.shape[1], image.shape[0]), size)
-    fitted = Image.new("RGB", size)
-    corner = corner_px((width, height), size)
-    fitted.paste(Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR), corner)
-    return np.array(fitted)
+    if image.shape[:2] != (height, width):
+        scaled = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
+        image = np.asarray(scaled)
+    fitted = np.zeros((size[1], size[0], 3), np.uint8)
+    left, top = corner_px((width, height), size)
+    fitted[top : top + height, left : left + width] = image
+    return fitted

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from groundgym.renderers import render, render_batch
-from groundgym.renderers.api import photograph
+from groundgym.renderers.api import start_photographs
 from groundgym.renderers.tables import MAX_SOLIDS
 from groundgym.scenes import Camera, Scene
 from groundgym.scenes.primitives import Drawing, Light, Part, Pattern, Primitives, Shape, Surface
@@ -42,7 +42,7 @@ def test_one_scene_through_several_cameras_has_the_pixels_of_each_alone():
     (scene, *_), cameras = frames(3)
     alone = [render(scene, camera).rgb for camera in cameras]
     np.testing.assert_array_equal(render_batch([scene] * 3, cameras).rgb, alone)
-    np.testing.assert_array_equal(photograph(scene, cameras), alone)
+    np.testing.assert_array_equal(start_photographs([scene] * 3, cameras)(), alone)
 
 
 def test_visible_pixels_counts_objects_only():

@@ -117,9 +117,12 @@ class ProblemGenerator:
             options=self._options[task.name],
         )
         look = look_of(self.look, name, novel=self.split == "novel")
+        scene = None
         for draft in islice(task.drafts(self._rng(task.name, seed), settings), _MAX_DRAFTS):
-            whole = Shot(draft.scene, draft.cameras, look, antialias=draft.antialias)
-            first = Shot(draft.scene, draft.cameras, shadows=False) if task.is_choosy else whole
+            if draft.scene is not scene:  # Several drafts may share a room.
+                scene, drawing = draft.scene, draft.scene.drawing()
+            whole = Shot(drawing, draft.cameras, look, antialias=draft.antialias)
+            first = Shot(drawing, draft.cameras, shadows=False) if task.is_choosy else whole
             views = yield first
             # Without its colours, so that a look cannot change a question.
             if question := draft.confirm(replace(views, rgb=views.rgb[..., :0])):

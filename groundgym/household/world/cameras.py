@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from groundgym.household.world.cloth.flex import gingham, vertices_m
 from groundgym.household.world.simulation import Decal, World
-from groundgym.renderers.api import photograph, render_batch
+from groundgym.renderers.api import start_batch, start_photographs
+from groundgym.renderers.output import Render
 from groundgym.robot.poses import as_pose, seen_from
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.looks import Look
-from groundgym.scenes.primitives import Drawable, Drawing, Floats, Primitives, Vec3
+from groundgym.scenes.primitives import Drawing, Floats, Primitives, Vec3
 from groundgym.sim_bridge.images import corner_px, fitted_size, letterbox
 from groundgym.sim_bridge.robot import CAMERA_SIZES
 
@@ -117,19 +118,21 @@ def capture_all(shoots: Sequence[Shoot]) -> list[Pictures]:
             exposure = replace(lit, noise_seed=noise_seed % 2**20)
             frame = (drawing, robot_camera(world, name, inner), exposure, result, name, size)
             batches[inner, with_depth].append(frame)
-    for (inner, with_depth), frames in batches.items():
-        drawings: list[Drawable] = [frame[0] for frame in frames]
-        cameras = [frame[1] for frame in frames]
-        looks = [frame[2] for frame in frames]
-        render = render_batch(drawings, cameras, looks=looks) if with_depth else None
-        images = render.rgb if render else photograph(drawings, cameras, looks=looks)
+    finishes = []  # Every size is begun first, so that they are drawn side by side.
+    for (_, with_depth), frames in batches.items():
+        drawings, cameras, looks, *_ = zip(*frames, strict=True)
+        start = start_batch if with_depth else start_photographs
+        finishes.append(start(drawings, cameras, looks=looks))
+    for ((inner, _), frames), finish in zip(batches.items(), finishes, strict=True):
+        drawn = finish()
+        images = drawn.rgb if isinstance(drawn, Render) else drawn
         for n, (*_, result, name, size) in enumerate(frames):
             result.images[name] = letterbox(images[n], size)
-            if render:
+            if isinstance(drawn, Render):
                 result.depths_m[name] = depth_m = np.zeros(size[::-1], np.float32)
                 left, top = corner_px(inner, size)
                 window = depth_m[top : top + inner[1], left : left + inner[0]]
-                np.copyto(window, render.depth[n], where=np.isfinite(render.depth[n]))
+                np.copyto(window, drawn.depth[n], where=np.isfinite(drawn.depth[n]))
     return results
 
 

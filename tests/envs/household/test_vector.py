@@ -33,8 +33,13 @@ def test_it_gives_what_a_sync_vector_env_does(address, with_depth):
 
 
 def test_a_workers_cameras_are_drawn_in_one_batch(monkeypatch):
-    batches, photograph = [], cameras.photograph
-    monkeypatch.setattr(cameras, "photograph", lambda s, c: batches.append(c) or photograph(s, c))
+    batches, start = [], cameras.start_photographs
+
+    def counted(scenes, views, **options):
+        batches.append(views)
+        return start(scenes, views, **options)
+
+    monkeypatch.setattr(cameras, "start_photographs", counted)
     with serving(MujocoBackend(), "127.0.0.1:0", max_episodes=3, idle_s=600) as address:
         options = {"address": address, "cameras": ["left", "right"], "image_size": 48}
         with closing(gym.make_vec(ID, 3, num_workers=1, **options)) as envs:

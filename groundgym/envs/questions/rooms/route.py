@@ -12,7 +12,7 @@ from functools import partial
 from itertools import combinations, product
 from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -159,16 +159,25 @@ def _corners(things: Sequence[Thing]) -> list[tuple[complex, complex]]:
     return [(facing - start, via - start), (via - start, goal - via)]
 
 
+def _turns(old_m: Any, new_m: Any, margin_deg: float) -> dict[str, Any]:
+    """For legs or arrays of them, whether they make each turn.
+
+    They make none within the margin of turning back, or twice that of going straight on.
+    """
+    is_long = np.minimum(abs(old_m), abs(new_m)) >= _MIN_LEG_M
+    angle_deg = np.angle(new_m * np.conj(old_m), deg=True)
+    size_deg = abs(angle_deg)
+    is_aside = is_long & (size_deg >= 2 * margin_deg) & (size_deg <= _BACK_DEG - margin_deg)
+    return {
+        "turn left": is_aside & (angle_deg > 0),
+        "turn right": is_aside & (angle_deg < 0),
+        "turn back": is_long & (size_deg >= _BACK_DEG + margin_deg),
+    }
+
+
 def _turn(old_m: complex, new_m: complex, margin_deg: float) -> str | None:
-    """None within the margin of turning back, or twice that of going straight on."""
-    if min(abs(old_m), abs(new_m)) < _MIN_LEG_M:
-        return None
-    angle_deg = math.degrees(cmath.phase(new_m / old_m))
-    if abs(angle_deg) >= _BACK_DEG + margin_deg:
-        return "turn back"
-    if 2 * margin_deg <= abs(angle_deg) <= _BACK_DEG - margin_deg:
-        return "turn left" if angle_deg > 0 else "turn right"
-    return None
+    made = _turns(old_m, new_m, margin_deg)
+    return next(filter(made.get, made), None)
 
 
 def _stand(layout: Furnishing, name: str, spot_m: complex) -> RoomObject | None:
@@ -222,11 +231,11 @@ def _cast(dice: Random, spots_m: list[complex], plan: _Plan) -> list[complex]:
 def _right_options(spots_m: list[complex], plan: _Plan) -> NDArray[np.int_]:
     """By start, thing faced, stop and goal: 0 for the true turns, more for other offered ones."""
     start, facing, via, goal = np.ix_(spots_m, spots_m, spots_m, spots_m)
-    turn = np.vectorize(partial(_turn, margin_deg=plan.margin_deg), otypes=[object])
-    firsts, seconds = turn(facing - start, via - start), turn(via - start, goal - via)
+    firsts = _turns(facing - start, via - start, plan.margin_deg)
+    seconds = _turns(via - start, goal - via, plan.margin_deg)
     options = np.full((len(spots_m),) * 4, -1)
     for number, (first, second) in enumerate(product(plan.firsts, plan.seconds)):
-        options[(firsts == first) & (seconds == second)] = number
+        options[firsts[first] & seconds[second]] = number
     return np.where((goal == start) | (goal == facing), -1, options)
 
 
