@@ -37,11 +37,8 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.bench
-	$(BIN)/python benchmarks/rendering.py
-	$(BIN)/python benchmarks/looks.py
-	$(BIN)/python benchmarks/explore.py
+	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/memory.py
-	$(BIN)/python benchmarks/household.py
 	$(BIN)/python benchmarks/scaling.py
 
 integrations: $(HARNESSES:%=integration-%)

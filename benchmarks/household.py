@@ -14,7 +14,8 @@ import argparse
 import os
 import statistics
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 os.environ.setdefault("MUJOCO_GL", "egl")  # Read when MuJoCo is imported.
@@ -23,19 +24,22 @@ os.environ.setdefault("LP_NUM_THREADS", "0")  # Software GL in the calling threa
 import gymnasium as gym
 import mujoco
 import numpy as np
+from table import Row, show
 
+from groundgym._executor.processes import usable_cores
 from groundgym.household import make_expert
 from groundgym.household.tasks import draw_task
 from groundgym.household.world.model import SUBSTEPS
 from groundgym.household.world.simulation import World
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.images import fitted_size
-from groundgym.sim_bridge.robot import CAMERA_SIZES, CONTROL_HZ
-from groundgym.sim_bridge.tasks import SUITES
+from groundgym.sim_bridge.robot import CAMERA_SIZES
+from groundgym.sim_bridge.tasks import CLOTH_TASKS, SUITES
 
 CHUNK_ROWS = 50
 SINGLE_ROWS = 5
 IMAGE_SIDE = 224
+NUM_ENVS = 16
 # The environment draws each camera's whole view within the square, and the rest is black.
 DRAWN_SIZES = {name: fitted_size(size, (IMAGE_SIDE,) * 2) for name, size in CAMERA_SIZES.items()}
 
@@ -127,14 +131,14 @@ def single_row_seconds(env: gym.Env, actions: Floats) -> Iterator[float]:
         yield (time.perf_counter() - start) / SINGLE_ROWS
 
 
-def median_round(rounds: Iterable[tuple[Iterator[float], Iterator[float]]]) -> list[float]:
+def median_round_ms(rounds: Iterable[tuple[Iterator[float], Iterator[float]]]) -> list[float]:
     """Our mean and the peer's, in the round whose ratio is the median."""
     means_s = [np.mean(list(zip(*pair, strict=True)), axis=0).tolist() for pair in rounds]
-    return sorted(means_s, key=lambda pair: pair[0] / pair[1])[len(means_s) // 2]
+    middle = sorted(means_s, key=lambda pair: pair[0] / pair[1])[len(means_s) // 2]
+    return [1e3 * mean_s for mean_s in middle]
 
 
-def measure(task: str, episode: int, rounds: int) -> list[float]:
-    """Seconds a row: in chunks, bare, alone, and alone with GL."""
+def single_env(task: str, episode: int, rounds: int) -> Iterator[Row]:
     env_id = f"Household-{task}-v0"
     actions = expert_actions(env_id, episode)
     peer = Peer(task, episode, actions)
@@ -144,31 +148,59 @@ def measure(task: str, episode: int, rounds: int) -> list[float]:
             for size in set(DRAWN_SIZES.values())
         }
         renderers = {name: by_size[size] for name, size in DRAWN_SIZES.items()}
-        chunked = ((chunked_row_seconds(env, actions), peer.row_seconds()) for _ in range(rounds))
-        single = (
+        chunked_ms, bare_ms = median_round_ms(
+            (chunked_row_seconds(env, actions), peer.row_seconds()) for _ in range(rounds)
+        )
+        single_ms, gl_ms = median_round_ms(
             (single_row_seconds(env, actions), peer.row_seconds(renderers)) for _ in range(rounds)
         )
-        return median_round(chunked) + median_round(single)
+    target = None if task in CLOTH_TASKS else 6
+    yield Row(f"`{task}`, a row", single_ms, "MuJoCo with GL", gl_ms, bare_ms, target)
+    yield Row(f"`{task}`, a row of 50", chunked_ms, "`mj_step`", bare_ms)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("tasks", nargs="*", default=["prepare_coffee"], help="or suites")
-    parser.add_argument("--episode", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
+def many_envs(task: str, episode: int, rounds: int) -> Row:
+    """The peer shares its episodes between a thread for each core, as `mj_step` lets go of the
+    interpreter."""
+    env_id = f"Household-{task}-v0"
+    actions = expert_actions(env_id, episode)
+    peer = Peer(task, episode, actions)
+    options = {"episode": episode, "cameras": (), "with_state": True}
 
-    print(f"{'':28}{'50 rows a step':^38}{'1 row a step':^38}")
-    print(f"{'ms a row':28}  env mj_step  cost real time       env      GL  speed-up real time")
-    for task in (task for name in args.tasks for task in SUITES.get(name, [name])):
-        chunked, bare, single, gl = (1000 * s for s in measure(task, args.episode, args.rounds))
-        row_ms = 1000 / CONTROL_HZ
-        print(
-            f"{task:28}{chunked:5.2f}{bare:8.2f}{chunked / bare:5.2f}x{row_ms / chunked:9.1f}x"
-            f"{single:10.2f}{gl:8.2f}{gl / single:9.1f}x{row_ms / single:9.1f}x",
-            flush=True,
-        )
+    def ours() -> Iterator[float]:
+        envs.reset()
+        for chunk in np.split(actions, len(actions) // CHUNK_ROWS):
+            start = time.perf_counter()
+            for action in chunk:
+                envs.step([action] * NUM_ENVS)
+            yield (time.perf_counter() - start) / (CHUNK_ROWS * NUM_ENVS)
+
+    def bare() -> Iterator[float]:
+        episodes = [peer.row_seconds() for _ in range(NUM_ENVS)]
+        for _ in range(len(actions) // CHUNK_ROWS):
+            start = time.perf_counter()
+            list(threads.map(next, episodes))
+            yield (time.perf_counter() - start) / (CHUNK_ROWS * NUM_ENVS)
+
+    with (
+        closing(gym.make_vec(env_id, NUM_ENVS, **options)) as envs,
+        ThreadPoolExecutor(usable_cores()) as threads,
+    ):
+        ours_ms, bare_ms = median_round_ms((ours(), bare()) for _ in range(rounds))
+    return Row(f"`{task}`, {NUM_ENVS} from state", ours_ms, "`mj_step`", bare_ms, target=0.5)
+
+
+def rows(names: Sequence[str] = ("prepare_coffee",), episode: int = 1, rounds: int = 3):
+    tasks = [task for name in names for task in SUITES.get(name, [name])]
+    for task in tasks:
+        yield from single_env(task, episode, rounds)
+    if tasks[0] not in CLOTH_TASKS:  # Whose episodes cannot share a model.
+        yield many_envs(tasks[0], episode, rounds)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", default=["prepare_coffee"], help="tasks or suites")
+    parser.add_argument("--episode", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=3)
+    show(rows(**vars(parser.parse_args())))

@@ -26,7 +26,7 @@ def main():
     logging.getLogger("groundgym").addHandler(compiles)
     logging.getLogger("groundgym").setLevel(logging.INFO)
 
-    envs = gym.make_vec("groundgym:SpatialCount-v0", BATCH, look="plain")
+    envs = gym.make_vec("groundgym:SpatialCount-v0", BATCH)
     start = time.perf_counter()
     envs.reset(seed=0)
     print(f"First reset, with an empty cache: {time.perf_counter() - start:.1f} s")

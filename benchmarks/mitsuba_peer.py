@@ -2,6 +2,9 @@
 
 One sample a pixel, one shadow ray, plain diffuse surfaces and RGB alone: no textures, depth or
 ids. Mitsuba's spheres and cylinders are round, so ours become round ones of the mean radius.
+
+For the varied look it also gets the two lamps, the sky, a textured ground and four samples a pixel,
+which is one shadow ray for each light. It has no contact shading, reflections or camera effects.
 """
 
 import os
@@ -37,7 +40,28 @@ def _shapes(shape, center_m, rotation, half_m):
     return [tube, {"type": "disk", "to_world": placed(radius_m, reach_m)}]
 
 
-def describe(scene, camera):
+def _dress(description, look, items):
+    def rgb(color):
+        return {"type": "rgb", "value": [float(channel) for channel in color]}
+
+    description["sensor"]["sampler"]["sample_count"] = 4
+    description["sky"] = {"type": "constant", "radiance": rgb(look.skylight)}
+    low_m, high_m = items.center_m.min(axis=0), items.center_m.max(axis=0)
+    for n, ((x, y), color) in enumerate(look.lamps):
+        place_m = (low_m + high_m + (x, y, 0) * (high_m - low_m)) / 2 + (0, 0, 3)
+        lamp = {"position": place_m.tolist(), "intensity": rgb(np.multiply(color, 9))}
+        description[f"lamp{n}"] = {"type": "point", **lamp}
+    grain = np.random.default_rng(look.noise_seed).uniform(0.8, 1, (32, 32, 1))
+    texture = {
+        "type": "bitmap",
+        "data": mi.TensorXf(grain * np.square(look.ground_color)),
+        "raw": True,
+        "to_uv": mi.ScalarTransform3f().scale(198),
+    }
+    description["ground"]["bsdf"] = {"type": "diffuse", "reflectance": texture}
+
+
+def describe(scene, camera, look=None):
     """Mitsuba's description of a frame. Building it is not timed."""
     drawing = scene.drawing()
     items = without_capsules(drawing.primitives)
@@ -64,6 +88,8 @@ def describe(scene, camera):
     }
     if drawing.ground:
         description["ground"] = {"type": "rectangle", "to_world": mi.ScalarTransform4f().scale(99)}
+    if look:
+        _dress(description, look, items)
     colors, color_index = np.unique(items.color, axis=0, return_inverse=True)
     for index, color in enumerate(colors):
         paint = {"type": "rgb", "value": color.tolist()}

@@ -1,87 +1,71 @@
-"""Times the ray tracer and the spatial environments against Mitsuba 3, at 320x240 with shadows.
+"""Times the ray tracer against Mitsuba 3 and MuJoCo Warp, at 320x240 with shadows.
 
 Run it on an idle machine, with the `bench` extra: python benchmarks/rendering.py
 """
 
-import statistics
-import time
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import gymnasium as gym
 import mitsuba_peer
 import numpy as np
+import warp_peer
+from table import Row, each, in_turns, show
 
 from groundgym.renderers import render, render_batch
-from groundgym.scenes import sample_camera, sample_scene
+from groundgym.scenes import sample_camera, sample_look, sample_scene
 from groundgym.scenes.primitives import Primitives
 from groundgym.scenes.rooms import sample_room, sample_room_camera
 
 BATCH = 64
-ROUNDS = 9
 ROOMS = 16
+PEER_FRAMES = 16
+STEPS = 3
 
 
-def compare(title, cases):
-    """Print the median ms an item of each (function, items) case, against the first case.
-
-    Cases take turns, so that a slow spell hits them all. The first turn compiles and is dropped.
-    """
-    times_ms = {name: [] for name in cases}
-    for _ in range(ROUNDS + 1):
-        for name, (function, items) in cases.items():
-            start = time.perf_counter()
-            function()
-            times_ms[name].append((time.perf_counter() - start) * 1e3 / items)
-    medians_ms = {name: statistics.median(times[1:]) for name, times in times_ms.items()}
-    first_ms = next(iter(medians_ms.values()))
-    print(f"\n{title:<52}{'ms':>8}{'speed-up':>10}")
-    for name, median_ms in medians_ms.items():
-        print(f"  {name:<50}{median_ms:8.2f}{first_ms / median_ms:10.2f}", flush=True)
+def mitsuba(*columns):
+    """A new scene for each frame. The first turn meets them all, so none is compiled in a later."""
+    descriptions = list(map(mitsuba_peer.describe, *(each[:PEER_FRAMES] for each in columns)))
+    return each(lambda description: mitsuba_peer.draw(mitsuba_peer.load(description)), descriptions)
 
 
-def frame_cases(scenes, cameras):
-    """Mitsuba meets each scene before it is timed, so its kernels are never compiled in a turn."""
-    frames = list(zip(scenes, cameras, strict=True))
-    descriptions = [mitsuba_peer.describe(*frame) for frame in frames[:16]]
-    kept = mitsuba_peer.load(descriptions[0])
-
-    def repeat(function, arguments):
-        def run():
-            for argument in arguments:
-                function(argument)
-
-        return run, len(arguments)
-
-    return {
-        "Mitsuba, a new scene each frame": repeat(
-            lambda description: mitsuba_peer.draw(mitsuba_peer.load(description)), descriptions
-        ),
-        "Mitsuba, one scene kept": repeat(mitsuba_peer.draw, [kept] * 16),
-        f"render_batch of {len(frames)}": (lambda: render_batch(scenes, cameras), len(frames)),
-        "render": repeat(lambda frame: render(*frame), frames),
-    }
+def batch(scenes, cameras, **options):
+    return partial(render_batch, scenes, cameras, **options), len(scenes)
 
 
-def env_cases():
-    envs = gym.make_vec("SpatialCount-v0", BATCH, look="plain")
-    env = gym.make("SpatialCount-v0", look="plain")
-    envs.reset(seed=0)
-    env.reset(seed=0)
-    replies = ["There are 3 of them."] * BATCH
-
-    def step_vector():
-        for _ in range(3):
-            envs.step(replies)
-
-    def play_single():
-        for reply in replies:
-            env.reset()
-            env.step(reply)
-
-    return {
-        f"SpatialCount-v0, a step of {BATCH} envs, per problem": (step_vector, 3 * BATCH),
-        "SpatialCount-v0, reset and step of one env": (play_single, BATCH),
-    }
+def objects(rng):
+    scenes = [sample_scene(rng, num_objects=10) for _ in range(BATCH)]
+    cameras = [sample_camera(rng) for _ in scenes]
+    looks = [sample_look(rng) for _ in scenes]
+    kept = mitsuba_peer.load(mitsuba_peer.describe(scenes[0], cameras[0]))
+    pixels = vars(render_batch(scenes, cameras)).values()
+    with closing(gym.make_vec("SpatialCount-v0", BATCH, look="plain")) as envs:
+        envs.reset(seed=0)
+        step = each(envs.step, [["There are 3 of them."] * BATCH] * STEPS)[0]
+        ms = in_turns(
+            {
+                "mitsuba": mitsuba(scenes, cameras),
+                "plain": batch(scenes, cameras),
+                "kept": each(mitsuba_peer.draw, [kept] * PEER_FRAMES),
+                "alone": each(lambda frame: render(*frame), [*zip(scenes, cameras, strict=True)]),
+                "warp": each(warp_peer.draw, list(map(warp_peer.load, scenes[:4], cameras))),
+                "step": (step, STEPS * BATCH),
+                "dressed": mitsuba(scenes, cameras, looks),
+                "varied": batch(scenes, cameras, looks=looks),
+                "floor": (lambda: [np.full_like(image, 1) for image in pixels], BATCH),
+            }
+        )
+    for work, ours, peer, theirs, target in (
+        ("Ten objects, plain", "plain", "Mitsuba", "mitsuba", 20),
+        ("Ten objects, plain", "plain", "Mitsuba, one scene kept", "kept", None),
+        ("Ten objects, plain", "plain", "MuJoCo Warp", "warp", 1),
+        ("Ten objects, plain, one frame a call", "alone", "Mitsuba", "mitsuba", None),
+        ("Ten objects, varied", "varied", "Mitsuba on the same work", "dressed", 20),
+        ("Ten objects, varied", "varied", "Our plain frame", "plain", 0.25),
+        ("`SpatialCount-v0`, plain, a step of 64", "step", "Mitsuba's frame", "mitsuba", 12),
+    ):
+        yield Row(work, ms[ours], peer, ms[theirs], ms["floor"], target)
 
 
 def crowded(rng, drawing, times):
@@ -98,25 +82,31 @@ def crowded(rng, drawing, times):
     return replace(drawing, primitives=everything.select(np.arange(times * len(items))))
 
 
-def main():
-    rng = np.random.default_rng(0)
-    scenes = [sample_scene(rng, num_objects=10) for _ in range(BATCH)]
-    cameras = [sample_camera(rng) for _ in scenes]
-    compare("Ten objects", frame_cases(scenes, cameras) | env_cases())
-
-    rooms = [sample_room(rng, "room") for _ in range(ROOMS)]
-    cameras = [sample_room_camera(rng, room) for room in rooms]
-    drawings = [room.drawing() for room in rooms]
+def rooms(rng):
+    homes = [sample_room(rng, "room") for _ in range(ROOMS)]
+    cameras = [sample_room_camera(rng, room) for room in homes]
+    drawings = [room.drawing() for room in homes]
+    ms = in_turns(
+        {
+            "mitsuba": mitsuba(drawings, cameras),
+            "plain": batch(drawings, cameras),
+            "varied": batch(drawings, cameras, looks=[sample_look(rng) for _ in homes]),
+            "tenfold": batch([crowded(rng, drawing, 10) for drawing in drawings], cameras),
+        },
+        rounds=5,
+    )
     sizes = [len(drawing.primitives) for drawing in drawings]
-    compare(f"Rooms of {min(sizes)} to {max(sizes)} primitives", frame_cases(drawings, cameras))
+    title = f"Rooms of {min(sizes)} to {max(sizes)} primitives, plain"
+    yield Row(title, ms["plain"], "Mitsuba", ms["mitsuba"])
+    yield Row("Those rooms, varied", ms["varied"], "Our plain frame", ms["plain"], target=0.25)
+    yield Row("Ten times their primitives", ms["tenfold"], "Our plain frame", ms["plain"])
 
-    tenfold = [crowded(rng, drawing, 10) for drawing in drawings]
-    cases = {
-        "ten times the primitives": (lambda: render_batch(tenfold, cameras), ROOMS),
-        "as furnished": (lambda: render_batch(drawings, cameras), ROOMS),
-    }
-    compare("The same rooms, batched", cases)
+
+def rows():
+    rng = np.random.default_rng(0)
+    yield from objects(rng)
+    yield from rooms(rng)
 
 
 if __name__ == "__main__":
-    main()
+    show(rows())

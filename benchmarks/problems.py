@@ -1,0 +1,45 @@
+"""Times whole problems in a batch against the rendering of their own frames, in the default look.
+
+python benchmarks/problems.py [TYPE ...]
+"""
+
+import sys
+from contextlib import closing
+from functools import partial
+
+import gymnasium as gym
+from table import Row, in_turns, show
+
+from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.renderers import render_batch
+from groundgym.scenes.looks import look_of
+
+FRAMES = 64  # In a step, or as near as 16 problems come.
+
+
+def row(name):
+    task = QUESTION_TYPES[name]
+    size = max(16, FRAMES // task.num_frames)
+    with closing(gym.make_vec(task.env_id, size)) as envs:
+        envs.reset(seed=0)
+        frames = [
+            (drawing, camera, look_of(problem.look, problem.id))
+            for problem in envs.problems
+            for drawing in [problem.scene.drawing()]
+            for camera in problem.cameras
+        ]
+        drawings, cameras, looks = zip(*frames, strict=True)
+        cases = {
+            "step": (partial(envs.step, ["3"] * size), size),
+            "frames": (partial(render_batch, drawings, cameras, looks=looks), size),
+        }
+        ms = in_turns(cases, rounds=5)
+    return Row(f"A `{name}` problem", ms["step"], "Its own frames", ms["frames"], target=0.5)
+
+
+def rows(names=()):
+    return map(row, names or QUESTION_TYPES)
+
+
+if __name__ == "__main__":
+    show(rows(sys.argv[1:]))
