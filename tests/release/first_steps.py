@@ -11,7 +11,8 @@ import groundgym
 assert Path(groundgym.__file__).is_relative_to(sys.prefix), groundgym.__file__
 assert not any(map(util.find_spec, ["torch", "pyarrow", "ray", "sklearn"]))
 installed = {path.parts[0] for path in metadata.files("groundgym")} - {".."}  # The command.
-assert installed == {"groundgym", f"groundgym-{groundgym.__version__}.dist-info"}, installed
+expected = {"groundgym", "groundgym_verifiers.py", f"groundgym-{groundgym.__version__}.dist-info"}
+assert installed == expected, installed
 
 with gym.make("SpatialCount-v0") as env:
     obs, _ = env.reset(seed=7)
