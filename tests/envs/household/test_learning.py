@@ -242,5 +242,7 @@ def test_flat_observations_can_hold_the_words_and_each_cameras_arrays(make):
     assert obs in flat.observation_space
     assert {"head", "left_depth_m", "head_intrinsics"} <= obs.keys()
     assert (obs["instruction"] == word_ids(env.task_description, 256)).all()
-    assert obs["context"][:20].all()
+    context = word_ids(env.reset(seed=0)[0]["context"], len(obs["context"]))
+    assert context.any()
+    assert (obs["context"] == context).all()
     assert "instruction" not in FlatObservation(env).observation_space.spaces
