@@ -87,7 +87,7 @@ def test_only_recent_results_keep_their_pictures_and_the_budget_ends_it(rollout,
     texts = shown[-1][0]
     assert texts[1].endswith("Be brief.")
     assert texts[2].startswith("The task: ")
-    assert ['"joints"' in text for text in texts if '"status"' in text] == [0, 0, 1, 1]
+    assert ['"joints"' in text for text in texts[3:] if '"status"' in text] == [0, 0, 1, 1]
     assert (read()["termination_reason"], read()["rows_executed"]) == ("max_responses", 10)
 
 

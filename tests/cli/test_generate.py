@@ -220,7 +220,7 @@ def test_an_unfinished_version_1_folder_resumes_unless_its_problems_have_changed
     tmp_path, capsys, monkeypatch
 ):
     out = shutil.copytree(V1 / "unfinished", tmp_path / "out")
-    flags = ["--num-scenes", "2", "--types", "count", "--video-frames", "0"]
+    flags = ["--num-scenes", "2", "--types", "count", "--video-frames", "0", "--look", "plain"]
     assert generate(out, *flags) == 1
     assert "revisions.count 1, not 2" in capsys.readouterr().err
     monkeypatch.setattr(QUESTION_TYPES["count"], "revision", 1)

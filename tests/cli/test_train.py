@@ -41,7 +41,7 @@ def test_the_shipped_configs_are_valid(path, tmp_path):
         (GRPO, "tasks: count", "tasks: counting", "task must be one of 'count'"),
         (QWEN, "start: easy", "start: hard", "harder than"),
         (GRPO, "num_generations: 8", "num_generations: 5", "divisible"),
-        (GRPO, "algorithm: grpo", "algorithm: dpo", "must be 'grpo', 'ppo' or 'sft', not 'dpo'"),
+        (GRPO, "algorithm: grpo", "algorithm: dpo", "'ppo', 'robot_ppo' or 'sft', not 'dpo'"),
         (GRPO, "algorithm", "format_version: 3\nalgorithm", "format_version must be"),
         (GRPO, "r: 8", "r: yes", "lora.r must be a whole number, not True"),
         (GRPO, "5e-4", "yes", "trainer.learning_rate must be a number"),
