@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--noise", type=float, default=0.0, metavar="RAD", help="shake the arms, but not the labels"
     )
+    add("--glance", type=float, default=0.0, metavar="RAD", help="the same for the head")
 
     add = parser.add_argument_group("the frames").add_argument
     add("--control", choices=CONTROLS, default="joints", help="default: %(default)s")
@@ -56,7 +57,11 @@ def run(args: argparse.Namespace) -> int:
         control=args.control, fps=args.fps, cameras=cameras, image_size=args.image_size
     )
     demonstrator = Demonstrator(
-        frames=frames, noise_rad=args.noise, until=args.until, max_rows=args.max_rows
+        frames=frames,
+        noise_rad=args.noise,
+        glance_rad=args.glance,
+        until=args.until,
+        max_rows=args.max_rows,
     )
     asked = {"tasks": args.tasks, "suite": args.suite, "seeds": _numbers("--seeds", args.seeds)}
     trials = RolloutSettings(policy="expert", out=args.out, **asked).trials()

@@ -102,7 +102,7 @@ class DatasetFolder(Output):
     """A new folder, or one begun with the same settings."""
 
     def __init__(self, path: Path, demonstrator: Demonstrator, *, videos: bool) -> None:
-        self._format, self._is_noisy = demonstrator.frames, bool(demonstrator.noise_rad)
+        self._format, self._is_noisy = demonstrator.frames, demonstrator.is_noisy
         settings = {"format_version": FORMAT_VERSION, **asdict(demonstrator), "videos": videos}
         del settings["frames"]
         settings |= {"control": self._format.control, "fps": self._format.fps}

@@ -15,12 +15,21 @@ from groundgym._checks import brief, check_int, check_number
 from groundgym.envs.household import HouseholdEnv
 from groundgym.envs.household.frames import FrameFormat, has_reached, task_text
 from groundgym.sim_bridge.backend import SimulatorError, TaskScore
-from groundgym.sim_bridge.robot import ACTION_HIGH, ACTION_LOW, LEFT_ARM, RIGHT_ARM
+from groundgym.sim_bridge.robot import (
+    ACTION_HIGH,
+    ACTION_LOW,
+    HEAD_PITCH,
+    HEAD_YAW,
+    LEFT_ARM,
+    RIGHT_ARM,
+)
 from groundgym.training.robot.results import Trial
 
 STATE_KEY, IMAGE_PREFIX = "observation.state", "observation.images."
 _ARMS = slice(LEFT_ARM.start, RIGHT_ARM.stop)
+_HEAD = [HEAD_YAW, HEAD_PITCH]
 _MAX_NOISE_RAD = 0.5
+_MAX_GLANCE_RAD = 0.18  # Much further, and the expert would take it for another policy's doing.
 
 
 @dataclass(frozen=True)
@@ -37,16 +46,23 @@ class Demonstrator:
 
     frames: FrameFormat
     noise_rad: float = 0.0
+    glance_rad: float = 0.0
     until: str | None = None
     max_rows: int | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= check_number("--noise", self.noise_rad) <= _MAX_NOISE_RAD:
-            raise ValueError(
-                f"--noise must be from 0 to {_MAX_NOISE_RAD} rad, not {brief(self.noise_rad)}"
-            )
+        for flag, given, most_rad in (
+            ("--noise", self.noise_rad, _MAX_NOISE_RAD),
+            ("--glance", self.glance_rad, _MAX_GLANCE_RAD),
+        ):
+            if not 0 <= check_number(flag, given) <= most_rad:
+                raise ValueError(f"{flag} must be from 0 to {most_rad} rad, not {brief(given)}")
         if self.max_rows is not None:
             check_int("--max-rows", self.max_rows, 1)
+
+    @property
+    def is_noisy(self) -> bool:
+        return bool(self.noise_rad or self.glance_rad)
 
     def __enter__(self) -> Self:
         self._env: HouseholdEnv | None = None
@@ -87,9 +103,10 @@ class Demonstrator:
             last_goal, goal = goal, expert.predict(obs)[0][-1]
             executed = label = form.action(goal, last_row)
             # Not while the expert holds still, since some stages ask for a steady hand.
-            if self.noise_rad and (goal != last_goal).any():
+            if self.is_noisy and (goal != last_goal).any():
                 shaken = goal.copy()
                 shaken[_ARMS] += rng.normal(0, self.noise_rad, shaken[_ARMS].shape)
+                shaken[_HEAD] += rng.uniform(-self.glance_rad, self.glance_rad, len(_HEAD))
                 executed = form.action(shaken.clip(ACTION_LOW, ACTION_HIGH), last_row)
             values = form.state(obs, last_row), label, executed
             for column, value in zip(columns.values(), values, strict=True):
@@ -97,7 +114,7 @@ class Demonstrator:
             # What runs is the rounded action, so that the dataset's own numbers replay exactly.
             obs, *_, info = env.step(form.rows(executed, last_row))
             paid.append(_stage_paid(before, env.task_score))
-        if not self.noise_rad:
+        if not self.is_noisy:
             del columns["executed_action"]
         with archive.open("columns.npz", "w") as file:
             np.savez(file, allow_pickle=False, stage=_next_paid(paid), **columns)

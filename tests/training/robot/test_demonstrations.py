@@ -11,6 +11,7 @@ from groundgym._executor import IN_PROCESS
 from groundgym.cli import main
 from groundgym.envs.household.frames import FrameFormat
 from groundgym.envs.registration import FRAME_ID
+from groundgym.sim_bridge.robot import HEAD_PITCH, HEAD_YAW
 from groundgym.training.robot.demonstrations import Demonstrator, read_frames, read_outcome
 from groundgym.training.robot.results import Trial
 
@@ -59,6 +60,14 @@ def test_noise_moves_the_arms_and_stays_out_of_the_label(tmp_path):
     assert is_shaken[1:][np.diff(label, axis=0).any(axis=1)].all()
     assert (executed - label)[is_shaken, :14].std() == pytest.approx(0.01, rel=0.15)
     assert (executed == label)[:, 14:].all()
+
+
+def test_glances_move_the_head_alone(tmp_path):
+    _, file = demonstrate(tmp_path, "joints", glance_rad=0.15)
+    gaps = np.array([frame["executed_action"] - frame["action"] for frame in read_frames(file, [])])
+    assert read_outcome(file)["is_success"]
+    assert np.flatnonzero(gaps.any(axis=0)).tolist() == [HEAD_YAW, HEAD_PITCH]
+    assert 0.1 < np.abs(gaps).max() <= 0.15
 
 
 def test_a_failure_keeps_its_outcome_and_no_frames(tmp_path):
