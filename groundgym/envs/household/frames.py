@@ -31,6 +31,7 @@ from groundgym.sim_bridge.robot import (
 
 FRAME_RATES = tuple(fps for fps in range(1, CONTROL_HZ + 1) if CONTROL_HZ % fps == 0)
 _AGENT_POS = (*ACTION_NAMES[JOINTS], "base_x_m", "base_y_m", "base_yaw_rad")
+BASE_POSE = slice(JOINTS.stop, len(_AGENT_POS))  # Of a frame's state.
 _GRIPPERS = [LEFT_GRIPPER, RIGHT_GRIPPER]
 
 

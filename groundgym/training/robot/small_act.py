@@ -12,8 +12,10 @@ from lerobot.optim.schedulers import CosineAnnealingWithWarmupSchedulerConfig
 from lerobot.policies.act.configuration_act import ACTConfig
 from lerobot.policies.act.modeling_act import ACT, ACTPolicy
 from lerobot.policies.act.processor_act import make_act_pre_post_processors
-from lerobot.utils.constants import OBS_IMAGES
+from lerobot.utils.constants import OBS_IMAGES, OBS_STATE
 from torch import Tensor, nn
+
+from groundgym.envs.household.frames import BASE_POSE
 
 make_small_act_pre_post_processors = make_act_pre_post_processors
 _KEYPOINTS = 32
@@ -25,7 +27,7 @@ _COLOUR_JITTER = 0.15
 class SmallACTConfig(ACTConfig):
     """ACT's options, with defaults for a few hundred demonstrations at 5 frames a second."""
 
-    chunk_size: int = 5
+    chunk_size: int = 8
     n_action_steps: int = 2
     pretrained_backbone_weights: str | None = None
     use_vae: bool = False  # The experts have one way of doing each thing.
@@ -89,7 +91,10 @@ class SmallACT(ACT):
         self.encoder_img_feat_input_proj = nn.Conv2d(3 * _KEYPOINTS, config.dim_model, 1)
 
     def forward(self, batch: dict[str, Any]) -> Any:
-        return super().forward(batch | {OBS_IMAGES: [torch.stack(batch[OBS_IMAGES], dim=1)]})
+        state = batch[OBS_STATE].clone()
+        state[:, BASE_POSE] = 0  # It would tell the training episodes apart, to be learnt by heart.
+        pictures = [torch.stack(batch[OBS_IMAGES], dim=1)]
+        return super().forward(batch | {OBS_STATE: state, OBS_IMAGES: pictures})
 
 
 class SmallACTPolicy(ACTPolicy):
