@@ -54,7 +54,7 @@ def _dress(description, look, items):
     grain = np.random.default_rng(look.noise_seed).uniform(0.8, 1, (32, 32, 1))
     texture = {
         "type": "bitmap",
-        "data": mi.TensorXf(grain * np.square(look.ground_color)),
+        "bitmap": mi.Bitmap(np.float32(grain * np.square(look.ground_color))),
         "raw": True,
         "to_uv": mi.ScalarTransform3f().scale(198),
     }
@@ -92,7 +92,7 @@ def describe(scene, camera, look=None):
         _dress(description, look, items)
     colors, color_index = np.unique(items.color, axis=0, return_inverse=True)
     for index, color in enumerate(colors):
-        paint = {"type": "rgb", "value": color.tolist()}
+        paint = {"type": "rgb", "value": color.clip(0, 1).tolist()}
         description[f"paint{index}"] = {"type": "diffuse", "reflectance": paint}
     poses = zip(items.shape, items.center_m, items.rotation, items.half_size_m, strict=True)
     for pose, index in zip(poses, color_index, strict=True):

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from groundgym._checks import brief
 from groundgym._fork import check_jax_is_usable
 from groundgym.renderers.output import Render
-from groundgym.renderers.tables import without_capsules
 from groundgym.scenes.camera import MAX_SIDE_PX, Camera
 from groundgym.scenes.looks import Look
-from groundgym.scenes.primitives import SKY_ID, Drawable, Drawing
+from groundgym.scenes.primitives import SKY_ID, Drawable
 
 
 def render(
@@ -83,14 +82,14 @@ def start_batch(
 
     from groundgym.renderers.pipeline import Exposure  # Importing JAX takes most of a second.
 
-    drawings, device = _drawings(scenes), device or "cpu"
-    exposure = Exposure(drawings, cameras, shadows and not antialias, device, looks=looks)
+    device = device or "cpu"
+    exposure = Exposure(scenes, cameras, shadows and not antialias, device, looks=looks)
 
     def finish() -> Render:
         out = Render(*exposure.images())
         for index, camera in enumerate(cameras if antialias else ()):
             fine = replace(camera, width=2 * camera.width, height=2 * camera.height)
-            rgb = Exposure([drawings[index]], [fine], shadows, device, rgb_only=True).images()[0][0]
+            rgb = Exposure([scenes[index]], [fine], shadows, device, rgb_only=True).images()[0][0]
             rows = np.add(rgb[::2], rgb[1::2], dtype=np.uint16)
             out.rgb[index] = (rows[:, ::2] + rows[:, 1::2] + 2) >> 2
         for image, blank in ((out.rgb, 0), (out.depth, np.inf), (out.instance, SKY_ID)):
@@ -107,7 +106,7 @@ def start_photographs(
     check_jax_is_usable()
     from groundgym.renderers.pipeline import Exposure
 
-    exposure = Exposure(_drawings(scenes), cameras, True, "cpu", rgb_only=True, looks=looks)
+    exposure = Exposure(scenes, cameras, True, "cpu", rgb_only=True, looks=looks)
 
     def finish() -> NDArray[np.uint8]:
         (rgb,) = exposure.images()
@@ -124,14 +123,3 @@ def _draw_bars(images: NDArray[Any], cameras: Sequence[Camera], blank: float) ->
             image[:, :columns] = image[:, -columns:] = blank
         if rows:
             image[:rows] = image[-rows:] = blank
-
-
-def _drawings(scenes: Sequence[Drawable]) -> list[Drawing]:
-    distinct = {id(scene): scene for scene in scenes}
-    drawn = {key: _drawing(scene) for key, scene in distinct.items()}
-    return [drawn[id(scene)] for scene in scenes]
-
-
-def _drawing(scene: Drawable) -> Drawing:
-    drawing = scene.drawing()
-    return Drawing(without_capsules(drawing.primitives), drawing.light, drawing.ground)

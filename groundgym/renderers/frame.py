@@ -1,7 +1,8 @@
 """Draws a frame tile by tile, in the way that suits a CPU or an accelerator."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -41,18 +42,29 @@ class Grid(NamedTuple):
 
 def draw_in_turn(grid: Grid, frame: Frame) -> Images:
     """The images, from one tile after another, each within the nearest cache."""
+    corners_px = grid.corners_px()
+    places_px = (corners_px - corners_px[0]).astype(np.int32)[:, ::-1]
 
-    def tiles(frame: Frame) -> Images:
-        drawn: Images = lax.map(_tile_drawer(grid, frame), grid.corners_px())
-        return drawn
+    def layers(frame: Frame) -> Images:
+        draw = jax.jit(_tile_drawer(grid, frame), inline=True)  # So that it is traced once.
 
-    return _images(grid, frame, xla.in_one_native_call(tiles, frame))
+        def add(images: Images, at: tuple[Any, Any]) -> tuple[Images, None]:
+            tiles = (each.reshape(TILE_PX, TILE_PX) for each in draw(at[0]))
+            paste = partial(lax.dynamic_update_slice, allow_negative_indices=False)
+            return tuple(paste(*both, at[1]) for both in zip(images, tiles, strict=True)), None
+
+        shape = (places_px[-1] + TILE_PX).tolist()
+        blank = tuple(jnp.zeros(shape, each.dtype) for each in draw.eval_shape(corners_px[0]))
+        drawn = lax.scan(add, blank, (corners_px, places_px))[0]
+        return tuple(image[: grid.height, : grid.width] for image in drawn)
+
+    return _images(grid, frame, xla.in_one_native_call(layers, frame))
 
 
 def draw_at_once(grid: Grid, frame: Frame) -> Images:
     """The same, with all tiles in step."""
-    draw = jax.vmap(_tile_drawer(grid, frame))
-    return _images(grid, frame, draw(jnp.asarray(grid.corners_px())))
+    tiles = jax.vmap(_tile_drawer(grid, frame))(jnp.asarray(grid.corners_px()))
+    return _images(grid, frame, tuple(map(grid.untile, tiles)))
 
 
 def _tile_drawer(grid: Grid, frame: Frame) -> Callable[[Array], Images]:
@@ -63,16 +75,14 @@ def _tile_drawer(grid: Grid, frame: Frame) -> Callable[[Array], Images]:
     return lambda corner_px: tile.draw(frame, sides, corner_px)[: 1 if grid.rgb_only else 3]
 
 
-def _developed(grid: Grid, frame: Frame, tiles: Images) -> Images:
-    # In a call of its own, or XLA would untile again for each reader.
-    seen = xla.in_one_native_call(lambda t: varied_tile.Seen(*map(grid.untile, t)), tiles)
+def _developed(frame: Frame, seen: varied_tile.Seen) -> Images:
     style = Row(frame.look[0])
     radiance = lighting.radiance(Row(frame.view), style, seen)
     return film.develop(style, radiance, seen, frame.solids), seen.depth_m, seen.instance
 
 
-def _images(grid: Grid, frame: Frame, tiles: Images) -> Images:
-    color, *geometry = _developed(grid, frame, tiles) if grid.varied else map(grid.untile, tiles)
+def _images(grid: Grid, frame: Frame, layers: Images) -> Images:
+    color, *geometry = _developed(frame, varied_tile.Seen(*layers)) if grid.varied else layers
     rgb = (color[..., None] >> np.array([0, 8, 16], np.int32)).astype(jnp.uint8)
     if grid.rgb_only:
         return (rgb,)

@@ -7,24 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from groundgym._heap import keep_freed_memory
 from groundgym.renderers import runtime, tables, xla
 from groundgym.renderers.frame import Grid
 from groundgym.renderers.tables import Frame
 from groundgym.renderers.varied.table import dressed
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.looks import Look
-from groundgym.scenes.primitives import Drawing
+from groundgym.scenes.primitives import Drawable, Drawing
 
 _PACK_FRAMES = 16  # Packed at once, to share the cost of NumPy's calls.
 _MOST_UNDER_WAY = 32  # XLA accepts no more, and each holds its working memory.
 
+keep_freed_memory()
+
 
 class Exposure:
-    """Frames of one size that hold no capsules, which are drawn while the caller goes on."""
+    """Frames of one size, which are drawn while the caller goes on."""
 
     def __init__(
         self,
-        drawings: Sequence[Drawing],
+        scenes: Sequence[Drawable],
         cameras: Sequence[Camera],
         shadows: bool,
         device_name: str,
@@ -39,7 +42,7 @@ class Exposure:
         if not rgb_only:
             self._out += [np.empty(shape, np.float32), np.empty(shape, np.int16)]
         self._under_way: deque[tuple[int, tuple[Any, ...]]] = deque()
-        for index, frame in enumerate(_frames(drawings, cameras, shadows, looks)):
+        for index, frame in enumerate(_frames(scenes, cameras, shadows, looks)):
             self._collect(leave=_MOST_UNDER_WAY - 1)
             program = runtime.program(grid, len(frame.solids), device)
             self._under_way.append((index, xla.alongside_others(program, frame)))
@@ -57,12 +60,23 @@ class Exposure:
 
 
 def _frames(
-    drawings: Sequence[Drawing],
+    scenes: Sequence[Drawable],
     cameras: Sequence[Camera],
     shadows: bool,
     looks: Sequence[Look] | None,
 ) -> Iterator[Frame]:
     for first in range(0, len(cameras), _PACK_FRAMES):
         part = slice(first, first + _PACK_FRAMES)
-        packed = tables.pack(drawings[part], cameras[part], shadows=shadows)
+        packed = tables.pack(_drawings(scenes[part]), cameras[part], shadows=shadows)
         yield from packed if looks is None else map(dressed, packed, looks[part])
+
+
+def _drawings(scenes: Sequence[Drawable]) -> list[Drawing]:
+    distinct = {id(scene): scene for scene in scenes}
+    drawn = {key: _drawing(scene) for key, scene in distinct.items()}
+    return [drawn[id(scene)] for scene in scenes]
+
+
+def _drawing(scene: Drawable) -> Drawing:
+    drawing = scene.drawing()
+    return Drawing(tables.without_capsules(drawing.primitives), drawing.light, drawing.ground)

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from typing import Any
 
 import grpc
-import numpy as np
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
+from groundgym._heap import keep_freed_memory
 from groundgym.sim_bridge import robot, wire
 from groundgym.sim_bridge import simulator_pb2 as pb
 from groundgym.sim_bridge.backend import Backend, SimulatorError
@@ -21,7 +21,6 @@ from groundgym.sim_bridge.tasks import revision_of
 
 # gRPC drops a reply whose status and trailing metadata pass 8 KiB together, once escaped.
 _MAX_DETAIL_BYTES, _MAX_TRACEBACK_BYTES = 1400, 3500
-_KEPT_BLOCK_BYTES = 30 << 20
 _SPARE_THREADS = 4  # For health checks and refusals while every episode is busy.
 
 _log = logging.getLogger(__name__)
@@ -117,9 +116,7 @@ def serving(
             f"other machines can reach {address}, so it needs a token in {TOKEN_VARIABLE}, "
             "and --tls-cert and --tls-key to keep that secret"
         )
-    # Once it has freed a block this large, glibc keeps smaller ones rather than unmap them.
-    # Faulting each reply's buffers in anew would double its cost.
-    np.empty(_KEPT_BLOCK_BYTES, np.uint8)
+    keep_freed_memory()
     sessions = Sessions(backend, max_episodes=max_episodes, idle_s=idle_s)
     server = grpc.server(
         ThreadPoolExecutor(max_episodes + _SPARE_THREADS),
