@@ -12,7 +12,7 @@ from lerobot.optim.schedulers import CosineAnnealingWithWarmupSchedulerConfig
 from lerobot.policies.act.configuration_act import ACTConfig
 from lerobot.policies.act.modeling_act import ACT, ACTPolicy
 from lerobot.policies.act.processor_act import make_act_pre_post_processors
-from lerobot.utils.constants import OBS_IMAGES, OBS_STATE
+from lerobot.utils.constants import ACTION, OBS_IMAGES, OBS_STATE
 from torch import Tensor, nn
 
 from groundgym.envs.household.frames import BASE_POSE
@@ -20,6 +20,7 @@ from groundgym.envs.household.frames import BASE_POSE
 make_small_act_pre_post_processors = make_act_pre_post_processors
 _KEYPOINTS = 32
 _COLOUR_JITTER = 0.15
+_FADE = 0.7  # Each action of a chunk counts this much of the last, as only the first few run.
 
 
 @PreTrainedConfig.register_subclass("small_act")
@@ -41,6 +42,11 @@ class SmallACTConfig(ACTConfig):
     optimizer_lr_backbone: float = 2e-3
     optimizer_fused: bool | None = True
     push_to_hub: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.use_vae:
+            raise ValueError("small_act has no VAE: use --policy.type=act")
 
     def get_scheduler_preset(self) -> Any:
         return CosineAnnealingWithWarmupSchedulerConfig(num_warmup_steps=100)
@@ -104,3 +110,13 @@ class SmallACTPolicy(ACTPolicy):
     def __init__(self, config: SmallACTConfig, **options: Any) -> None:
         super().__init__(config, **options)
         self.model = SmallACT(config)
+
+    def forward(self, batch: dict[str, Any]) -> tuple[Tensor, dict[str, float]]:
+        """Squared error. Under ACT's absolute error, a brief move of the jaws is never learnt."""
+        pictures = [batch[key] for key in self.config.image_features]
+        actions, _ = self.model(batch | {OBS_IMAGES: pictures})
+        errors = (actions.float() - batch[ACTION]).square().mean(dim=2)
+        turns = torch.arange(errors.shape[1], device=errors.device)
+        weights = ~batch["action_is_pad"] * _FADE**turns
+        loss = (errors * weights).sum() / weights.sum()
+        return loss, {"l2_loss": loss.item()}
