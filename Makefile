@@ -78,8 +78,11 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) --editable '.[$*]'
+	$(INSTALL) --editable '.[$*]' $(BESIDE)
 	@touch $@
+
+# In no extra, as it brings mujoco-core, which would write over a user's MuJoCo 3.
+.venv/.bench: BESIDE := mujoco-warp
 
 $(UV):
 	$(PYTHON) -m venv $(HARNESS_ENVS)/uv

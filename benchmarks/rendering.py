@@ -1,6 +1,6 @@
 """Times the ray tracer against Mitsuba 3 and MuJoCo Warp, at 320x240 with shadows.
 
-Run it on an idle machine, with the `bench` extra: python benchmarks/rendering.py
+Run it on an idle machine, after `make .venv/.bench`: python benchmarks/rendering.py
 """
 
 from contextlib import closing
