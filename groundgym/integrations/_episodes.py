@@ -12,7 +12,7 @@ from groundgym.envs.interactive import ExploreEpisode
 from groundgym.envs.interactive.generator import PREFIX, explore_generator
 from groundgym.envs.interactive.tasks import TASKS
 from groundgym.envs.tools import ToolEpisode
-from groundgym.sim_bridge.tasks import SAVED_EPISODES
+from groundgym.sim_bridge.tasks import SAVED_EPISODES, revision_of
 from groundgym.training.evaluation import Selection
 from groundgym.training.evaluation.problem_set import MAX_PROBLEMS, first_seed
 
@@ -56,6 +56,8 @@ async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpi
 
 def labels_of(env: str, options: Mapping[str, Any], seed: int) -> dict[str, Any]:
     """An episode's `task` and `revision`, as `eval` has them. A factory has no revision."""
+    if household := household_options(env):
+        return {"task": env, "revision": revision_of(household["task"])}
     if (source := explore_generator(env, options)) is None:
         return {"task": env, "revision": None}
     task = source.task_of(seed)

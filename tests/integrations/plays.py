@@ -140,7 +140,7 @@ def household_plays():
     calls = {0: calls, 1: [("fly", {}), ("done", {"reason": "It is too hard."})]}
     options = {"split": "train", "image_size": 56, "with_map": False}
     with closing(RobotEpisode(DRINK, **options)) as episode:
-        return Plays(DRINK, options, episode, calls, {0: 4, 1: 0})
+        return Plays(DRINK, options, episode, calls, {0: 4, 1: 0}, dict.fromkeys(calls, DRINK))
 
 
 PLAYS = {"lamp": lamp_plays, "explore": explore_plays, "household": household_plays}

@@ -30,6 +30,11 @@ def test_explore_episodes_are_those_that_eval_takes():
     assert list(open_episode("explore_closest", {}).source.tasks) == ["closest"]
 
 
+def test_a_household_episode_is_labelled_with_its_revision():
+    assert labels_of("Household-coffee01-v0", {}, 0)["revision"] == 2
+    assert labels_of(LAMP, {}, 0)["revision"] is None
+
+
 def test_a_household_id_is_tested_on_its_saved_episodes_and_trained_on_others(monkeypatch):
     def episodes(env, split, **selection):
         env, options, seeds = episode_plan(Selection(env, seed=1, **selection), split)
