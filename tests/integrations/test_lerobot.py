@@ -196,15 +196,17 @@ def test_act_trains_on_videos_and_acts_the_same_in_lerobot_eval_and_rollout(run)
     run("lerobot-train", *TRAIN, "--policy.type=act", *small)
     assert Checkpoint("trained").frame_format() == form
 
-    run(
-        *("lerobot-eval", "--policy.path=trained/checkpoints/last/pretrained_model"),
-        *(f"--env.{PLUGIN}", "--env.type=groundgym", f"--env.task={TASK}", "--env.max_rows=16"),
-        *("--eval.n_episodes=2", "--eval.batch_size=2", "--eval.recording=true"),
-        *("--seed=30", "--output_dir=tested"),
-    )
-    (task,) = json.loads(Path("tested/eval_info.json").read_text())["per_task"]
-    assert [each["metrics"]["episode"] for each in task["metrics"]["per_episode"]] == [30, 1]
-    actions = pd.read_parquet(f"tested/recordings/{TASK}_0/env_0/data")["action"]
+    for out, episodes in (("batched", [30, 1]), ("alone", [30])):
+        run(
+            *("lerobot-eval", "--policy.path=trained/checkpoints/last/pretrained_model"),
+            *(f"--env.{PLUGIN}", "--env.type=groundgym", f"--env.task={TASK}", "--env.max_rows=16"),
+            *(f"--eval.n_episodes={len(episodes)}", f"--eval.batch_size={len(episodes)}"),
+            *("--eval.recording=true", "--seed=30", f"--output_dir={out}"),
+        )
+        (task,) = json.loads(Path(out, "eval_info.json").read_text())["per_task"]
+        assert [each["metrics"]["episode"] for each in task["metrics"]["per_episode"]] == episodes
+    # A batch rounds the actions differently, and a camera that has moved at all has new noise.
+    actions = pd.read_parquet(f"alone/recordings/{TASK}_0/data")["action"]
     rows = rolled_out("seeing")
     assert (len(actions), len(rows)) == (4, 16)
     for n in range(1, 4):
