@@ -72,11 +72,15 @@ def _random(episode: MujocoEpisode, rng: np.random.Generator) -> None:
         _run(episode, rng.uniform(ACTION_LOW, ACTION_HIGH, (1, 22)).repeat(_HELD_ROWS, axis=0))
 
 
-def _replay(episode: MujocoEpisode, rng: np.random.Generator) -> None:
-    """The expert's rows from the first saved episode, and then a pause for things to settle."""
-    episode.step(_experts_rows(episode.spec.task))
+def replay(episode: MujocoEpisode, rows: Floats) -> None:
+    """Run another episode's rows, and then pause for things to settle."""
+    episode.step(rows)
     if not episode.reason:
         _run(episode, np.tile([*episode.world.targets, 0, 0], (_SETTLE_ROWS, 1)))
+
+
+def _replay_first(episode: MujocoEpisode, rng: np.random.Generator) -> None:
+    replay(episode, _experts_rows(episode.spec.task))
 
 
 def _experts_rows(task: str) -> Floats:
@@ -85,7 +89,7 @@ def _experts_rows(task: str) -> Floats:
     return _FIRST_EPISODES[task]
 
 
-def _follow_expert(episode: MujocoEpisode, run: Callable[[Floats], object]) -> list[Floats]:
+def follow_expert(episode: MujocoEpisode, run: Callable[[Floats], object]) -> list[Floats]:
     routine, chunks = Routine(episode.spec.task, episode.privileged()), []
     while not episode.reason:
         chunks.append(routine.next_rows(episode.privileged(), episode.world.rows, _CHUNK_ROWS))
@@ -94,7 +98,7 @@ def _follow_expert(episode: MujocoEpisode, run: Callable[[Floats], object]) -> l
 
 
 def _expert(episode: MujocoEpisode, rng: np.random.Generator | None) -> None:
-    chunks = _follow_expert(episode, episode.step)
+    chunks = follow_expert(episode, episode.step)
     if episode.spec.episode == 1:
         _FIRST_EPISODES[episode.spec.task] = np.concatenate(chunks)
 
@@ -113,7 +117,7 @@ def _noisy(episode: MujocoEpisode, rng: np.random.Generator) -> None:
         shaken[:, :LIFT] += is_moving[:, None] * rng.normal(0, NOISE_RAD, (len(rows), LIFT))
         episode.step(shaken.clip(ACTION_LOW, ACTION_HIGH))
 
-    _follow_expert(episode, shake)
+    follow_expert(episode, shake)
 
 
 def _takeover(episode: MujocoEpisode, rng: np.random.Generator) -> None:
@@ -121,13 +125,13 @@ def _takeover(episode: MujocoEpisode, rng: np.random.Generator) -> None:
     control = HandControl(relative=True)
     actions = rng.uniform(control.low, control.high, (_FLAILING_ROWS, len(control.names)))
     _run(episode, control.motion(actions, episode.world.last_row).rows)
-    _follow_expert(episode, episode.step)
+    follow_expert(episode, episode.step)
 
 
 _PLAYERS = {
     "idle": _idle,
     "random": _random,
-    "replay": _replay,
+    "replay": _replay_first,
     "expert": _expert,
     "noisy": _noisy,
     "takeover": _takeover,
