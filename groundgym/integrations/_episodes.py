@@ -57,7 +57,9 @@ async def playing(env: str, options: Mapping[str, Any]) -> AsyncIterator[ToolEpi
 def labels_of(env: str, options: Mapping[str, Any], seed: int) -> dict[str, Any]:
     """An episode's `task` and `revision`, as `eval` has them. A factory has no revision."""
     if household := household_options(env):
-        return {"task": env, "revision": revision_of(household["task"])}
+        # A running worker tells its backend only once it is reached.
+        backend = options.get("backend") or (None if options.get("address") else "mujoco")
+        return {"task": env, "revision": backend and revision_of(household["task"], backend)}
     if (source := explore_generator(env, options)) is None:
         return {"task": env, "revision": None}
     task = source.task_of(seed)

@@ -32,6 +32,8 @@ def test_explore_episodes_are_those_that_eval_takes():
 
 def test_a_household_episode_is_labelled_with_its_revision():
     assert labels_of("Household-coffee01-v0", {}, 0)["revision"] == 2
+    assert labels_of("Household-coffee01-v0", {"backend": "isaac"}, 0)["revision"] == 1
+    assert labels_of("Household-coffee01-v0", {"address": "unix:w"}, 0)["revision"] is None
     assert labels_of(LAMP, {}, 0)["revision"] is None
 
 
