@@ -19,6 +19,7 @@ from groundgym.household.world.robot.model import (
     joint_addresses,
     servo_controls,
 )
+from groundgym.household.world.robot.stiction import Stiction
 from groundgym.robot.links import GRIPPER_COLUMN, SIDES
 from groundgym.scenes.primitives import Floats, Part, Primitives
 from groundgym.sim_bridge.backend import SimulatorError
@@ -108,6 +109,7 @@ class World:
         self._joint_addresses = joint_addresses(model)
         self._start_robot()
         self._drive = BaseDrive(self.base_pose.tolist())
+        self._stiction = Stiction(self)
         for _ in range(_SETTLE_ROWS):
             self.step([*layout.posture, 0.0, 0.0])
         self.rows = 0
@@ -142,6 +144,7 @@ class World:
             raise SimulatorError(f"the physics diverged at row {self.rows}")
         self.rows += 1
         self._contacts = None
+        self._stiction.update()
         for mechanism in self.mechanisms:
             mechanism.update()
 
