@@ -61,7 +61,7 @@ class Rig:
 
     def take_over(self, *, until=lambda: False, noise_rad=0.0):
         """Run a new expert, which starts again after any surprise, and say if it succeeds."""
-        episode, rng = self.episode, np.random.default_rng(0)
+        episode, rng = self.episode, np.random.default_rng(self.episode.spec.seed)
         routine = Routine(episode.spec.task, episode.privileged())
         while not (until() or episode.reason):
             rows = routine.next_rows(episode.privileged(), self.world.rows, 4)

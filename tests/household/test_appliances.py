@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from groundgym.household.world.cameras import capture
-from groundgym.robot.poses import shifted, turned
+from groundgym.robot.poses import shifted, turned, upright
 from groundgym.scenes.catalogue.coffee import BAG_MOUTH_M, CUP_FLOOR_M
 from tests.household.rig import Rig
 
@@ -96,3 +96,13 @@ def test_beans_and_coffee_show_in_the_head_camera():
     rig.wait(2)
     assert changed_pixels(rig.beans, "in_hopper", (0, 90)) > 300
     assert changed_pixels(rig.coffee, "in_cup_ml", (0, 30)) > 40
+
+
+def test_a_pastry_on_its_side_comes_to_rest():
+    rig = Rig("bake_bread")
+    spot = rig.episode.task.errand._free_spot
+    lying = upright(spot.at(0, 0, 0.032)[:3], spot.yaw_rad) @ turned((math.pi / 2, 0, 0))
+    rig.put("pastry", lying, -0.1 * lying[:3, 0])
+    rig.wait(2)
+    assert np.abs(rig.world.data.joint("pastry").qvel[:3]).max() < 0.001
+    assert math.dist(rig.pose("pastry")[:3, 3], lying[:3, 3]) < 0.05

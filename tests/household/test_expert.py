@@ -6,8 +6,10 @@ import pytest
 
 from groundgym.household import Pilot, make_expert
 from groundgym.household.expert.policy import Routine
+from groundgym.household.home.rooms import seen
+from groundgym.household.world.layout import Place
 from groundgym.robot.poses import shifted, turned
-from groundgym.sim_bridge.robot import BASE, LEFT_GRIPPER
+from groundgym.sim_bridge.robot import BASE, LEAN, LEFT_GRIPPER, LIFT
 from tests.household.rig import Rig
 
 SHELF = "failure_recovery_shelf_drink"
@@ -125,6 +127,36 @@ def test_a_new_expert_finishes_the_coffee_from_the_middle_of_a_stage(stage):
 
 def test_it_takes_a_drink_with_trembling_arms():
     assert sum(Rig(SHELF, seed=seed).take_over(noise_rad=0.03) for seed in range(3)) >= 2
+
+
+def test_it_pours_and_stands_the_bag_up_again_with_trembling_arms():
+    rigs = [Rig("failure_recovery_coffee_bag", seed=seed) for seed in range(6)]
+    assert sum(rig.take_over(noise_rad=0.03) for rig in rigs) >= 4
+
+
+@pytest.mark.parametrize(("noise_rad", "trembles"), [(0.0, False), (0.01, False), (0.03, True)])
+def test_it_feels_how_much_its_hands_shake(noise_rad, trembles):
+    episode, rng, felt = Rig("pack_object").episode, np.random.default_rng(0), []
+    routine = Routine("pack_object", episode.privileged())
+    for _ in range(60):
+        rows = routine.next_rows(episode.privileged(), episode.world.rows, 3)
+        rows[:, :LIFT] += rng.normal(0, noise_rad, (len(rows), LIFT))
+        episode.step(rows)
+        felt.append(routine._pilot.trembles)
+    assert set(felt[12:]) == {trembles}
+
+
+def test_it_leans_over_for_a_thing_that_has_strayed_from_the_edge():
+    rig = Rig("failure_recovery_table_waste_tipped_cup")
+    name = next(iter(rig.points)).removeprefix("grasp_")
+    edge = rig.episode.task._transfer.source.edge
+    _, y_m, z_m, _ = seen(edge, Place(*rig.pose(name)[:3, 3]))
+    strayed = rig.pose(name).copy()
+    strayed[:3, 3] = edge.at(-0.45, y_m, z_m)[:3]
+    rig.put(name, strayed)
+    rig.take_over(until=lambda: rig.points[f"grasp_{name}"] > 0)
+    assert rig.points[f"grasp_{name}"] > 0
+    assert max(row[LEAN] for row in rig.rows) > 0.7
 
 
 def test_it_keeps_moving_and_looks_at_what_it_takes():

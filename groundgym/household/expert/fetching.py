@@ -7,9 +7,10 @@ import math
 
 import numpy as np
 
-from groundgym.household.expert import skills
+from groundgym.household.expert import posture, skills, trembling
 from groundgym.household.expert.pilot import Grip, Pilot, Script, SetbackError
-from groundgym.household.expert.skills import LEFTWARD, OTHER_SIDE, TIP_TO_TOOL, Grasping, pointing
+from groundgym.household.expert.posture import LEFTWARD, TOP_M, WORKING_LEAN_RAD
+from groundgym.household.expert.skills import OTHER_SIDE, TIP_TO_TOOL, Grasping, pointing
 from groundgym.household.home.floor_plan import FloorPlan
 from groundgym.household.home.rooms import Home, Station, seen
 from groundgym.household.home.things import Hold
@@ -17,12 +18,8 @@ from groundgym.household.world.layout import Place
 from groundgym.robot.links import SIDES
 from groundgym.robot.poses import seen_from, shifted, turned, upright, yaw_rad
 from groundgym.scenes.primitives import Floats
-from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
+from groundgym.sim_bridge.robot import LIFT
 
-_LEAN_RAD = 0.5
-_SHOULDER_M = np.array([0.277, 0.21, 0.916])  # The left one at that lean, with the lift down.
-_TOP_M = float(ACTION_HIGH[LIFT])
-_WRIST_DROP_M = 0.2  # Below the shoulder, where the arm has room to move every way.
 _SIDE_DIP_RAD = 0.4
 _JAWS_M = 0.12
 _ASIDE_M = 0.26  # Nearer the middle, the upper arm meets the chest.
@@ -31,24 +28,15 @@ _PRESS_M = 0.004
 _SIDE_HOLD_M = 0.08  # At most: about the middle of a bottle.
 _TUCKED_M = (0.7, 0.98)  # A hand within this of the base's axis, and above this, clears furniture.
 _REACH_M = 1.0
+_STEP_M = 0.3  # So far it drives straight, with no need of a route.
 _SIDESTEPS_M, _LEAST_SLACK_M = (-0.06, 0.06, -0.11, 0.11), -0.19
 _MOST_TWIST_RAD = 2.0
 _AHEAD_M, _SIDE_AHEAD_M = 0.6, 0.85  # Where the robot likes its work, from above and the side.
 
 
-def _by_shoulder(side: str, offset_m: tuple[float, ...], lift_m: float) -> Floats:
-    """A point ahead of, outside and above a shoulder, in the base's frame."""
-    return (_SHOULDER_M + offset_m + (0, 0, lift_m)) * (1, LEFTWARD[side], 1)
-
-
 def _idle(robot: Pilot, side: str, lift_m: float) -> Floats:
-    position_m = _by_shoulder(side, (0.2, 0.13, -0.18), lift_m)
+    position_m = posture.by_shoulder(side, (0.2, 0.13, -0.18), lift_m)
     return robot.base_pose() @ pointing(position_m, -0.2 * LEFTWARD[side], 0.15)
-
-
-def _lift_for(tool: Floats) -> float:
-    wrist_m = tool[2, 3] - skills.WRIST_TO_TOOL_M * tool[2, 2]
-    return float(np.clip(wrist_m + _WRIST_DROP_M - _SHOULDER_M[2], 0, _TOP_M))
 
 
 def _points_down(tool: Floats) -> bool:
@@ -68,8 +56,9 @@ def _opening(width_m: float, *, spare_m: float) -> float:
 def reach(
     robot: Pilot, side: str, goal: Floats, *, speed: float = 1.0, roam: bool = False
 ) -> Script:
-    """Take a hand along a straight line, while the lift keeps the arm in its comfortable range."""
-    yield from robot.move(side, goal, speed=speed, lift_m=_lift_for(goal), roam=roam)
+    """Take a hand along a straight line, while the body keeps the arm in its comfortable range."""
+    lift_m, lean_rad = posture.comfortable(robot, side, goal)
+    yield from robot.move(side, goal, speed=speed, lift_m=lift_m, lean_rad=lean_rad, roam=roam)
 
 
 def get_ready(robot: Pilot) -> Script:
@@ -80,28 +69,30 @@ def get_ready(robot: Pilot) -> Script:
         if not _is_tucked(robot, side):
             tool = robot.tool_pose(side)
             yield from reach(robot, side, shifted(z_m=0.15 if _points_down(tool) else 0.03) @ tool)
-    lift_m = robot.action[LIFT] if full else _TOP_M
+    lift_m = robot.action[LIFT] if full else TOP_M
     goals = {side: _idle(robot, side, lift_m) for side in SIDES}
-    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=WORKING_LEAN_RAD)
     for side in full:
         yield from _draw_in(robot, side)
 
 
 def pose_for(robot: Pilot, side: str, tool: Floats) -> Script:
     """Swing a hand to a pose, with the body and the other hand as they are for work there."""
-    lift_m, other = _lift_for(tool), OTHER_SIDE[side]
-    goals = {side: tool, other: _idle(robot, other, lift_m)}
-    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+    (lift_m, lean_rad), other = posture.comfortable(robot, side, tool), OTHER_SIDE[side]
+    bow = shifted(*(robot.base_pose()[:3, :3] @ posture.bowed_m(lean_rad)))
+    idle = bow @ _idle(robot, other, lift_m)
+    yield from skills.settle(robot, {side: tool, other: idle}, lift_m=lift_m, lean_rad=lean_rad)
 
 
 def ready_for(robot: Pilot, side: str, tool: Floats, *, by: Floats) -> Script:
     """Get a hand close to a pose, `by` way of another unless it is close already."""
-    if not skills.is_close(robot, side, tool):
+    _, lean_rad = posture.comfortable(robot, side, tool)
+    if not skills.is_close(robot, side, tool) or lean_rad > WORKING_LEAN_RAD:
         yield from pose_for(robot, side, by)
         return
     lift_m, other = robot.action[LIFT], OTHER_SIDE[side]
     goals = {other: _idle(robot, other, lift_m)}
-    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=_LEAN_RAD)
+    yield from skills.settle(robot, goals, lift_m=lift_m, lean_rad=WORKING_LEAN_RAD)
 
 
 def _is_tucked(robot: Pilot, side: str) -> bool:
@@ -128,7 +119,11 @@ def _room_to_turn(plan: FloorPlan, place: Place) -> tuple[Place, float]:
 
 def is_near(robot: Pilot, stand: Place, ahead_m: float = _AHEAD_M) -> bool:
     """Whether the robot can do from where it is the work that is so far ahead of a stand."""
-    work = seen(robot.place, stand.at(ahead_m, 0))
+    return _is_near_from(robot.place, stand, ahead_m)
+
+
+def _is_near_from(place: Place, stand: Place, ahead_m: float) -> bool:
+    work = seen(place, stand.at(ahead_m, 0))
     return abs(work.x_m - ahead_m) <= 0.08 and abs(work.y_m) <= 0.14 and abs(work.yaw_rad) <= 0.2
 
 
@@ -199,6 +194,12 @@ def approach(
     stands = [stands[SIDES.index(side)]] if side else stands
     if not any(is_near(robot, stand, ahead_m) for stand in stands):
         stand = min(stands, key=lambda place: math.dist(place[:2], robot.place[:2]))
+        step_m = seen(robot.place, stand).x_m
+        if abs(step_m) < _STEP_M and _is_near_from(robot.place.at(step_m, 0), stand, ahead_m):
+            yield from get_ready(robot)
+            yield from robot.drive(step_m)
+            yield from robot.look()
+            return
         x_m, y_m, turn_rad = robot.rng.uniform((-0.02, -0.03, -0.04), (0, 0.03, 0.04))
         # Beside a wall, it stands as far aside as it must for the idle hand to clear that.
         options = [stand.at(x_m, y_m, 0, turn_rad), *(stand.at(0, y) for y in _SIDESTEPS_M)]
@@ -209,7 +210,7 @@ def approach(
 
 def puts_from_side(grip: Grip, *, standing: bool) -> bool:
     """Whether the hand will be level as it puts a piece down."""
-    return standing and bool(grip.tool_in_object[2, 0] > 0.6)
+    return standing and bool(grip.tool_in_object[2, 0] > 0.6 and grip.tool_in_object[2, 2] < 0.25)
 
 
 def grasp_pose(
@@ -223,15 +224,22 @@ def grasp_pose(
 ) -> Floats:
     """Where a hand takes a piece: from above, or from the side.
 
-    One that has fallen is taken from above. If it is to be `standing`, turning the hand level
-    will right it, unless that would twist the wrist too far.
+    One that has fallen in the open is taken from above. If it is to be `standing`, turning the
+    hand level will right it, unless that would twist the wrist too far.
     """
     x_m, y_m, z_m = hold.at_m
     is_tall, has_fallen = z_m > 0.04, skills.has_fallen(pose)
-    at_m = (pose @ shifted(x_m, y_m, min(z_m, _SIDE_HOLD_M) if from_side else z_m))[:3, 3]
+    if from_side:
+        z_m = min(z_m, _SIDE_HOLD_M)
+    if robot.trembles:
+        z_m = trembling.hold_height_m(z_m, hold.width_m, from_side=from_side, is_lying=has_fallen)
+    at_m = (pose @ shifted(x_m, y_m, z_m))[:3, 3]
     heading_rad = skills.easy_heading_rad(robot, side, shifted(*at_m))
     if has_fallen and is_tall and pose[2, 2] > -0.7:
         off_rad = math.remainder(math.atan2(pose[1, 2], pose[0, 2]) - heading_rad, math.tau)
+        if from_side:  # Under a shelf the hand goes along it, and the jaws turn it the rest.
+            off_rad = np.clip(math.remainder(off_rad, math.pi), -0.6, 0.6)
+            return pointing(at_m, heading_rad + off_rad, _SIDE_DIP_RAD)
         if not standing or abs(off_rad) > _MOST_TWIST_RAD:
             off_rad = math.remainder(off_rad, math.pi)
         return pointing(at_m, heading_rad + off_rad, math.pi / 2)
@@ -243,7 +251,8 @@ def grasp_pose(
             from_side and abs(off_rad) > 1.0
         )  # Any face of a shelf's things is narrow enough.
         heading_rad += math.remainder(off_rad, math.pi / 2) if is_turned else off_rad
-    return pointing(at_m, heading_rad, _SIDE_DIP_RAD if from_side else math.pi / 2)
+    side_dip_rad = trembling.DIP_RAD if robot.trembles else _SIDE_DIP_RAD
+    return pointing(at_m, heading_rad, side_dip_rad if from_side else math.pi / 2)
 
 
 def take(
@@ -267,10 +276,10 @@ def take(
     if not (grip := robot.grip_on(name)):
         side = side or skills.nearer_hand(robot, pose @ shifted(*hold.at_m))
         grasp = grasp_pose(robot, side, pose, hold, from_side=from_side, standing=standing)
-        opening = _opening(hold.width_m, spare_m=0.065)
+        opening = _opening(hold.width_m, spare_m=0.09 if robot.trembles else 0.065)
         yield from ready_for(robot, side, grasp, by=away @ grasp)
         grip = yield from skills.close_on(robot, side, name, grasp, opening, move=reach)
-    if not _is_tucked(robot, grip.side) or from_side or robot.action[LIFT] < _TOP_M:
+    if not _is_tucked(robot, grip.side) or from_side or robot.action[LIFT] < TOP_M:
         tool = robot.tool_pose(grip.side)
         yield from reach(robot, grip.side, shifted(z_m=0.03) @ tool, speed=0.3)
         yield from reach(robot, grip.side, away @ tool, speed=0.7)
@@ -299,11 +308,11 @@ def _draw_in(robot: Pilot, side: str) -> Script:
     tool = robot.tool_pose(side)
     down = _points_down(tool)
     offset_m = (0.27, 0.08, -0.3) if down else (0.31, 0.14, -0.32)
-    position_m = _by_shoulder(side, offset_m, _TOP_M)
+    position_m = posture.by_shoulder(side, offset_m, TOP_M)
     carry = pointing(position_m, -0.3 * LEFTWARD[side], math.asin(np.clip(-tool[2, 2], -1, 1)))
     carry = robot.base_pose() @ carry
-    if robot.action[LIFT] < _TOP_M - 0.01 or not robot.is_at(side, carry, 0.03, 0.2):
-        yield from robot.move(side, carry, speed=0.9, lift_m=_TOP_M)
+    if robot.action[LIFT] < TOP_M - 0.01 or not robot.is_at(side, carry, 0.03, 0.2):
+        yield from robot.move(side, carry, speed=0.9, lift_m=TOP_M, lean_rad=WORKING_LEAN_RAD)
 
 
 def put(
@@ -317,7 +326,8 @@ def put(
     yield from robot.look()
     side, name, tool_in_object = robot.grip_on(grip.name) or grip
     robot.watch(spot)
-    is_backward = tool_in_object[2, 0] < -0.5  # Righting it would turn the hand upside down.
+    # Righting it would turn the hand upside down, or put the wrist through the surface.
+    is_backward = tool_in_object[2, 0] < -0.5 or tool_in_object[2, 2] > 0.25
     if skills.has_fallen(robot.pose(name)) and (is_backward or not standing):
         tool_in_object = pointing(np.array([0, 0, 0.045]), 0.0, math.pi / 2)
     upright_tool = spot @ tool_in_object
@@ -337,12 +347,21 @@ def put(
         yield from reach(robot, side, level, speed=0.9)
     if robot.tool_pose(side)[2, 3] > release[2, 3] + 0.04:
         yield from reach(robot, side, shifted(z_m=0.03) @ release, speed=0.9)
-    yield from reach(robot, side, shifted(z_m=0.001 + 0.3 * robot.shake_m) @ release, speed=0.3)
-    yield from robot.grip(side, _opening(width_m, spare_m=0.055 if standing else 0.04))
+    if robot.trembles:
+        if down:
+            drop = shifted(z_m=0.0 if standing else trembling.DROP_M)
+            yield from reach(robot, side, drop @ release)
+        else:
+            yield from trembling.brace(robot, Grip(side, name, tool_in_object), release)
+        yield from trembling.spring_back(robot, side, _opening(width_m, spare_m=0.06))
+    else:
+        lowered = shifted(z_m=0.001 + 0.3 * robot.shake_m) @ release
+        yield from reach(robot, side, lowered, speed=0.3)
+        yield from robot.grip(side, _opening(width_m, spare_m=0.055 if standing else 0.04))
     back = above @ shifted(z_m=-0.08) if down else shifted(z_m=0.04) @ release @ shifted(z_m=-0.12)
     yield from reach(robot, side, back, speed=0.9)
     yield from _draw_in(robot, side)
-    yield from robot.swing({side: _idle(robot, side, _TOP_M)})
+    yield from robot.swing({side: _idle(robot, side, TOP_M)})
     yield from robot.look()
 
 

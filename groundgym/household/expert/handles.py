@@ -79,8 +79,10 @@ def stand_down(robot: Pilot, stand: Place) -> Script:
 def take_hold(robot: Pilot, side: str, tool: Floats, *, opening: float = _HANDLE_OPENING) -> Script:
     """Come in along the fingers, and shut them on a fixture or a loose piece."""
     robot.watch(tool)
+    if robot.trembles:  # It needs more room to get in, and a deeper hold to stay.
+        opening, tool = min(opening + 0.2, 1.0), tool @ shifted(z_m=0.012)
     yield from robot.grip(side, opening, seconds=0)
-    yield from robot.move(side, tool @ shifted(z_m=-_APPROACH_M))
+    yield from robot.move(side, tool @ shifted(z_m=-_APPROACH_M - 2 * robot.shake_m))
     yield from robot.move(side, tool, speed=0.5)
     yield from robot.grip(side, 0.0)
     yield from robot.wait(0.1)

@@ -37,7 +37,7 @@ _JAW_RAD_PER_ROW = 0.099
 _BRIEFEST_S = 0.4
 _HIP_M, _NECK_M = (0.131, 0.6485), 0.53  # With the lift down, and from there to the eyes.
 _SLIP_M = 0.05
-_SHAKE_M_PER_RAD, _MOST_SHAKE_M = 0.7, 0.014
+_TREMBLING_M = 0.008  # From here on, a hand that lingers by a thing knocks it about.
 
 
 class SetbackError(Exception):
@@ -59,7 +59,8 @@ class Pilot:
     """
 
     def __init__(self, state: State, action: Floats | None = None) -> None:
-        self.state, self.place, self.shake_m = state, _place_of(state), 0.0
+        self.state, self.place = state, _place_of(state)
+        self.shake_m = 0.0  # How far the hands stray, if the rows are run with noise.
         if action is None:
             action = np.append(state["joints"], state["last_row"][BASE])
             for side in SIDES:
@@ -77,12 +78,14 @@ class Pilot:
     def see(self, state: State) -> None:
         """Take in the state that the rows so far have led to.
 
-        `place` is the base's, and is reckoned from the rows until the next look. `shake_m` is how
-        far the hands tremble, if the rows are run with noise.
+        `place` is the base's, and is reckoned from the rows until the next look.
         """
         self.state, self.place = state, _place_of(state)
-        noise_rad = np.median(np.abs(state["last_row"] - self.action)[:LIFT])
-        self.shake_m = min(max(_SHAKE_M_PER_RAD * noise_rad, 0.7 * self.shake_m), _MOST_SHAKE_M)
+
+    @property
+    def trembles(self) -> bool:
+        """Whether the hands shake so much that things have to be handled in another way."""
+        return self.shake_m > _TREMBLING_M
 
     def pose(self, name: str) -> Floats:
         """A piece's or a zone's pose, as of the last `look`."""
@@ -211,9 +214,10 @@ class Pilot:
         *,
         speed: float = 1.0,
         lift_m: float | None = None,
+        lean_rad: float | None = None,
         roam: bool = False,
     ) -> Script:
-        """Take a hand along a straight line, and the lift to `lift_m` meanwhile.
+        """Take a hand along a straight line, and the body to `lift_m` and `lean_rad` meanwhile.
 
         If there is room to `roam`, the line bows upward and aside by a random amount.
         """
@@ -227,7 +231,8 @@ class Pilot:
             pose[:3, 3] += 4 * share * (1 - share) * bow_m
             return pose
 
-        yield from self.follow(side, path, _seconds_between(start, goal) / speed, lift_m=lift_m)
+        seconds = _seconds_between(start, goal) / speed
+        yield from self.follow(side, path, seconds, lift_m=lift_m, lean_rad=lean_rad)
 
     def follow(
         self,
@@ -236,14 +241,28 @@ class Pilot:
         seconds: float,
         *,
         lift_m: float | None = None,
+        lean_rad: float | None = None,
     ) -> Script:
         """Take a hand along a path, which gives a pose for each share from 0 to 1."""
-        to_base, start_m = seen_from(self.base_pose(), np.eye(4)), self.action[LIFT]
-        rise_m = 0.0 if lift_m is None else lift_m - start_m
-        for share in self._eased(max(seconds, _body_seconds(rise_m, 0))):
-            self.action[LIFT] = start_m + share * rise_m
+        to_base, body = seen_from(self.base_pose(), np.eye(4)), self.action[[LIFT, LEAN]]
+        rise_m = 0.0 if lift_m is None else lift_m - body[0]
+        bow_rad = 0.0 if lean_rad is None else lean_rad - body[1]
+        for share in self._eased(max(seconds, _body_seconds(rise_m, bow_rad))):
+            self.action[[LIFT, LEAN]] = body + share * np.array([rise_m, bow_rad])
             self._arms[side].track(self.action, to_base @ path(share))
             yield self._row()
+
+    def dart(self, side: str, goal: Floats, rows: int, *, shut_within_m: float = -1) -> Script:
+        """Take a hand a short way at one high speed. Its jaws may start to shut on the way."""
+        start, to_base = self.tool_pose(side), seen_from(self.base_pose(), np.eye(4))
+        for row in range(1, 2 * rows + 1):  # An outstretched arm falls behind.
+            pose = between(start, goal, min(row / rows, 1.0))
+            self._arms[side].track(self.action, to_base @ pose)
+            if self.is_at(side, goal, shut_within_m, math.pi):
+                yield from self.grip(side, 0.0, seconds=0)
+            yield self._row()
+            if self.is_at(side, goal, 0.003, math.pi):
+                return
 
     def move_both(
         self, goals: Mapping[str, Floats], seconds: float, *, lift_m: float, lean_rad: float

@@ -1,8 +1,10 @@
 """A task's script as a policy for a household environment."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -25,6 +27,8 @@ _MAX_ROWS = 200  # It idles out a chunk before each look, and longer ones let th
 _SETTLE_S = 1.5  # For what has been put down to count.
 # Beyond these a row that ran is not the expert's own with noise, but another policy's.
 _OTHER_RAD, _OTHER_M = 0.2, 0.04
+_SHAKE_PER_STRAY, _MOST_SHAKE_M = 0.9, 0.014  # The servos smooth what they are sent.
+_SHAKE_LOOKS = 12  # More than the longest stillness within a skill, in which there is no noise.
 _OFF_COURSE_M, _OFF_COURSE_RAD = 0.04, 0.06
 
 
@@ -49,6 +53,7 @@ class Routine:
         self._arms = Kinematics().arms
         self._steps: list[_Step] = []  # The last that ran, and then those that have not.
         self._executed, self._must_look = 0, False
+        self._strays_m: deque[float] = deque(maxlen=_SHAKE_LOOKS)
 
     def next_rows(self, state: State, executed: int, most: int) -> Floats:
         """From one to `most` rows, to follow the first `executed`. The last one is safe to repeat
@@ -61,9 +66,13 @@ class Routine:
             last = self._steps[0]
             if not self._was_followed(last, state):
                 self._start(state)
-            elif not all(check(state) for check in last.checks):
-                self._start(state, last.row)
+            else:
+                self._strays_m.append(self._stray_m(last.row, state["last_row"]))
+                if not all(check(state) for check in last.checks):
+                    self._start(state, last.row)
         pilot, steps = self._pilot, self._steps
+        stray_m = fmean([each for each in self._strays_m if each] or [0.0])
+        pilot.shake_m = min(_SHAKE_PER_STRAY * stray_m, _MOST_SHAKE_M)
         while len(steps) <= most and not (self._must_look and len(steps) > 1):
             if self._must_look:
                 pilot.see(state)
@@ -89,6 +98,13 @@ class Routine:
                 yield from robot.wait(_SETTLE_S)
             robot.checks.clear()
             yield from robot.wait(0.05)  # So that even a hopeless script gives rows.
+
+    def _stray_m(self, ours: Floats, ran: Floats) -> float:
+        """How far noise took both hands. Hand control moves an elbow, or holds back one hand."""
+        if np.median(np.abs(ran - ours)[:LIFT]) < 1e-4:
+            return 0.0
+        arms = self._arms.values()
+        return min(math.dist(arm.pose(ours)[:3, 3], arm.pose(ran)[:3, 3]) for arm in arms)
 
     def _was_followed(self, step: _Step, state: State) -> bool:
         (x_m, y_m, yaw_rad), ran = state["base"].tolist(), state["last_row"]

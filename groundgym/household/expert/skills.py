@@ -9,7 +9,9 @@ from collections.abc import Callable, Generator, Mapping
 
 import numpy as np
 
+from groundgym.household.expert import posture, trembling
 from groundgym.household.expert.pilot import Grip, Pilot, Script, SetbackError
+from groundgym.household.expert.posture import LEFTWARD
 from groundgym.household.world.layout import Place
 from groundgym.household.world.robot.shell import FINGERTIP_M
 from groundgym.robot.links import SIDES, TOOL_OFFSET_M
@@ -17,15 +19,12 @@ from groundgym.robot.poses import seen_from, shifted, turned, upright, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import CONTROL_HZ, LEAN, LIFT, READY_ACTION
 
-LEFTWARD = {"left": 1, "right": -1}
 OTHER_SIDE = {"left": "right", "right": "left"}
 TIP_TO_TOOL = shifted(z_m=TOOL_OFFSET_M - FINGERTIP_M)
 _DIP_RAD = 0.4  # A side grasp comes in from a little above, so that the wrist clears the surface.
 _INWARD_RAD = 0.4  # In front of the chest a hand points across it, which leaves room for the elbow.
 _ELBOW_ASIDE_M = 0.36
 WORKTOP_LIFT_M = 0.42
-WRIST_TO_TOOL_M = 0.324
-_LONGEST_M = 0.475  # From the shoulder to the wrist, with the elbow still bent.
 _APPROACH_M = 0.09
 _MOVED_M = 0.003
 _AMONG_M = 0.25  # A hand so near a piece leaves the way that it came.
@@ -126,13 +125,9 @@ def has_moved(robot: Pilot, name: str) -> Generator[None, None, bool]:
 def stretch(
     robot: Pilot, side: str, goal: Floats, *, speed: float = 1.0, roam: bool = False
 ) -> Script:
-    """Take a hand along a straight line, and lower the body if the arm would be too short."""
-    lean_rad, lift_m = robot.action[LEAN], robot.action[LIFT]
-    x_m, y_m, z_m = (seen_from(robot.base_pose(), goal) @ shifted(z_m=-WRIST_TO_TOOL_M))[:3, 3]
-    shoulder_m = (0.131 + 0.305 * math.sin(lean_rad), 0.21 * LEFTWARD[side])
-    drop_m = math.sqrt(max(_LONGEST_M**2 - math.dist((x_m, y_m), shoulder_m) ** 2, 0.01))
-    lift_m = min(lift_m, max(z_m + drop_m - 0.6485 - 0.305 * math.cos(lean_rad), 0.0))
-    yield from robot.move(side, goal, speed=speed, roam=roam, lift_m=lift_m)
+    """Take a hand along a straight line, and bring the body after it if the arm is too short."""
+    lift_m, lean_rad = posture.sufficient(robot, side, goal)
+    yield from robot.move(side, goal, speed=speed, roam=roam, lift_m=lift_m, lean_rad=lean_rad)
 
 
 def line_up(
@@ -140,15 +135,17 @@ def line_up(
 ) -> Script:
     """Bring a hand with open jaws to where it can come in along its fingers."""
     ahead_m = seen_from(tool, robot.tool_pose(side))[2, 3]
+    approach_m = _APPROACH_M + trembling.STAND_OFF_M * robot.trembles
     has_room = ahead_m > -0.015 or robot.opening(side) > opening - 0.1
     is_in_line = robot.is_at(side, tool @ shifted(z_m=ahead_m), 0.012, 0.15)
     yield from robot.grip(side, opening, seconds=0)
-    if is_in_line and has_room and -_APPROACH_M - 0.02 < ahead_m < 0.01:
+    nearest_m = -0.07 if robot.trembles else 0.01  # A trembling hand does not linger by a thing.
+    if is_in_line and has_room and -approach_m - 0.02 < ahead_m < nearest_m:
         return
-    if ahead_m > 0.02 - _APPROACH_M and robot.is_at(side, tool, _AMONG_M, math.pi):
-        back = shifted(*(-(ahead_m + _APPROACH_M) * tool[:3, 2]))
+    if ahead_m > 0.02 - approach_m and robot.is_at(side, tool, _AMONG_M, math.pi):
+        back = shifted(*(-(ahead_m + approach_m) * tool[:3, 2]))
         yield from move(robot, side, back @ robot.tool_pose(side))
-    before = tool @ shifted(z_m=-_APPROACH_M)
+    before = tool @ shifted(z_m=-approach_m)
     yield from move(robot, side, before, roam=True)
     if not robot.is_at(side, before, 0.01, 0.1):  # The arm has wound itself up.
         yield from robot.swing({side: before})
@@ -159,7 +156,7 @@ def close_on(
 ) -> Grasping:
     """Grasp a loose piece with the hand at a pose, which follows the piece if that moves."""
     robot.watch(tool)
-    seen = robot.pose(name)
+    seen, was_trembling = robot.pose(name), robot.trembles
     yield from line_up(robot, side, tool, opening, move=move)
     while (yield from has_moved(robot, name)):
         if has_fallen(robot.pose(name)) and not has_fallen(seen):
@@ -168,9 +165,13 @@ def close_on(
         if not is_close(robot, side, tool):
             raise SetbackError(f"the {name} has gone")
         yield from line_up(robot, side, tool, opening, move=move)
-    if tool[2, 2] < -0.8:  # Or trembling jaws might shut on no more than its top edge.
-        tool = tool @ shifted(z_m=robot.shake_m)
-    yield from move(robot, side, tool, speed=0.6)
+    if robot.trembles and not was_trembling:
+        raise SetbackError("the grasp was chosen for a steady hand")
+    if robot.trembles:
+        yield from trembling.snatch(robot, side, tool)
+    else:  # From above, shaken jaws might shut on no more than its top edge.
+        deeper_m = robot.shake_m if tool[2, 2] < -0.8 else 0.0
+        yield from move(robot, side, tool @ shifted(z_m=deeper_m), speed=0.6)
     yield from robot.grip(side, 0.0)
     yield from robot.wait(0.1)  # The jaws lag, and have far to go on a thin thing.
     yield from robot.look()
@@ -188,7 +189,10 @@ def from_front(
     if abs(off_rad) > 1.0:
         off_rad = math.remainder(off_rad, math.pi / 2)
     heading_rad = easiest_rad + off_rad - np.clip(off_rad, -slack_rad, slack_rad)
-    return pointing(pose[:3, 3] + (0, 0, height_m), heading_rad, _DIP_RAD)
+    dip_rad = _DIP_RAD
+    if robot.trembles:
+        height_m, dip_rad = trembling.HOLD_M, trembling.DIP_RAD
+    return pointing(pose[:3, 3] + (0, 0, height_m), heading_rad, dip_rad)
 
 
 def pick(
@@ -219,6 +223,14 @@ def pick(
     return grip
 
 
+def level(robot: Pilot, name: str) -> Script:
+    """Turn a held thing upright about its base, if it has tipped in the jaws."""
+    yield from robot.look()
+    if (grip := robot.grip_on(name)) and robot.pose(name)[2, 2] < 0.99:
+        pose = robot.tool_pose(grip.side) @ seen_from(grip.tool_in_object, np.eye(4))
+        yield from robot.move(grip.side, upright(pose[:3, 3], yaw_rad(pose)) @ grip.tool_in_object)
+
+
 def _facing_away(tool_in_object: Floats) -> Floats:
     """The tool in a frame of the object that is turned about z until the fingers point along -x."""
     x, y, _ = tool_in_object[:3, 2] + 0.2 * tool_in_object[:3, 0]
@@ -231,7 +243,7 @@ def place(robot: Pilot, grip: Grip, spot: Floats, *, from_front_m: float = 0.0) 
     It comes straight down, or in under an overhang from `from_front_m` away.
     """
     yield from robot.look()
-    side, _, tool_in_object = robot.grip_on(grip.name) or grip
+    side, _, tool_in_object = grip = robot.grip_on(grip.name) or grip
     robot.watch(spot)
     swing_rad = -_INWARD_RAD * LEFTWARD[side] if from_front_m else 0.0
     release = spot @ turned((0, 0, swing_rad)) @ _facing_away(tool_in_object)
@@ -241,8 +253,13 @@ def place(robot: Pilot, grip: Grip, spot: Floats, *, from_front_m: float = 0.0) 
         yield from stretch(robot, side, before, speed=0.8, roam=True)
     if not robot.is_at(side, above, 0.004, 0.05):
         yield from stretch(robot, side, above, speed=0.6)
-    yield from stretch(robot, side, shifted(z_m=0.0005 + 0.3 * robot.shake_m) @ release, speed=0.5)
-    yield from robot.grip(side, 1.0, seconds=0.35)
+    if robot.trembles:  # Pressing hard moves it a little, for which there is no room in a bay.
+        yield from trembling.brace(robot, grip, release, share=0.2 if from_front_m else 1.0)
+        yield from trembling.spring_back(robot, side, 1.0)
+    else:
+        lowered = shifted(z_m=0.0005 + 0.3 * robot.shake_m) @ release
+        yield from stretch(robot, side, lowered, speed=0.5)
+        yield from robot.grip(side, 1.0, seconds=0.35)
     yield from robot.move(side, shifted(z_m=0.03) @ release @ shifted(z_m=-0.13))
     yield from robot.swing({each: parked(robot, each) for each in SIDES}, lift_m=WORKTOP_LIFT_M)
 
@@ -250,7 +267,7 @@ def place(robot: Pilot, grip: Grip, spot: Floats, *, from_front_m: float = 0.0) 
 def draw_back(robot: Pilot, grip: Grip, distance_m: float) -> Script:
     """Bring an object slowly back the way the hand came, level."""
     tool = robot.tool_pose(grip.side)
-    x, y, _ = -distance_m * tool[:3, 2] / math.cos(_DIP_RAD)
+    x, y, _ = -distance_m * tool[:3, 2] / math.hypot(*tool[:2, 2])
     yield from robot.move(grip.side, shifted(x, y) @ tool, speed=0.4)
 
 
@@ -304,7 +321,7 @@ def point_at(robot: Pilot, side: str, name: str) -> Script:
 
 def push(robot: Pilot, side: str, name: str) -> Script:
     """Jab the button that a hand is pointing at. A trembling hand is quick, or it would bounce."""
-    button, stroke_m = robot.pose(name), _BEFORE_BUTTON_M + 1.5 * robot.shake_m
+    button, stroke_m = robot.pose(name), _BEFORE_BUTTON_M + 0.7 * robot.shake_m
 
     def jab(share: float) -> Floats:
         depth = min(1.0, 1.3 * math.sin(math.pi * share))

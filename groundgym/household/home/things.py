@@ -40,8 +40,8 @@ _FORMS = {
     "cardboard box": "open cardboard box",
     "teddy bear": "small teddy bear",
 }
-_ROLLING = ("bottle", "can", "paper cup", "tipped paper cup")
-_ROLLING_FRICTION_M = 0.001  # A can that is dropped in a bin has to come to rest.
+_ROLLING = ("apple", "bottle", "can", "cupcake", "paper cup", "tipped paper cup")
+ROLLING_FRICTION_M = 0.001  # A can that is dropped in a bin has to come to rest.
 _LOW_M = 0.025  # The fingertips then clear the surface by 3 mm.
 _CUTLERY = _Handling(Hold((0.015, 0, _LOW_M), 0.018), 0.12)
 _CROWN = {"crown": Zone((0, 0, 0.05), (0.04, 0.04, 0.02))}
@@ -118,7 +118,7 @@ def make_thing(
     """
     (hold, _, zones), form = _handling(kind), _FORMS.get(kind, kind)
     color = color or one_of(rng, ITEM_COLORS[form], but=against)
-    friction_m = _ROLLING_FRICTION_M if kind in _ROLLING else 0.0
+    friction_m = ROLLING_FRICTION_M if kind in _ROLLING else 0.0
     name = name or kind.replace(" ", "_")
     piece = piece_of(form, color, name=name, rolling_friction_m=friction_m, zones=zones)
     return Thing(kind, color, piece, hold)

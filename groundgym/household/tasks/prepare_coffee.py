@@ -294,6 +294,7 @@ def _take_cup(robot: Pilot, side: str) -> Script:
     cup = yield from skills.pick(
         robot, "cup", height_m=0.04, slack_rad=0.8, side=side, lift_m=0.015
     )
+    yield from skills.level(robot, "cup")
     if _from_spout_m(robot) < 0.16:
         yield from skills.draw_back(robot, cup, 0.2)
     elif robot.is_due("grasp_coffee"):  # A grasp counts once it has carried.

@@ -32,6 +32,7 @@ NOISE_RAD = 0.03
 _CHUNK_ROWS = 5
 _FLAILING_ROWS = 2 * CONTROL_HZ
 _HELD_ROWS = 10  # For which a random action lasts. A new one each row would only tremble.
+_CALMING_ROWS = CONTROL_HZ // 2
 _SETTLE_ROWS = 2 * CONTROL_HZ
 _TEXT = "no_text"
 _FIRST_EPISODES: dict[str, Floats] = {}  # The expert's rows, so that a process plays them once.
@@ -104,17 +105,20 @@ def _expert(episode: MujocoEpisode, rng: np.random.Generator | None) -> None:
 
 
 def _noisy(episode: MujocoEpisode, rng: np.random.Generator) -> None:
-    """New noise on each arm joint in each row, but for rows in which the expert holds still.
+    """New noise on each arm joint in each row, until the expert has held still for half a second.
 
-    Some stages need a held thing to be steady within 2 mm, which no policy could then earn.
+    Some stages need a held thing to be steady within 2 mm, which no policy could otherwise earn.
     """
-    last = np.array(episode.world.last_row)
+    last, still_rows = np.array(episode.world.last_row), 0
 
     def shake(rows: Floats) -> None:
-        changes = np.abs(np.diff(rows, axis=0, prepend=last[None])).max(axis=1)
-        is_moving = (changes > 1e-4) | rows[:, BASE].any(axis=1)
-        last[:], shaken = rows[-1], rows.copy()
-        shaken[:, :LIFT] += is_moving[:, None] * rng.normal(0, NOISE_RAD, (len(rows), LIFT))
+        nonlocal last, still_rows
+        shaken = rows.copy()
+        for row, noisy in zip(rows, shaken, strict=True):
+            is_moving = np.abs(row - last).max() > 1e-4 or row[BASE].any()
+            last, still_rows = row, 0 if is_moving else still_rows + 1
+            if still_rows <= _CALMING_ROWS:
+                noisy[:LIFT] += rng.normal(0, NOISE_RAD, LIFT)
         episode.step(shaken.clip(ACTION_LOW, ACTION_HIGH))
 
     follow_expert(episode, shake)

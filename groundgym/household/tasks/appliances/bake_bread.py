@@ -5,10 +5,18 @@ import math
 import numpy as np
 
 from groundgym.household.appliances.fryer import BASKET_HOME, basket_opening_m, fryer, fryer_basket
-from groundgym.household.expert import fetching, handles
+from groundgym.household.expert import fetching, handles, trembling
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
-from groundgym.household.expert.skills import LEFTWARD, Grasping, easy_heading_rad, pointing
+from groundgym.household.expert.skills import (
+    LEFTWARD,
+    Grasping,
+    easy_heading_rad,
+    has_moved,
+    pointing,
+    stretch,
+)
 from groundgym.household.home.rooms import Home, one_of
+from groundgym.household.home.things import ROLLING_FRICTION_M
 from groundgym.household.tasks.appliances.staging import add_worktop, before
 from groundgym.household.tasks.base import Choice
 from groundgym.household.world import aims
@@ -45,7 +53,8 @@ class BakeBread:
         colors, ends = rng.permutation(["white", "yellow"]).tolist(), rng.permutation([-1, 1])
         for name, color, end in zip(("pastry", "other_pastry"), colors, ends, strict=True):
             spot = plate.at(0, 0.058 * end, food.PAPER_PLATE_M)
-            home.add(piece_of("pastry", color, name=name, place=spot))
+            pastry = piece_of("pastry", color, name=name, rolling_friction_m=ROLLING_FRICTION_M)
+            home.add(pastry.at(spot))
 
         self.stand = before(edge, 0.48, -outward * 0.28)
         self._free_spot = edge.at(-0.22, outward * 0.29)
@@ -155,8 +164,12 @@ class BakeBread:
         robot.watch(spot)
         release = pointing(spot[:3, 3], yaw_rad(robot.pose("fryer")) + math.pi, _DIP_RAD)
         yield from robot.move(side, shifted(z_m=0.11) @ release, speed=0.7)
-        yield from robot.move(side, release, speed=0.4)
-        yield from handles.let_go(robot, side, opening=_OPENING)
+        if robot.trembles:
+            yield from robot.dart(side, shifted(z_m=trembling.DROP_M) @ release, 8)
+            yield from trembling.spring_back(robot, side, _OPENING)
+        else:
+            yield from robot.move(side, release, speed=0.4)
+            yield from handles.let_go(robot, side, opening=_OPENING)
         yield from robot.move(side, release @ shifted(z_m=-0.16))
 
     def _put_back(self, robot: Pilot, home: Home, name: str) -> Script:
@@ -205,9 +218,16 @@ class BakeBread:
         robot.watch(robot.pose(name))
         if not robot.grip_on(name):
             tool = self._on_pastry(robot, side, robot.pose(name))
-            yield from robot.grip(side, _OPENING, seconds=0)
-            yield from robot.move(side, shifted(z_m=0.13) @ tool, roam=True)
-            yield from robot.move(side, tool, speed=0.5)
+            yield from robot.grip(side, 1.0 if robot.trembles else _OPENING, seconds=0)
+            yield from stretch(robot, side, shifted(z_m=0.13) @ tool, roam=True)
+            if robot.trembles:
+                for _ in range(3):  # It may still be rolling.
+                    if (yield from has_moved(robot, name)):
+                        tool = self._on_pastry(robot, side, robot.pose(name))
+                        yield from stretch(robot, side, shifted(z_m=0.13) @ tool)
+                yield from trembling.snatch(robot, side, shifted(z_m=0.015) @ tool)
+            else:
+                yield from stretch(robot, side, tool, speed=0.5)
             yield from robot.grip(side, 0.0)
             yield from robot.look()
         if not (grip := robot.grip_on(name)):

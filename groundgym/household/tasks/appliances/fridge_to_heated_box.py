@@ -7,7 +7,7 @@ import numpy as np
 
 from groundgym.household.appliances.doors import door_open, door_shut, to_open, to_shut
 from groundgym.household.appliances.fridge import SLOTS, fridge
-from groundgym.household.expert import fetching, handles
+from groundgym.household.expert import fetching, handles, skills, trembling
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import Grasping, parked, pointing
 from groundgym.household.home.rooms import Home, one_of
@@ -54,7 +54,10 @@ def take_box(robot: Pilot, out_of: str, *, height_m: float) -> Grasping:
         if not robot.is_at("right", tool, 0.2, 0.4):
             yield from _by_waist(robot, _HALFWAY_M)
             yield from robot.move("right", shifted(*(0.16 * front[:3, 0])) @ tool)
-        yield from handles.take_hold(robot, "right", tool, opening=1.0)
+        if robot.trembles:
+            yield from skills.close_on(robot, "right", "food_box", tool, 1.0, move=skills.stretch)
+        else:
+            yield from handles.take_hold(robot, "right", tool, opening=1.0)
     if not (grip := robot.grip_on("food_box")):
         raise SetbackError("the hand has shut on something else")
     if (depth_m := depth_in_m(robot, out_of)) > -0.08:
@@ -201,7 +204,10 @@ class FridgeToHeatedBox:
         if depth_in_m(robot, "microwave") < -0.05:
             yield from robot.move("right", shifted(*(0.22 * front[:3, 0])) @ above, speed=0.7)
         yield from robot.move("right", above, speed=0.4)
-        yield from robot.move("right", release, speed=0.3)
-        yield from handles.let_go(robot, "right", opening=1.0)
+        if robot.trembles:
+            yield from trembling.spring_back(robot, "right", 1.0)
+        else:
+            yield from robot.move("right", release, speed=0.3)
+            yield from handles.let_go(robot, "right", opening=1.0)
         yield from handles.pull(robot, "right", front, 0.14)
         yield from _by_waist(robot, _CARRY_M)
