@@ -232,7 +232,9 @@ def grasp_pose(
     if from_side:
         z_m = min(z_m, _SIDE_HOLD_M)
     if robot.trembles:
-        z_m = trembling.hold_height_m(z_m, hold.width_m, from_side=from_side, is_lying=has_fallen)
+        z_m = trembling.hold_height_m(
+            z_m, is_round=hold.round, from_side=from_side, is_lying=has_fallen
+        )
     at_m = (pose @ shifted(x_m, y_m, z_m))[:3, 3]
     heading_rad = skills.easy_heading_rad(robot, side, shifted(*at_m))
     if has_fallen and is_tall and pose[2, 2] > -0.7:

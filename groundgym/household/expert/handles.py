@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from groundgym.household.appliances.doors import SHUT_RAD
-from groundgym.household.expert import fetching, skills
+from groundgym.household.expert import fetching, skills, trembling
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import LEFTWARD, parked, pointing
 from groundgym.household.home.rooms import Home, seen
@@ -86,7 +86,7 @@ def take_hold(robot: Pilot, side: str, tool: Floats, *, opening: float = _HANDLE
     yield from robot.move(side, tool, speed=0.5)
     yield from robot.grip(side, 0.0)
     yield from robot.wait(0.1)
-    yield from robot.look()
+    yield from trembling.feel_for(robot, side)
     if not (robot.gripping(side) or robot.holding(side)):
         yield from let_go(robot, side, opening=opening)
         raise SetbackError("the hand has shut on nothing")

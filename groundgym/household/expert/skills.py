@@ -174,7 +174,7 @@ def close_on(
         yield from move(robot, side, tool @ shifted(z_m=deeper_m), speed=0.6)
     yield from robot.grip(side, 0.0)
     yield from robot.wait(0.1)  # The jaws lag, and have far to go on a thin thing.
-    yield from robot.look()
+    yield from trembling.feel_for(robot, side)
     if not (grip := robot.grip_on(name)):
         raise SetbackError(f"the grasp of the {name} has missed")
     return grip

@@ -20,16 +20,17 @@ _HIGHER_M = 0.024  # A cup that the palm pins shoots off the table.
 _BRACE_M, _BRACED_DIP_RAD = 0.04, 0.4  # The hand is sent so far below the surface.
 _DEEPER_M = 0.015  # Or a round thing squirts out at the fingertips.
 _LOWER_M = 0.008  # Or the jaws shut on no more than a flat thing's top edge.
+_FEELS = 6
 _LOOSE = 0.25  # Of the jaws' travel: they are this far open before the hand leaves.
 
 
-def hold_height_m(steady_m: float, width_m: float, *, from_side: bool, is_lying: bool) -> float:
+def hold_height_m(steady_m: float, *, is_round: bool, from_side: bool, is_lying: bool) -> float:
     """How far from a thing's base to take it, given where a steady hand would."""
     if is_lying:
         return min(steady_m, 0.08)
     if from_side:
         return min(steady_m, HOLD_M)
-    is_cup_sized = 0.045 < steady_m < 0.1 and width_m < 0.07
+    is_cup_sized = is_round and 0.055 < steady_m < 0.1
     return steady_m + _HIGHER_M * is_cup_sized
 
 
@@ -42,6 +43,16 @@ def snatch(robot: Pilot, side: str, tool: Floats) -> Script:
     else:
         deeper = shifted(*(_DEEPER_M * tool[:2, 2])) @ tool
         yield from robot.dart(side, deeper, 7, shut_within_m=0.025)
+
+
+def feel_for(robot: Pilot, side: str) -> Script:
+    """Look until shut jaws both touch something. A shake lifts one off now and then."""
+    yield from robot.look()
+    for _ in range(_FEELS * robot.trembles):
+        if robot.holding(side) or robot.gripping(side):
+            return
+        yield from robot.wait(1 / CONTROL_HZ)
+        yield from robot.look()
 
 
 def brace(robot: Pilot, grip: Grip, release: Floats, *, share: float = 1.0) -> Script:

@@ -229,7 +229,7 @@ class BakeBread:
             else:
                 yield from stretch(robot, side, tool, speed=0.5)
             yield from robot.grip(side, 0.0)
-            yield from robot.look()
+            yield from trembling.feel_for(robot, side)
         if not (grip := robot.grip_on(name)):
             yield from robot.grip(side, _OPENING)
             yield from handles.carry_by(robot, side, np.array([0, 0, 0.12]), speed=1.0)
