@@ -12,8 +12,10 @@ from groundgym.robot.poses import shifted, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
 
-_REACHES_M = (0.4, 1.05)  # Ahead of the base. The posture goes from upright to leaning over these.
-_DIPS_RAD, _LEANS_RAD, _SHOULDER_OVER_WRIST_M = (1.45, 0.65), (0.25, 0.85), (0.3, 0.15)
+# Ahead of the base. The posture goes from upright to leaning over these.
+_REACHES_M = (0.4, 1.05, 1.24)
+_DIPS_RAD, _LEANS_RAD = (1.45, 0.65, 0.3), (0.25, 0.85, 1.35)
+_SHOULDER_OVER_WRIST_M = (0.3, 0.15, 0.1)
 _WRIST_TO_TIP_M, _HIP_M, _BACK_M = 0.345, 0.6485, 0.305
 _AJAR = 0.25
 _HOVER_M = 0.06

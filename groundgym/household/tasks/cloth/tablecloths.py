@@ -32,7 +32,7 @@ _PAD_AND_TRAY_M = ((-0.245, -0.66, 0.3), (-0.535, -0.165, 0.27))  # And the dept
 _LYING_M = 0.03  # Cloth that is higher above the pad does not cover it.
 
 
-def kitchen_table(rng: np.random.Generator) -> tuple[Home, Place]:
+def kitchen_table(rng: np.random.Generator, *, lower_by_m: float = 0.17) -> tuple[Home, Place]:
     """A kitchen with a table before it, and the middle of the table's front edge, on its top.
 
     The base may not move, so it is the table's height and the order of what is on it that keep one
@@ -42,7 +42,7 @@ def kitchen_table(rng: np.random.Generator) -> tuple[Home, Place]:
     home.add_kitchen()
     x_m, y_m, yaw_rad = rng.uniform((-0.45, -0.4, -0.45), (-0.25, 0.4, 0.45))
     table = home.center.at(x_m, y_m, yaw_rad=yaw_rad)
-    sunk_m = rng.uniform(0, 0.17)  # Its legs are that much shorter.
+    sunk_m = rng.uniform(0, lower_by_m)  # Its legs are that much shorter.
     home.furnish("dining table", table.at(0, 0, -sunk_m))
     color = one_of(rng, ITEM_COLORS["chair"])
     for side in (-1, 1):
@@ -149,11 +149,11 @@ def pad(cloth: Cloth) -> Piece:
     )
 
 
-def spreading(world: World, sheet: Sheet, tray: str, *also: Predicate) -> Phase:
+def spreading(world: World, sheet: Sheet, tray: str) -> Phase:
     cleared = Rung(f"clear_{tray}", 1, is_.outside(sheet, world[f"in_{tray}"]))
     covering = is_.covers(sheet, world["on_pad"], share=0.9)
     lying = is_.lying_on(world, sheet, _TABLE)
-    return _cloth_phase(world, sheet, cleared, "on_pad", lying, *also, covering)
+    return _cloth_phase(world, sheet, cleared, "on_pad", lying, covering)
 
 
 def spread(robot: Pilot, cloth: Cloth) -> Script:

@@ -22,11 +22,13 @@ _ROWS_M = ((-0.21, -0.53, -0.785), (-0.47, -0.16, -0.785))  # The pad and the tr
 
 class SwapTablecloths:
     def __init__(self, rng: np.random.Generator) -> None:
-        home, edge = tablecloths.kitchen_table(rng)
+        # Two of the three rows hold a cloth, so a blind grab finds one unless the height differs.
+        home, edge = tablecloths.kitchen_table(rng, lower_by_m=0.33)
         pad_m, *trays_m = one_of(rng, _ROWS_M)
         middle = tablecloths.near(edge, rng, pad_m)
         empty, full = (
-            middle.at(x_m - pad_m, rng.uniform(-0.03, 0.03)) for x_m in rng.permutation(trays_m)
+            edge.at(x_m, rng.uniform(-0.04, 0.04), yaw_rad=middle.yaw_rad - edge.yaw_rad)
+            for x_m in rng.permutation(trays_m)
         )
         home.add(tablecloths.linen_tray("empty_tray", _TRAY_DEPTH_M).at(empty))
         home.add(tablecloths.linen_tray("full_tray", _TRAY_DEPTH_M).at(full))
@@ -53,7 +55,9 @@ class SwapTablecloths:
         old, new = (world.install(Sheet(world, cloth.name)) for cloth in self.layout.cloths)
         stowing = tablecloths.collecting(world, old, "empty_tray")
         off_pad = is_.outside(old, world["on_pad"])
-        laying = tablecloths.spreading(world, new, "full_tray", off_pad)
+        laying = tablecloths.spreading(world, new, "full_tray")
+        # Or a blind grab at the table would be paid for whichever cloth it found.
+        laying = replace(laying, blockers=[lambda: not off_pad()])
         ladder = tablecloths.cloth_ladder([AnyOrder([[stowing], [laying]])], [old, new])
         return replace(ladder, secret=True)
 
