@@ -72,7 +72,7 @@ def test_the_other_order_succeeds_and_a_placement_has_to_last_to_the_end():
     assert rig.episode.score().success
 
 
-def test_a_cloth_spread_over_the_old_one_is_not_placed():
+def test_a_cloth_spread_over_the_old_one_earns_nothing():
     rig = Rig("long_task_18")
     old, new = rig.world.mechanisms
     pad = rig.world["on_pad"]
@@ -80,7 +80,14 @@ def test_a_cloth_spread_over_the_old_one_is_not_placed():
     rig.wait(0.5)
     assert cloth_is.covers(new, pad, share=0.9)()
     assert not cloth_is.outside(old, pad)()
-    assert (rig.points["clear_full_tray"], rig.points["place_new_cloth"]) == (1, 0)
+    assert not any(points for name, points in rig.points.items() if "old" not in name)
+
+
+def test_the_expert_stows_the_old_cloth_in_the_farthest_tray():
+    rig = Rig("long_task_18", seed=103)
+    assert math.dist(rig.world["empty_tray"].center_m[:2], rig.world.base_pose[:2]) > 1.1
+    rig.take_over(until=lambda: rig.points["release_old_cloth"] > 0 or rig.world.rows > 400)
+    assert rig.points["release_old_cloth"] == 1
 
 
 def test_a_meal_that_was_not_heated_is_not_served():
