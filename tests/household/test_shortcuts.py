@@ -49,8 +49,9 @@ def test_each_need_and_habit_has_a_saved_wording_that_training_never_uses():
     assert {each[0] for each in lists}.isdisjoint(words for each in lists for words in each[1:])
 
 
-def test_without_the_text_the_thing_is_a_guess():
-    guessed = guess_without_text("table_to_storage_basket", 150)
+@pytest.mark.parametrize("task", ["table_to_storage_basket", "retrieve_from_drawer"])
+def test_without_the_text_the_thing_is_a_guess(task):
+    guessed = guess_without_text(task, 300)
     assert guessed["no_text"] <= guessed["random_pick"] + 0.1
 
 

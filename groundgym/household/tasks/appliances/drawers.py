@@ -24,14 +24,14 @@ from groundgym.rewards.ladder import Phase, Rung
 from groundgym.robot.poses import seen_from, shifted
 from groundgym.scenes.catalogue import cabinets
 
-_PULL_M = 0.3
+_PULL_M, _OFF_M = 0.3, 0.78
 _STEP_IN_M = 0.08
 _ASIDE_M = 0.1  # From the drawer's middle to each of its two places for things.
 
 
 def _stand(table: Place, side: str) -> Place:
     """Where a hand has room to pull the drawer past the body."""
-    return before(table, 0.78, 0.08 * LEFTWARD[side])
+    return before(table, _OFF_M, 0.08 * LEFTWARD[side])
 
 
 def _opening_m(robot: Pilot, table: Place) -> float:
@@ -78,7 +78,8 @@ class RetrieveFromDrawer:
     ) -> None:
         rng, table = home.rng, add_drawer_table(home)
         self._side = one_of(rng, ("left", "right"))
-        self._table, self.stand = table, _stand(table, self._side)
+        # In the middle, or where the robot starts would tell which of the two is wanted.
+        self._table, self.stand = table, before(table, _OFF_M, 0)
         kinds = kinds or rng.permutation(["wallet", "glasses case"]).tolist()
         thing, other = fill_drawer(home, kinds, self._side)
         into = into or one_of(rng, ("tote", "basket"))
@@ -102,7 +103,7 @@ class RetrieveFromDrawer:
             if not robot.grip_on(thing.name):
                 yield from _open_and_step_in(robot, home, self._table, self._side)
             yield from fetching.take(robot, thing.name, thing.hold, side=self._side)
-        x_m, y_m, _, turn_rad = seen(self.stand, robot.place)
+        x_m, y_m, _, turn_rad = seen(_stand(self._table, self._side), robot.place)
         if robot.grip_on(thing.name) and x_m > -0.2 and abs(y_m) + abs(turn_rad) < 0.2:
             yield from fetching.get_ready(robot)
             yield from robot.drive(-0.22 - x_m)  # The floor plan does not know that it is out.
