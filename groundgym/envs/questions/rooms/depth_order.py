@@ -128,23 +128,30 @@ class DepthOrder(QuestionType):
         return replace(self.pose(query, solution), marks=shown)
 
     def steps(self, query: DepthQuery, narrator: Narrator) -> Iterator[str]:
-        # Every mark is ranked, so that a picture teaches more than the one bit that is asked.
-        marks = sorted(narrator.question.marks, key=lambda m: narrator.sight.under(m).ranges_m)
-        names = [mark.name for mark in marks]
-        near, far = sorted(query.options, key=names.index)
-        yield narrator.say(
-            "From near to far, the marks are {names}.",
-            "Nearest first, I see {names}.",
-            names=", ".join(names),
+        (first, first_m), (second, second_m) = (
+            gauged(m, narrator) for m in (query.first, query.second)
         )
+        yield from (first, second)
+        than, *relations = (
+            ("more", *_RELATIONS[::-1]) if second_m > first_m else ("less", *_RELATIONS)
+        )
+        names = dict(zip(relations, query.options[::-1], strict=True))
+        found = " and ".join(f"the {relation} is {name}" for relation, name in names.items())
+        yield f"{second_m} is {than} than {first_m}, so {found}."
         yield narrator.say(
-            "There, {near} comes before {far}, so the {relation} one is {mark}.",
-            "As {near} comes before {far}, the {relation} is {mark}.",
-            near=near,
-            far=far,
+            "As asked, the {relation} is {mark}.",
+            "In short, the {relation} is {mark}.",
             relation=query.relation,
-            mark=near if query.relation == "nearer" else far,
+            mark=names[query.relation],
         )
+
+
+def gauged(mark: Mark, narrator: Narrator) -> tuple[str, float]:
+    """A sentence on where a mark is and how far off, and the meters that it gives."""
+    camera, distance_m = narrator.cameras[0], round(narrator.sight.under(mark).ranges_m[0], 1)
+    shares = np.divide(mark.center_px, (camera.width, camera.height)).tolist()
+    name = mark.label or f"The {mark.color} mark"
+    return narrator.spot(name, shares, f", {distance_m} m away"), distance_m
 
 
 def _draw_plan(dice: Random, settings: Settings) -> _Plan:
@@ -200,7 +207,7 @@ def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[st
 def _ranking_flaws(spots: list[Spot], choices: list[list[int]]) -> Floats:
     """For each choice of marks: its near ties, and how well height in the picture would rank it.
 
-    The solution ranks them all, and would otherwise teach that the lower is the nearer.
+    Follow-ups ask about them all, and would otherwise teach that the lower is the nearer.
     """
     table = np.array([(math.log(spot.ranges_m[0]), spot.center_px[1]) for spot in spots])[choices]
     farther, lower = np.moveaxis(table[:, :, None] - table[:, None], -1, 0)

@@ -105,19 +105,8 @@ class Facing(ScriptedQuestion):
 
     def steps(self, query: Any, narrator: "Narrator") -> Iterator[str]:
         (thing,), way = narrator.things, query.options[LETTERS.index(narrator.question.answer)]
-        yield narrator.locate(query.subject, thing)
-        front, back = {
-            "toward the camera": ("on the near side", "on the far side"),
-            "away from the camera": ("on the far side", "on the near side"),
-            "left": ("to the picture's left", "to the picture's right"),
-            "right": ("to the picture's right", "to the picture's left"),
-        }[way]
-        yield narrator.say(
-            "Its back is {back}, and its {part} is {front}.",
-            "It has its back {back} and its {part} {front}.",
-            part=_FRONTS[thing.name],
-            front=front,
-            back=back,
+        yield narrator.pinpoint(
+            query.subject, thing, f", with its {_FRONTS[thing.name]} turned {way}"
         )
 
 
