@@ -122,9 +122,9 @@ def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model
     ("changes", "cause"),
     [
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
-        ({"muon": True, "lora": None}, "muon trains only matrices"),
-        ({"depth_start": 2}, "match layers.0.mlp.fc2"),
-        ({"depth_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),
+        ({"guided_heads": [[0, 2]]}, r"has \[0, 2\], but the model has 1 layers of 2 heads"),
+        ({"geometry_start": 2}, "needs a lora of rank 8 or more on position_embedding"),
+        ({"geometry_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),
     ],
 )
 def test_settings_that_do_not_fit_are_refused(tiny_model, tmp_path, changes, cause):
