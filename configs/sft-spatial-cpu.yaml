@@ -24,12 +24,12 @@ geometry_start: 160
 guided_heads: [[15, 6], [15, 7], [17, 0], [21, 2], [21, 8], [22, 7]]
 
 trainer:
-  max_steps: 900
+  max_steps: 1000
   per_device_train_batch_size: 1
   learning_rate: 1e-3
   adam_beta2: 0.98
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 450, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 700, decay_type: linear}
   warmup_steps: 10
   activation_checkpointing: false
   save_steps: 50

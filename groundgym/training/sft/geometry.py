@@ -46,6 +46,12 @@ def is_fitted(model: Any) -> bool:
     return bool(_parts(model)[1].lora_B["default"].weight.any())
 
 
+def code_directions(model: Any) -> Any:
+    """The orthonormal columns along which a fitted model's tokens hold the code."""
+    connector = _parts(model)[1]
+    return connector.lora_B["default"].weight[:, :RANK] * connector.scaling["default"]
+
+
 @torch.no_grad()
 def fit_geometry(model: Any, processor: Any, problems: Sequence[Problem]) -> None:
     """Fill a new adapter's `fitted_layers`, from each problem's first frame."""

@@ -1,6 +1,7 @@
 """TRL's supervised trainer, with a loss on replies alone and two aids for a small model."""
 
 import math
+import string
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,10 +11,12 @@ from groundgym._checks import import_extra
 from groundgym.envs import Problem
 from groundgym.envs.questions.solutions.narrator import SPOT
 from groundgym.training.sft import geometry
+from groundgym.training.sft.guidance import attention_misses, blurred_digits
+from groundgym.training.sft.wiring import wire_heads
 
 torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
-_GUIDANCE = 0.3  # What one token's attention counts for, where its prediction counts for 1.
+_ATTENTION_WEIGHT, _DIGIT_WEIGHT = 0.3, 2.0  # For each token, where any other counts for 1.
 _UNTAUGHT = -100
 
 
@@ -57,46 +60,42 @@ class GroundedTrainer(trl.SFTTrainer):  # type: ignore[name-defined]
             layer.requires_grad_(False)
         if self._fitted_to and not geometry.is_fitted(self.model):
             geometry.fit_geometry(self.model, self.processing_class, self._fitted_to())
+            if self._heads:
+                wire_heads(self.model, self._heads)
         return super().create_optimizer(*args, **options)
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], **options: Any) -> Any:
-        places = inputs.pop("places")
+        places, digits = inputs.pop("places"), inputs.pop("digits")
         if not self._heads or places.isnan().all():
             return super().compute_loss(model, inputs, **options)
+        is_blurred = digits.any(dim=2)
+        inputs["labels"] = inputs["labels"].masked_fill(is_blurred, _UNTAUGHT)
         seen: list[Any] = []
         with self.model.get_decoder().register_forward_hook(lambda *call: seen.append(call[2])):
             loss = super().compute_loss(model, inputs | {"output_attentions": True}, **options)
+
         weights = torch.stack([seen[0].attentions[n][:, head] for n, head in self._heads], dim=1)
         is_picture = inputs["input_ids"] == self.model.config.image_token_id
         misses = torch.cat(list(map(attention_misses, weights, is_picture, places)))
         self._metrics["train"]["attention_loss"].append(misses.mean().item())
+        output = self.model.get_output_embeddings()
+        states = seen[0].last_hidden_state[:, :-1][is_blurred[:, 1:]].to(output.weight.dtype)
+        ids = self.processing_class.tokenizer.convert_tokens_to_ids(list(string.digits))
+        surprise = -digits[is_blurred] * output(states).float().log_softmax(dim=1)[:, ids]
+        guidance = _ATTENTION_WEIGHT * misses.sum() + _DIGIT_WEIGHT * surprise.sum()
         # The count covers every rank, whose gradients are then averaged.
         ranks = self.accelerator.num_processes if self.args.average_tokens_across_devices else 1
-        return loss + _GUIDANCE * misses.sum() * ranks / options["num_items_in_batch"]
-
-
-def attention_misses(weights: Any, is_picture: Any, places: Any) -> Any:
-    """For each token with a place, the cross-entropy from the picture's tokens round that place.
-
-    `weights` is (head, token, token), and `places` (token, 2) is in shares of the picture, or NaN.
-    """
-    is_placed = ~places[:, 0].isnan()
-    if not is_placed.any():
-        return weights.new_zeros(0)
-    side = math.isqrt(int(is_picture.sum()))
-    cells = (places[is_placed] * side - 0.5).clamp(0, side - 1)
-    across, down = (1 - (cells[..., None] - torch.arange(side).to(cells)).abs()).relu().unbind(1)
-    wanted = (down[:, :, None] * across[:, None]).flatten(1)
-    logs = (weights[:, is_placed][..., is_picture].float() + 1e-9).log()
-    return -(wanted * logs).sum(dim=2).mean(dim=0)
+        return loss + guidance * ranks / options["num_items_in_batch"]
 
 
 def _collate(collate: Callable[..., Any], processor: Any, rows: list[dict[str, Any]]) -> Any:
-    """TRL's batch, with no loss on later prompts, and the `places` that tokens speak of."""
+    """TRL's batch, with no loss on later prompts, and with `guidance`'s places and digits."""
     turns = [[(turn["role"], turn["content"]) for turn in row["completion"]] for row in rows]
     batch = collate(rows)
     batch["places"] = torch.full((*batch["labels"].shape, 2), math.nan)
-    for labels, places, own in zip(batch["labels"], batch["places"], turns, strict=True):
+    batch["digits"] = torch.zeros(*batch["labels"].shape, 10)
+    for row, own in enumerate(turns):
+        labels, places, digits = (batch[key][row] for key in ("labels", "places", "digits"))
         columns = (labels != _UNTAUGHT).nonzero()[:, 0]
         ids = labels[columns].tolist()
         texts = processor.batch_decode([ids[: n + 1] for n in range(len(ids))])
@@ -111,4 +110,6 @@ def _collate(collate: Callable[..., Any], processor: Any, rows: list[dict[str, A
                 shares = [(int(percent) + 0.5) / 100 for percent in spot.groups()]
                 span = columns[token_at(spot.start()) : token_at(spot.end() - 1)]
                 places[span] = torch.tensor(shares)
+                for index, chances in blurred_digits(spot[0]):
+                    digits[columns[token_at(spot.start() + index)]] = chances
     return batch
