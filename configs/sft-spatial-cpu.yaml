@@ -18,18 +18,17 @@ test_max_new_tokens: 128
 lora:
   r: 16
   lora_alpha: 32
-  target_modules: .*(_proj|\.fc[12]|position_embedding|modality_projection\.proj)
-geometry_start: 160
-# As [layer, head]. Untrained, these already look most at a thing that is named.
-guided_heads: [[15, 6], [15, 7], [17, 0], [21, 2], [21, 8], [22, 7]]
+  target_modules: .*(vision_model.*(_proj|fc[12]|position_embedding)|projection\.proj|text_model.*\.(1[2-9]|2\d)\..*_proj)
+  rank_pattern: {'text_model\.layers\.12\.self_attn\.._proj': 192}
+start: {problems: 160, chats: 400, layer: 12}
 
 trainer:
-  max_steps: 1000
+  max_steps: 800
   per_device_train_batch_size: 1
   learning_rate: 1e-3
   adam_beta2: 0.98
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 700, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 600, decay_type: linear}
   warmup_steps: 10
   activation_checkpointing: false
   save_steps: 50

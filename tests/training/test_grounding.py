@@ -12,7 +12,7 @@ from groundgym.envs import ProblemGenerator
 from groundgym.envs.questions.solutions.narrator import SPOT
 from groundgym.renderers import render_batch
 from groundgym.training.policies.hf import load_model
-from groundgym.training.sft import geometry, trainer
+from groundgym.training.sft import geometry, guidance, trainer, wiring
 from tests.training.conftest import SMOLVLM
 from tests.training.test_sft import adapter, settings, train
 
@@ -124,7 +124,7 @@ def test_attention_is_drawn_to_the_tokens_round_a_place(place, shares):
     places = torch.full((7, 2), math.nan)
     places[6] = torch.tensor(place)
     is_picture = torch.tensor([0, 1, 1, 1, 1, 0, 0], dtype=torch.bool)
-    trainer.attention_misses(weights, is_picture, places).sum().backward()
+    guidance.attention_misses(weights, is_picture, places).sum().backward()
     assert (-0.1 * weights.grad[0, 6]).tolist() == pytest.approx([0, *shares, 0, 0])
     assert not weights.grad[0, :6].any()
 
@@ -137,3 +137,24 @@ def test_a_guided_head_learns_to_look_at_the_picture(tiny_model, tmp_path, monke
     options = {"problems": MARKS, "guided_heads": [[0, 1]], "num_problems": 1, "lora": LORA}
     train(settings(tiny_model, tmp_path, {"max_steps": 12, "learning_rate": 0.1}, **options))
     assert losses[-1].mean() < 0.5 * losses[0].mean()
+
+
+def test_a_digit_is_taught_as_its_near_misses():
+    found = dict(guidance.blurred_digits("(39, 05), 2.5 m away, not 12.5."))
+    assert list(found) == [1, 2, 5, 6, 10, 12]
+    assert [int(chances.argmax()) for chances in found.values()] == [3, 9, 0, 5, 2, 5]
+    assert [float(chances.sum()) for chances in found.values()] == pytest.approx([1] * 6)
+    assert found[1][[2, 3, 4]].tolist() == pytest.approx([0, 0.566, 0.433], abs=0.002)
+
+
+def test_a_wired_head_copies_the_code_of_the_token_that_it_looks_at(tiny_model):
+    model, processor = load_model(str(tiny_model), device_map="cpu", processor_options={})
+    model = peft.get_peft_model(model.float(), peft.LoraConfig(**LORA)).requires_grad_(False)
+    geometry.fit_geometry(model, processor, ProblemGenerator(**MARKS).generate(range(2)))
+    wiring.wire_heads(model, [(0, 1)])
+    directions, code = geometry.code_directions(model), torch.linspace(-1, 1, geometry.RANK)
+    token, states = directions @ code, []
+    block = model.get_decoder().layers[0]
+    block.self_attn.register_forward_hook(lambda *call: states.append(call[2][0][0, 0]))
+    model.get_decoder()(inputs_embeds=token[None, None])  # Alone, it can look only at itself.
+    assert torch.cosine_similarity(states[0], token, dim=0) > 0.99

@@ -19,6 +19,7 @@ from groundgym.renderers import render_batch
 
 torch = import_extra("torch", "grpo")
 RANK = 8  # Three waves across, three down, a constant, and depth.
+CONSTANT = 6
 _QUIET_PICTURES = 6
 _USUAL_M, _FARTHEST_M = 2.5, 20.0  # The latter for the sky, and a floor that reaches the horizon.
 _LOG_DEPTH_UNIT = 0.4
@@ -34,12 +35,16 @@ def fitted_layers(model: Any) -> list[Any]:
     layers = [vision.embeddings.position_embedding, connector]
     for block in vision.encoder.layers:
         layers += [*_writers(block), *(layer for layer, _ in _readers(block))]
-    if any(getattr(layer, "r", {}).get("default", 0) < RANK for layer in layers):
+    if least_rank(layers) < RANK:
         raise ValueError(
-            f"geometry_start needs a lora of rank {RANK} or more on position_embedding, "
+            f"start needs a lora of rank {RANK} or more on position_embedding, "
             "modality_projection.proj and every linear layer of the encoder"
         )
     return layers
+
+
+def least_rank(layers: Sequence[Any]) -> int:
+    return min(int(getattr(layer, "r", {}).get("default", 0)) for layer in layers)
 
 
 def is_fitted(model: Any) -> bool:
@@ -74,7 +79,7 @@ def fit_geometry(model: Any, processor: Any, problems: Sequence[Problem]) -> Non
             _write_only(layer, channel, 0)
         for layer, norm in _readers(block):
             scale = norm.weight.float()[:, None]
-            _fill(layer, -layer.weight.float() @ (scale * channel), (channel / scale).T)
+            fill(layer, -layer.weight.float() @ (scale * channel), (channel / scale).T)
 
     gauge = torch.zeros(RANK, vision.config.intermediate_size, device=device)
     gauge[-1] = written * _depth_weights(vision, middle, pixels, problems)
@@ -158,9 +163,10 @@ def _depth_weights(vision: Any, middle: int, pixels: Any, problems: Sequence[Pro
 
 def _write_only(layer: Any, directions: Any, read: Any) -> None:
     """Have a layer's output along `directions` be `read` of its input, and nothing else."""
-    _fill(layer, directions, read - directions.T @ layer.weight.float())
+    fill(layer, directions, read - directions.T @ layer.weight.float())
 
 
-def _fill(layer: Any, write: Any, read: Any) -> None:
-    layer.lora_A["default"].weight[:RANK] = read
-    layer.lora_B["default"].weight[:, :RANK] = write / layer.scaling["default"]
+def fill(layer: Any, write: Any, read: Any) -> None:
+    """Have a new LoRA layer add `write @ read` to its weights."""
+    layer.lora_A["default"].weight[: len(read)] = read
+    layer.lora_B["default"].weight[:, : len(read)] = write / layer.scaling["default"]

@@ -6,10 +6,10 @@ from functools import partial
 from random import Random
 from typing import Any, Self
 
-from pydantic import Field, NonNegativeInt, StrictBool, model_validator
+from pydantic import StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
-from groundgym._config import Count, Text
+from groundgym._config import Count, Section, Text
 from groundgym.envs import Problem
 from groundgym.envs.questions.solutions.writing import bare_answer
 from groundgym.training.evaluation.problem_set import blanked, first_seed
@@ -17,12 +17,18 @@ from groundgym.training.policies.hf import seen_size
 from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
-from groundgym.training.sft.trainer import GroundedTrainer
+from groundgym.training.sft.trainer import GroundedTrainer, Start
 
 trl = import_extra("trl", "grpo")
 # The loss covers the whole reply and nothing else.
 _FIXED = {"completion_only_loss": True, "assistant_only_loss": False, "max_length": None}
 _Trainer: Any = vlm.trainer_section(trl.SFTConfig, *_FIXED, "packing", "padding_free")
+
+
+class _Start(Section):
+    problems: Count
+    chats: Count
+    layer: Count
 
 
 class Config(vlm.VlmConfig):
@@ -33,8 +39,7 @@ class Config(vlm.VlmConfig):
     )
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
     follow_ups: StrictBool = False
-    geometry_start: Count | None = None  # How many problems to fit it to.
-    guided_heads: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=list)
+    start: _Start | None = None
     trainer: _Trainer
 
     @property
@@ -85,19 +90,17 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         blank=config.blank,
         follow_ups=config.follow_ups,
     )
-    start = first_seed(config.seed)
+    start = None
+    if config.start:
+        seeds = range(first_seed(config.seed), first_seed(config.seed) + config.start.problems)
+        start = Start(partial(rows.shown, seeds), config.start.chats, config.start.layer)
     trainer = GroundedTrainer(
         model=model,
         processing_class=processor,
         args=arguments,
         train_dataset=rows.dataset(config.num_problems, config.seed),
         peft_config=vlm.lora_of(config),
-        fitted_to=(
-            partial(rows.shown, range(start, start + config.geometry_start))
-            if config.geometry_start
-            else None
-        ),
-        guided_heads=config.guided_heads,
+        start=start,
     )
     vlm.show_progress(trainer, loss="loss", token_accuracy="mean_token_accuracy")
     return trainer

@@ -128,16 +128,15 @@ class DepthOrder(QuestionType):
         return replace(self.pose(query, solution), marks=shown)
 
     def steps(self, query: DepthQuery, narrator: Narrator) -> Iterator[str]:
-        (first, first_m), (second, second_m) = (
-            gauged(m, narrator) for m in (query.first, query.second)
+        steps, distances_m = zip(
+            *(gauged(m, narrator) for m in (query.first, query.second)), strict=True
         )
-        yield from (first, second)
-        than, *relations = (
-            ("more", *_RELATIONS[::-1]) if second_m > first_m else ("less", *_RELATIONS)
-        )
-        names = dict(zip(relations, query.options[::-1], strict=True))
-        found = " and ".join(f"the {relation} is {name}" for relation, name in names.items())
-        yield f"{second_m} is {than} than {first_m}, so {found}."
+        yield from steps
+        reaches = [f"{m} m to {name}" for m, name in zip(distances_m, query.options, strict=True)]
+        near = int(distances_m[1] < distances_m[0])
+        names = {"nearer": query.options[near], "farther": query.options[1 - near]}
+        yield f"Of {' and '.join(reaches)}, the less is {reaches[near]}."
+        yield "So the nearer is {nearer} and the farther is {farther}.".format(**names)
         yield narrator.say(
             "As asked, the {relation} is {mark}.",
             "In short, the {relation} is {mark}.",

@@ -29,16 +29,10 @@ if TYPE_CHECKING:
     from groundgym.renderers import Render
 
 WAYS = ("toward the camera", "right", "away from the camera", "left")  # Anticlockwise.
-# Things that are known from every side, each with what marks its front.
-_SEATS = dict.fromkeys(("chair", "office chair", "armchair"), "open side")
-_ON_TABLES = {
-    "laptop": "screen",
-    "teddy bear": "face",
-    "toy airplane": "nose",
-    "toy duck": "beak",
-    "toy truck": "cab",
-}
-_FRONTS = _SEATS | _ON_TABLES
+# Things that are known from every side.
+_SEATS = ("chair", "office chair", "armchair")
+_ON_TABLES = ("laptop", "teddy bear", "toy airplane", "toy duck", "toy truck")
+_FRONTS = _SEATS + _ON_TABLES
 _SEAT_COLORS = ("red", "blue", "green", "yellow")
 _SEAT_SHARE = 0.45
 # From a way, both as the line of sight has it and as the camera's axis does.
@@ -94,7 +88,7 @@ class Facing(ScriptedQuestion):
         if dice.random() < _SEAT_SHARE:
             cast = [_seat(dice, color) for color in dice.sample(_SEAT_COLORS, count)]
         else:
-            cast = [{"shape": name} for name in dice.sample(list(_ON_TABLES), count)]
+            cast = [{"shape": name} for name in dice.sample(_ON_TABLES, count)]
         return Script(
             query=FacingQuery(cast[0], options),
             answer=LETTERS[options.index(WAYS[ways[0]])],
@@ -105,9 +99,7 @@ class Facing(ScriptedQuestion):
 
     def steps(self, query: Any, narrator: "Narrator") -> Iterator[str]:
         (thing,), way = narrator.things, query.options[LETTERS.index(narrator.question.answer)]
-        yield narrator.pinpoint(
-            query.subject, thing, f", with its {_FRONTS[thing.name]} turned {way}"
-        )
+        yield narrator.pinpoint(query.subject, thing, f", with its front turned {way}")
 
 
 def _name(item: str, color: str) -> Description:

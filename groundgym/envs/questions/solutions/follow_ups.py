@@ -56,7 +56,7 @@ def _other_things(narrator: Narrator, dice: Random) -> Iterator[Turn]:
 
 def _left_or_right(narrator: Narrator, dice: Random, *spots: tuple[str, str]) -> Turn | None:
     (subject, anchor), steps = zip(*spots, strict=True)
-    first, second = (int(SPOT.findall(step)[0][0]) for step in steps)
+    first, second = (int(SPOT.findall(step)[0][1]) for step in steps)
     if abs(first - second) < _CLEAR_PERCENT:
         return None
     than, side = ("less", "left") if first < second else ("more", "right")

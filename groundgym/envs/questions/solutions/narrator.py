@@ -18,7 +18,7 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.scene import SceneObject
 
-SPOT = re.compile(r"\((\d\d), (\d\d)\).*")  # To the end of the step, which is about that place.
+SPOT = re.compile(r"(?m)^(?P<name>.+) is at \((?P<x>\d\d), (?P<y>\d\d)\)(?P<remark>.*)")
 _PLACES = (
     ("at the upper left", "at the top", "at the upper right"),
     ("on the left", "in the middle", "on the right"),
