@@ -14,6 +14,8 @@ from groundgym.training.sft import run as sft
 from tests.training import test_grpo as grpo
 from tests.training.conftest import END, ONE_TILE, SMOLVLM
 
+START = {"problems": 2, "chats": 2, "layer": 1}
+EVERY_LAYER = {"target_modules": r".*(_proj|\.fc[12]|position_embedding|projection\.proj)", "r": 32}
 _GRPO_ONLY = ("num_generations", "max_completion_length")
 
 
@@ -122,9 +124,9 @@ def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model
     ("changes", "cause"),
     [
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
-        ({"guided_heads": [[0, 2]]}, r"has \[0, 2\], but the model has 1 layers of 2 heads"),
-        ({"geometry_start": 2}, "needs a lora of rank 8 or more on position_embedding"),
-        ({"geometry_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),
+        ({"start": START}, "needs a lora of rank 8 or more on position_embedding"),
+        ({"start": START, "lora": EVERY_LAYER}, "start.layer must be under"),
+        ({"start": START, "processor_options": {"do_image_splitting": True}}, "to false"),
     ],
 )
 def test_settings_that_do_not_fit_are_refused(tiny_model, tmp_path, changes, cause):

@@ -19,8 +19,8 @@ RELAYS = 3
 _REMARKS = 4  # Channels for what a step says after the place, such as the way that a thing faces.
 _WIDTH = geometry.RANK + _REMARKS
 _SLOW_SHARE = 7 / 16  # Of a head's channels. The rotary embedding hardly turns these over a chat.
-_RIDGE, _REMARK_RIDGE = 0.02, 1.0  # Of each feature's own square.
-_PEAK_LOGIT, _PICTURE_LOGIT = 13.0, 5.0  # For the best token, and for any token of the picture.
+_RIDGE, _REMARK_RIDGE = 0.02, 0.2  # Of each feature's own square.
+_PEAK_LOGIT, _PICTURE_LOGIT = 16.0, 5.0  # For the best token, and for any token of the picture.
 _HELD = 0.05  # The values are small, so that the layer's other heads write next to nothing.
 _WRITTEN = 0.4  # A unit of the code, as a share of the length of a word's state.
 _READ = 0.15  # Of the code in a normalised state.
@@ -69,8 +69,10 @@ def fit_lookup(model: Any, layer: int, batches: Iterable[dict[str, Any]]) -> Non
         blocks[layer].self_attn,
         sorted({c.spots.task for c in chats if c.spots.names}),
     )
-    if not tasks:
-        raise ValueError("start needs steps that give places: see locate, depth_order and facing")
+    if not 0 < len(tasks) <= (most := attention.k_proj.out_features // attention.head_dim):
+        raise ValueError(
+            f"start needs 1 to {most} tasks whose steps give places, such as locate, not {len(tasks)}"
+        )
     words = torch.cat([chat.states[~chat.is_picture] for chat in chats])
     words /= blocks[layer].input_layernorm.weight.float().cpu()
     directions = torch.linalg.eigh(words.T @ words).eigenvectors[:, :_WIDTH]  # The quietest.

@@ -89,7 +89,8 @@ def test_a_mark_is_at_its_place_and_distance_and_the_answer_follows():
             continue
         assert f"the nearer is {near}" in reply
         assert f"the farther is {far}" in reply
-        assert re.search(rf"{said_m[far]} is more than|{said_m[near]} is less than", reply)
+        assert f"the less is {said_m[near]} m to {near}." in reply
+        assert f" {said_m[far]} m to {far}" in reply
         assert answered(prompt, reply) == (far if re.search(_FAR, prompt) else near)
     assert kinds[True] > 3
     assert kinds[False] > 40
