@@ -103,7 +103,9 @@ def test_the_fitted_layers_stay_frozen_through_a_resume(deep_model, tmp_path, mo
 
     def ranks(part):
         return {
-            int(w.any(dim=0).sum()) for name, w in weights.items() if part in name and "B" in name
+            int(w.any(dim=0).sum())
+            for name, w in weights.items()
+            if part in name and "lora_B" in name
         }
 
     assert ranks("vision_model") == {geometry.RANK}

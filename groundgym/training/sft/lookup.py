@@ -69,10 +69,9 @@ def fit_lookup(model: Any, layer: int, batches: Iterable[dict[str, Any]]) -> Non
         blocks[layer].self_attn,
         sorted({c.spots.task for c in chats if c.spots.names}),
     )
-    if not 0 < len(tasks) <= (most := attention.k_proj.out_features // attention.head_dim):
-        raise ValueError(
-            f"start needs 1 to {most} tasks whose steps give places, such as locate, not {len(tasks)}"
-        )
+    most = attention.k_proj.out_features // attention.head_dim
+    if not 0 < len(tasks) <= most:
+        raise ValueError(f"start needs 1 to {most} tasks whose steps give places, as locate's do")
     words = torch.cat([chat.states[~chat.is_picture] for chat in chats])
     words /= blocks[layer].input_layernorm.weight.float().cpu()
     directions = torch.linalg.eigh(words.T @ words).eigenvectors[:, :_WIDTH]  # The quietest.
