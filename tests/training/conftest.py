@@ -8,17 +8,14 @@ END = "<end_of_utterance>"
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
     """A folder with SmolVLM's architecture and processor, shrunk, and with random weights."""
-    return shrunk(tmp_path_factory.mktemp("tiny-model"))
-
-
-def shrunk(folder, **text_sizes):
     import torch
     from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor
 
+    folder = tmp_path_factory.mktemp("tiny-model")
     config = AutoConfig.from_pretrained(SMOLVLM)
     small = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1}
     config.text_config.update(
-        {**small, "num_attention_heads": 2, "num_key_value_heads": 2, "head_dim": 8} | text_sizes
+        {**small, "num_attention_heads": 2, "num_key_value_heads": 2, "head_dim": 8}
     )
     config.vision_config.update({**small, "num_attention_heads": 2, "image_size": 64})
     torch.manual_seed(0)

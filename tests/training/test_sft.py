@@ -14,8 +14,6 @@ from groundgym.training.sft import run as sft
 from tests.training import test_grpo as grpo
 from tests.training.conftest import END, ONE_TILE, SMOLVLM
 
-START = {"problems": 2, "chats": 2, "layer": 1}
-EVERY_LAYER = {"target_modules": r".*(_proj|\.fc[12]|position_embedding|projection\.proj)", "r": 32}
 _GRPO_ONLY = ("num_generations", "max_completion_length")
 
 
@@ -124,9 +122,9 @@ def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model
     ("changes", "cause"),
     [
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
-        ({"start": START}, "needs a lora of rank 8 or more on position_embedding"),
-        ({"start": START, "lora": EVERY_LAYER}, "start.layer must be under"),
-        ({"start": START, "processor_options": {"do_image_splitting": True}}, "to false"),
+        ({"muon": True, "lora": None}, "muon trains only matrices"),
+        ({"depth_start": 2}, "match layers.0.mlp.fc2"),
+        ({"depth_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),
     ],
 )
 def test_settings_that_do_not_fit_are_refused(tiny_model, tmp_path, changes, cause):

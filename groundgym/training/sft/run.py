@@ -1,15 +1,14 @@
 """Supervised training on TRL's trainer, between two tests on held-out problems."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import partial
-from random import Random
 from typing import Any, Self
 
 from pydantic import StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
-from groundgym._config import Count, Section, Text
+from groundgym._config import Count, Text
 from groundgym.envs import Problem
 from groundgym.envs.questions.solutions.writing import bare_answer
 from groundgym.training.evaluation.problem_set import blanked, first_seed
@@ -17,18 +16,13 @@ from groundgym.training.policies.hf import seen_size
 from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
-from groundgym.training.sft.trainer import GroundedTrainer, Start
+from groundgym.training.sft.depth import DepthStartTrainer
 
+torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
 # The loss covers the whole reply and nothing else.
 _FIXED = {"completion_only_loss": True, "assistant_only_loss": False, "max_length": None}
 _Trainer: Any = vlm.trainer_section(trl.SFTConfig, *_FIXED, "packing", "padding_free")
-
-
-class _Start(Section):
-    problems: Count
-    chats: Count
-    layer: Count
 
 
 class Config(vlm.VlmConfig):
@@ -38,8 +32,8 @@ class Config(vlm.VlmConfig):
         True  # Or the tasks that get them. Others get the answer alone.
     )
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
-    follow_ups: StrictBool = False
-    start: _Start | None = None
+    muon: StrictBool = False
+    depth_start: Count | None = None  # How many problems to fit it to.
     trainer: _Trainer
 
     @property
@@ -88,20 +82,22 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         strict=config.strict,
         tasks_with_steps=config.tasks_with_steps,
         blank=config.blank,
-        follow_ups=config.follow_ups,
     )
-    start = None
-    if config.start:
-        seeds = range(first_seed(config.seed), first_seed(config.seed) + config.start.problems)
-        start = Start(partial(rows.shown, seeds), config.start.chats, config.start.layer)
-    trainer = GroundedTrainer(
+    muon = {"lr": arguments.learning_rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
+    make = trl.SFTTrainer
+    if config.depth_start:
+        seeds = range(first_seed(config.seed), first_seed(config.seed) + config.depth_start)
+        make = partial(DepthStartTrainer, problems=partial(rows.generator.generate, seeds))
+    trainer = make(
         model=model,
         processing_class=processor,
         args=arguments,
         train_dataset=rows.dataset(config.num_problems, config.seed),
         peft_config=vlm.lora_of(config),
-        start=start,
+        optimizer_cls_and_kwargs=(torch.optim.Muon, muon) if config.muon else None,
     )
+    if config.muon and any(w.ndim != 2 for w in trainer.model.parameters() if w.requires_grad):
+        raise ValueError("muon trains only matrices: use it with a lora that has no biases or DoRA")
     vlm.show_progress(trainer, loss="loss", token_accuracy="mean_token_accuracy")
     return trainer
 
@@ -110,24 +106,10 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
 class _SolvedRows(ProblemRows):
     tasks_with_steps: Collection[str]
     blank: bool
-    follow_ups: bool
-
-    def shown(self, seeds: Sequence[int]) -> list[Problem]:
-        problems = self.generator.generate(seeds)
-        return list(map(blanked, problems)) if self.blank else problems
 
     def row(self, seed: int, problem: Problem) -> dict[str, Any]:
         has_steps = problem.task in self.tasks_with_steps
-        turns = [(problem.prompt, problem.solution if has_steps else bare_answer(problem))]
-        if self.follow_ups and has_steps:
-            turns += problem.follow_ups
-            if seed % 2:  # Or it would meet some kinds of question only late in a chat.
-                Random(seed).shuffle(turns)
-        first = replace(problem, prompt=turns[0][0])
-        row = super().row(seed, blanked(first) if self.blank else first)
-        row["completion"] = [
-            {"role": role, "content": text}
-            for turn in turns
-            for role, text in zip(("user", "assistant"), turn, strict=True)
-        ][1:]
+        reply = problem.solution if has_steps else bare_answer(problem)
+        row = super().row(seed, blanked(problem) if self.blank else problem)
+        row["completion"] = [{"role": "assistant", "content": reply}]
         return row

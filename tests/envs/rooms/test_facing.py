@@ -24,8 +24,11 @@ def test_a_thing_is_in_a_held_out_room_only_if_novel(split):
         assert is_held_out(problem.query.subject["shape"], problem.scene.kind) == (split == "novel")
 
 
-def test_a_solution_scores_1():
+def test_a_solution_says_where_the_front_is_and_scores_1():
+    places = dict(zip(WAYS, ("near side", "right", "far side", "left"), strict=True))
     for problem in ProblemGenerator("facing", look="plain").generate(range(24)):
+        way = problem.options["ABCD".index(problem.answer)]
+        assert problem.solution.splitlines()[1].endswith(f"{places[way]}.")
         assert problem.score(problem.solution).accuracy == 1
 
 

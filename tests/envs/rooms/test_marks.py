@@ -1,6 +1,7 @@
 """The questions whose pictures have marks on them."""
 
 import itertools
+import re
 from functools import cache
 
 import numpy as np
@@ -47,9 +48,23 @@ def test_a_solution_scores_one(task):
 
 
 def ranking(problem):
-    """The marks, nearest first."""
-    depth_m = render_batch([problem.scene], problem.cameras).depth[0]
-    return sorted(problem.marks, key=lambda m: depth_m[int(m.center_px[1]), int(m.center_px[0])])
+    """The marks in the order of the solution's first step."""
+    by_name = {mark.name: mark for mark in problem.marks}
+    listed = re.search(r"(?:are|see) (.*)\.", problem.solution)[1]
+    return [by_name[name] for name in listed.split(", ")]
+
+
+def test_a_solution_ranks_every_point_by_its_distance_and_then_the_asked_pair():
+    for problem in problems("depth_order", 120)[:24]:
+        marks, (camera,) = ranking(problem), problem.cameras
+        assert sorted(marks, key=lambda mark: mark.name) == list(problem.marks)
+        pair = [mark.name for mark in marks if mark.name in problem.query.options]
+        assert " comes before ".join(pair) in problem.solution
+        if marks[0].shape != "box":
+            at_px = np.array([mark.center_px for mark in marks])
+            depth_m = render_batch([problem.scene], [camera]).depth[0][*at_px.astype(int).T[::-1]]
+            offsets_m = camera.unproject(at_px, depth_m) - camera.position_m
+            assert (np.diff(np.linalg.norm(offsets_m, axis=1)) >= 0).all()
 
 
 def test_height_in_the_picture_does_not_rank_the_marks():

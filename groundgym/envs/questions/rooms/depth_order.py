@@ -128,29 +128,23 @@ class DepthOrder(QuestionType):
         return replace(self.pose(query, solution), marks=shown)
 
     def steps(self, query: DepthQuery, narrator: Narrator) -> Iterator[str]:
-        steps, distances_m = zip(
-            *(gauged(m, narrator) for m in (query.first, query.second)), strict=True
-        )
-        yield from steps
-        reaches = [f"{m} m to {name}" for m, name in zip(distances_m, query.options, strict=True)]
-        near = int(distances_m[1] < distances_m[0])
-        names = {"nearer": query.options[near], "farther": query.options[1 - near]}
-        yield f"Of {' and '.join(reaches)}, the less is {reaches[near]}."
-        yield "So the nearer is {nearer} and the farther is {farther}.".format(**names)
+        # Every mark is ranked, so that a picture teaches more than the one bit that is asked.
+        marks = sorted(narrator.question.marks, key=lambda m: narrator.sight.under(m).ranges_m)
+        names = [mark.name for mark in marks]
+        near, far = sorted(query.options, key=names.index)
         yield narrator.say(
-            "As asked, the {relation} is {mark}.",
-            "In short, the {relation} is {mark}.",
-            relation=query.relation,
-            mark=names[query.relation],
+            "From near to far, the marks are {names}.",
+            "Nearest first, I see {names}.",
+            names=", ".join(names),
         )
-
-
-def gauged(mark: Mark, narrator: Narrator) -> tuple[str, float]:
-    """A sentence on where a mark is and how far off, and the meters that it gives."""
-    camera, distance_m = narrator.cameras[0], round(narrator.sight.under(mark).ranges_m[0], 1)
-    shares = np.divide(mark.center_px, (camera.width, camera.height)).tolist()
-    name = mark.label or f"The {mark.color} mark"
-    return narrator.spot(name, shares, f", {distance_m} m away"), distance_m
+        yield narrator.say(
+            "There, {near} comes before {far}, so the {relation} one is {mark}.",
+            "As {near} comes before {far}, the {relation} is {mark}.",
+            near=near,
+            far=far,
+            relation=query.relation,
+            mark=near if query.relation == "nearer" else far,
+        )
 
 
 def _draw_plan(dice: Random, settings: Settings) -> _Plan:
@@ -206,7 +200,7 @@ def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[st
 def _ranking_flaws(spots: list[Spot], choices: list[list[int]]) -> Floats:
     """For each choice of marks: its near ties, and how well height in the picture would rank it.
 
-    Follow-ups ask about them all, and would otherwise teach that the lower is the nearer.
+    The solution ranks them all, and would otherwise teach that the lower is the nearer.
     """
     table = np.array([(math.log(spot.ranges_m[0]), spot.center_px[1]) for spot in spots])[choices]
     farther, lower = np.moveaxis(table[:, :, None] - table[:, None], -1, 0)

@@ -29,10 +29,16 @@ if TYPE_CHECKING:
     from groundgym.renderers import Render
 
 WAYS = ("toward the camera", "right", "away from the camera", "left")  # Anticlockwise.
-# Things that are known from every side.
-_SEATS = ("chair", "office chair", "armchair")
-_ON_TABLES = ("laptop", "teddy bear", "toy airplane", "toy duck", "toy truck")
-_FRONTS = _SEATS + _ON_TABLES
+# Things that are known from every side, each with what marks its front.
+_SEATS = dict.fromkeys(("chair", "office chair", "armchair"), "open side")
+_ON_TABLES = {
+    "laptop": "screen",
+    "teddy bear": "face",
+    "toy airplane": "nose",
+    "toy duck": "beak",
+    "toy truck": "cab",
+}
+_FRONTS = _SEATS | _ON_TABLES
 _SEAT_COLORS = ("red", "blue", "green", "yellow")
 _SEAT_SHARE = 0.45
 # From a way, both as the line of sight has it and as the camera's axis does.
@@ -88,7 +94,7 @@ class Facing(ScriptedQuestion):
         if dice.random() < _SEAT_SHARE:
             cast = [_seat(dice, color) for color in dice.sample(_SEAT_COLORS, count)]
         else:
-            cast = [{"shape": name} for name in dice.sample(_ON_TABLES, count)]
+            cast = [{"shape": name} for name in dice.sample(list(_ON_TABLES), count)]
         return Script(
             query=FacingQuery(cast[0], options),
             answer=LETTERS[options.index(WAYS[ways[0]])],
@@ -99,7 +105,20 @@ class Facing(ScriptedQuestion):
 
     def steps(self, query: Any, narrator: "Narrator") -> Iterator[str]:
         (thing,), way = narrator.things, query.options[LETTERS.index(narrator.question.answer)]
-        yield narrator.pinpoint(query.subject, thing, f", with its front turned {way}")
+        yield narrator.locate(query.subject, thing)
+        front, back = {
+            "toward the camera": ("on the near side", "on the far side"),
+            "away from the camera": ("on the far side", "on the near side"),
+            "left": ("to the picture's left", "to the picture's right"),
+            "right": ("to the picture's right", "to the picture's left"),
+        }[way]
+        yield narrator.say(
+            "Its back is {back}, and its {part} is {front}.",
+            "It has its back {back} and its {part} {front}.",
+            part=_FRONTS[thing.name],
+            front=front,
+            back=back,
+        )
 
 
 def _name(item: str, color: str) -> Description:

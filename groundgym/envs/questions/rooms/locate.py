@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.envs.questions.base import Draft, Question, QuestionType, Settings
 from groundgym.envs.questions.parts import Name, Solution
@@ -19,7 +20,7 @@ from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.snapshots import snapshot
 from groundgym.envs.questions.rooms.stage import vivid_item
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG, View, turn_from_camera_rad
-from groundgym.envs.questions.solutions.narrator import Narrator, heart
+from groundgym.envs.questions.solutions.narrator import Narrator
 from groundgym.envs.questions.wordings.locate import LOCATE
 from groundgym.rewards.conventions import CONVENTIONS
 from groundgym.rewards.points import encode_truth
@@ -27,7 +28,7 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room, RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Furnishing, lookalikes
+from groundgym.scenes.rooms.layout import Furnishing, lookalikes, platform_under
 from groundgym.scenes.rooms.plans import ROOM_KINDS, decorate, furnish
 from groundgym.scenes.samplers import dice_from
 
@@ -88,7 +89,7 @@ class LocateQuery:
         if not (thing := sight.nameable.get(self.target)):
             return None
         mask = sight.frame.instance == thing.id
-        return Solution(encode_truth(mask, [heart(mask)], convention=self.convention), [thing])
+        return Solution(encode_truth(mask, [_heart(mask)], convention=self.convention), [thing])
 
 
 class Locate(QuestionType):
@@ -131,7 +132,12 @@ class Locate(QuestionType):
         return self.pose(query, solution, convention=query.convention) if solution else None
 
     def steps(self, query: LocateQuery, narrator: Narrator) -> Iterator[str]:
-        yield narrator.pinpoint(query.target, *narrator.things)
+        (thing,) = narrator.things
+        yield narrator.locate(query.target, thing)
+        if platform := platform_under(narrator.scene, thing):
+            yield narrator.say(
+                "It is on the {under}.", "It rests on the {under}.", under=platform.name
+            )
 
 
 def _names_in(layout: Furnishing) -> set[str]:
@@ -173,3 +179,19 @@ def _set_out(layout: Furnishing, camera: Camera, count: int) -> int:
             discs.append(disc)
             taken.update(lookalikes(item.name))
     return len(discs)
+
+
+def _heart(mask: NDArray[np.bool_]) -> tuple[float, float]:
+    """A point deep inside a mask, whose centroid may be in a gap."""
+    rows, columns = np.nonzero(mask)
+    core = mask[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    while True:
+        rim = np.pad(core, 1)
+        if not (
+            inner := core & rim[2:, 1:-1] & rim[:-2, 1:-1] & rim[1:-1, 2:] & rim[1:-1, :-2]
+        ).any():
+            break
+        core = inner
+    deepest = np.argwhere(core) + np.array([rows.min(), columns.min()])
+    row, column = deepest[len(deepest) // 2]
+    return (column + 0.5) / mask.shape[1], (row + 0.5) / mask.shape[0]

@@ -1,14 +1,12 @@
 """What a type writes its steps with: the question's own nouns, and where things show."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from groundgym.envs.questions.base import Question, QuestionType
 from groundgym.envs.questions.parts import Thing
@@ -18,7 +16,6 @@ from groundgym.scenes.camera import Camera
 from groundgym.scenes.primitives import Vec3
 from groundgym.scenes.scene import SceneObject
 
-SPOT = re.compile(r"(?m)^(?P<name>.+) is at \((?P<x>\d\d), (?P<y>\d\d)\)(?P<remark>.*)")
 _PLACES = (
     ("at the upper left", "at the top", "at the upper right"),
     ("on the left", "in the middle", "on the right"),
@@ -90,16 +87,6 @@ class Narrator:
             where=where,
         )
 
-    def pinpoint(self, name: Any, thing: Thing, more: str = "") -> str:
-        """A `spot` deep inside what shows of a named thing."""
-        shares = np.round(heart(self._views.instance[0] == thing.id), 3)  # As an answer has it.
-        return self.spot(self.say("The {name}", name=name), shares.tolist(), more)
-
-    def spot(self, name: str, shares: Sequence[float], more: str = "") -> str:
-        """A sentence with a place in percent of the picture, which `SPOT` reads back."""
-        across, down = (min(99, math.floor(100 * share + 1e-9)) for share in shares)
-        return f"{name} is at ({across:02d}, {down:02d}){more}."
-
     def frames(self, thing: Thing) -> list[int]:
         """The frames that show a thing clearly, counted from 1."""
         pixels = np.count_nonzero(self._views.instance == thing.id, axis=(1, 2))
@@ -135,19 +122,3 @@ def listed(items: Sequence[object]) -> str:
     """As in "1, 2 and 3"."""
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def heart(mask: NDArray[np.bool_]) -> tuple[float, float]:
-    """A point deep inside a mask, whose centroid may be in a gap."""
-    rows, columns = np.nonzero(mask)
-    core = mask[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-    while True:
-        rim = np.pad(core, 1)
-        if not (
-            inner := core & rim[2:, 1:-1] & rim[:-2, 1:-1] & rim[1:-1, 2:] & rim[1:-1, :-2]
-        ).any():
-            break
-        core = inner
-    deepest = np.argwhere(core) + np.array([rows.min(), columns.min()])
-    row, column = deepest[len(deepest) // 2]
-    return (column + 0.5) / mask.shape[1], (row + 0.5) / mask.shape[0]
