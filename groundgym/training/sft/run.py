@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
-from pydantic import StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
 from groundgym._config import Count, Text
@@ -32,7 +32,7 @@ class Config(vlm.VlmConfig):
     steps: StrictBool | list[Text] = (
         True  # Or the tasks that get them. Others get the answer alone.
     )
-    keep: list[Text] = []  # Tasks on which the model is held to what it first predicted.
+    keep: list[Text] = Field(default_factory=list)  # Tasks held to the untrained predictions.
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
     muon: StrictBool = False
     depth_start: Count | None = None  # How many problems to fit it to.
