@@ -7,13 +7,12 @@ processor_options:  # One 512 px tile a picture, where the default is seventeen.
   size: {longest_edge: 512}
 
 problems:
-  tasks: {depth_order: 12, count: 2, facing: 1, object_size: 1}
+  tasks: {depth_order: 6, locate: 2, count: 1, configuration: 1}
   difficulty: medium
 steps: [depth_order]
-keep: [count, facing, object_size]
-num_problems: 1280  # The encoder is frozen, so a picture costs little the second time.
+num_problems: 1800  # The encoder is frozen, so a picture costs little the second time.
 
-test_per_type: 1  # The figures in docs/training.md come from `groundgym eval`.
+test_per_type: 2  # The figures in docs/training.md come from `groundgym eval`.
 test_batch_size: 16
 test_max_new_tokens: 64
 
@@ -25,12 +24,12 @@ depth_start: 160
 muon: true
 
 trainer:
-  max_steps: 760
+  max_steps: 1000
   per_device_train_batch_size: 2
   gradient_accumulation_steps: 2
   learning_rate: 1e-3
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 320, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 400, decay_type: linear}
   warmup_steps: 4
   activation_checkpointing: false
   save_steps: 50

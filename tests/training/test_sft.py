@@ -122,8 +122,6 @@ def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model
     ("changes", "cause"),
     [
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
-        ({"keep": ["cuont"]}, "keep: a task must be one of 'count'"),
-        ({"keep": ["count"]}, "nothing to learn"),
         ({"muon": True, "lora": None}, "muon trains only matrices"),
         ({"depth_start": 2}, "match layers.0.mlp.fc2"),
         ({"depth_start": 2, "processor_options": {"do_image_splitting": True}}, "to false"),

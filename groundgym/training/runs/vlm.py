@@ -88,16 +88,11 @@ def trainer_options(config: VlmConfig) -> dict[str, Any]:
     }
 
 
-def load_untrained(config: VlmConfig, arguments: Any) -> tuple[Any, Any]:
-    """The model that a run starts from, on this rank's device, and its processor."""
-    return load_model(
-        config.model, device_map=str(arguments.device), processor_options=config.processor_options
-    )
-
-
 def load_trainable(config: VlmConfig, arguments: Any) -> tuple[Any, Any]:
     """The model and its processor. The trainer adds any new adapter."""
-    model, processor = load_untrained(config, arguments)
+    model, processor = load_model(
+        config.model, device_map=str(arguments.device), processor_options=config.processor_options
+    )
     if isinstance(model, peft.PeftModel):
         if config.lora is not None:
             raise ValueError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
 from groundgym._config import Count, Text
@@ -17,7 +17,6 @@ from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
 from groundgym.training.sft.depth import DepthStartTrainer
-from groundgym.training.sft.keeping import KeepingTrainer
 
 torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
@@ -32,7 +31,6 @@ class Config(vlm.VlmConfig):
     steps: StrictBool | list[Text] = (
         True  # Or the tasks that get them. Others get the answer alone.
     )
-    keep: list[Text] = Field(default_factory=list)  # Tasks held to the untrained predictions.
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
     muon: StrictBool = False
     depth_start: Count | None = None  # How many problems to fit it to.
@@ -46,12 +44,8 @@ class Config(vlm.VlmConfig):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        tasks = self.problems.generator("train").tasks
-        for key, listed in (("steps", self.tasks_with_steps), ("keep", self.keep)):
-            for task in listed:
-                check_choice(f"{key}: a task", task, tasks)
-        if set(self.keep) == set(tasks):
-            raise ValueError("keep names every task, which leaves nothing to learn")
+        for task in self.tasks_with_steps:
+            check_choice("steps: a task", task, self.problems.generator("train").tasks)
         return self
 
 
@@ -90,7 +84,7 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         blank=config.blank,
     )
     muon = {"lr": arguments.learning_rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
-    make: Any = KeepingTrainer
+    make = trl.SFTTrainer
     if config.depth_start:
         seeds = range(first_seed(config.seed), first_seed(config.seed) + config.depth_start)
         make = partial(DepthStartTrainer, problems=partial(rows.generator.generate, seeds))
@@ -100,8 +94,6 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         args=arguments,
         train_dataset=rows.dataset(config.num_problems, config.seed),
         peft_config=vlm.lora_of(config),
-        kept_tasks=config.keep,
-        untrained=vlm.load_untrained(config, arguments)[0] if config.keep else None,
         optimizer_cls_and_kwargs=(torch.optim.Muon, muon) if config.muon else None,
     )
     if config.muon and any(w.ndim != 2 for w in trainer.model.parameters() if w.requires_grad):
