@@ -6,7 +6,7 @@ side exceeds its limit.
 
 import itertools
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple, TypeVar
 
 import jax.numpy as jnp
@@ -18,7 +18,7 @@ from groundgym.renderers.rays import Matrix, Vector, larger
 from groundgym.renderers.shading import Row
 from groundgym.renderers.tables import Box, Frame, View
 
-_LANES = 32  # Solids tested at a time.
+_LANES = 32  # Solids tested at a time. An accelerator takes the whole table.
 _SLACK_M = 1e-4  # Covers float32 rounding in the bounds.
 _NEAR_M = 1e-4
 _CORNERS = list(itertools.product((-1, 1), repeat=3))
@@ -32,9 +32,10 @@ T = TypeVar("T")
 
 class Sides(NamedTuple):
     count: Array  # type: ignore[assignment]
-    # Both are (5, capacity + _LANES).
+    # Both are (5, capacity), with _LANES spare columns unless they are tested at once.
     camera: Array  # Greatest x / z and y / z, then the least negated, then the least z negated
     light: Array  # Greatest x and y, then the least negated, then the greatest z
+    at_once: bool
 
 
 def ordered(x: Array) -> Array:
@@ -77,33 +78,65 @@ def _slopes(axis: int, axes: Matrix, center: Vector, is_ellipsoid: Array) -> Vec
     ]
 
 
-def sides(frame: Frame, light_radius_rad: Array | None = None) -> Sides:
+def _sides_of(view: Row, box: Row, light_radius_rad: Array | None) -> tuple[Array, Array]:
+    solids = box.matrix(Box.AXES), box.vector(Box.CENTER), box.scalar(Box.IS_ELLIPSOID) > 0
+    x, y = (_slopes(axis, *solids) for axis in (0, 1))
+    z = _extent(list(jnp.array([0.0, 0.0, 1.0])), *solids)
+    camera = jnp.stack([x[0], y[0], x[1], y[1], ordered(z[1])])
+    x, y, z = (_extent(axis, *solids) for axis in view.matrix(View.TO_LIGHT))
+    top_m = jnp.where(box.scalar(Box.CASTS_SHADOW) > 0, z[0], -jnp.inf)
+    reaches_m = [x[0], y[0], x[1], y[1]]
+    if light_radius_rad is not None:  # By as much as it does on the floor.
+        up = view.matrix(View.TO_WORLD)[2]
+        height_m = larger(_extent(up, *solids)[0] + view.vector(View.EYE)[2], 0)
+        climb = larger(rays.dot(up, view.matrix(View.TO_LIGHT)[2]), 0.2)
+        reaches_m = [reach + light_radius_rad * height_m / climb for reach in reaches_m]
+    return camera, ordered(jnp.stack([*reaches_m, top_m]))
+
+
+def sides(frame: Frame, light_radius_rad: Array | None, *, at_once: bool) -> Sides:
     """Every solid's sides, as `ordered` integers. A wide light widens their shadows."""
     view = Row(frame.view)
     count = view.scalar(View.SOLIDS).astype(jnp.int32)
+    if at_once:
+        return Sides(count, *_sides_of(view, Row(frame.boxes), light_radius_rad), at_once)
 
     def fill(block: Array, tables: tuple[Array, Array]) -> tuple[Array, Array]:
         box = Row(lax.dynamic_slice_in_dim(frame.boxes, block * _LANES, _LANES, axis=1))
-        solids = box.matrix(Box.AXES), box.vector(Box.CENTER), box.scalar(Box.IS_ELLIPSOID) > 0
-        x, y = (_slopes(axis, *solids) for axis in (0, 1))
-        z = _extent(list(jnp.array([0.0, 0.0, 1.0])), *solids)
-        camera = jnp.stack([x[0], y[0], x[1], y[1], ordered(z[1])])
-        x, y, z = (_extent(axis, *solids) for axis in view.matrix(View.TO_LIGHT))
-        top_m = jnp.where(box.scalar(Box.CASTS_SHADOW) > 0, z[0], -jnp.inf)
-        reaches_m = [x[0], y[0], x[1], y[1]]
-        if light_radius_rad is not None:  # By as much as it does on the floor.
-            up = view.matrix(View.TO_WORLD)[2]
-            height_m = larger(_extent(up, *solids)[0] + view.vector(View.EYE)[2], 0)
-            climb = larger(rays.dot(up, view.matrix(View.TO_LIGHT)[2]), 0.2)
-            reaches_m = [reach + light_radius_rad * height_m / climb for reach in reaches_m]
-        light = ordered(jnp.stack([*reaches_m, top_m]))
+        camera, light = _sides_of(view, box, light_radius_rad)
         return (
             lax.dynamic_update_slice_in_dim(tables[0], camera, block * _LANES, axis=1),
             lax.dynamic_update_slice_in_dim(tables[1], light, block * _LANES, axis=1),
         )
 
     empty = jnp.zeros((5, frame.boxes.shape[1] + _LANES), jnp.int32)
-    return Sides(count, *lax.fori_loop(0, (count + _LANES - 1) // _LANES, fill, (empty, empty)))
+    camera, light = lax.fori_loop(0, (count + _LANES - 1) // _LANES, fill, (empty, empty))
+    return Sides(count, camera, light, at_once)
+
+
+def _seek_in_turn(sides: Array, count: Array, start: Array, bounds: Vector) -> Array:
+    """The first solid from `start` on that passes, or `count` or more."""
+
+    def advance(at: tuple[Array, Array]) -> tuple[Array, Array]:
+        rows = (
+            lax.dynamic_slice(sides, (side, at[0]), (1, _LANES), allow_negative_indices=False)
+            for side in range(5)
+        )
+        passes = reduce(jnp.logical_and, map(jnp.greater, rows, bounds))[0]
+        skipped = jnp.where(passes, jnp.arange(_LANES), _LANES).min()
+        return at[0] + skipped, skipped
+
+    def unfound(at: tuple[Array, Array]) -> Array:
+        return (at[1] == _LANES) & (at[0] < count)
+
+    return lax.while_loop(unfound, advance, (start, jnp.int32(_LANES)))[0]
+
+
+def _seek_at_once(sides: Array, count: Array, start: Array, bounds: Vector) -> Array:
+    """The same without a loop, each turn of which would have a GPU wait for the host."""
+    rows = jnp.arange(sides.shape[1])
+    passes = reduce(jnp.logical_and, map(jnp.greater, sides, bounds), rows >= start)
+    return jnp.where(passes, rows, count).min()
 
 
 def for_each(
@@ -112,29 +145,15 @@ def for_each(
     limits: Callable[[T], Vector],
     step: Callable[[Array, T], T],
     state: T,
+    *,
+    at_once: bool,
 ) -> T:
     """Run `step` for each solid, in order, that passes the limits of the state at that point."""
-    lanes = jnp.arange(_LANES)
-
-    def seek(start: Array, state: T) -> Array:
-        bounds = limits(state)
-
-        def advance(at: tuple[Array, Array]) -> tuple[Array, Array]:
-            rows = (
-                lax.dynamic_slice(sides, (side, at[0]), (1, _LANES), allow_negative_indices=False)
-                for side in range(5)
-            )
-            passes = reduce(jnp.logical_and, map(jnp.greater, rows, bounds))[0]
-            skipped = jnp.where(passes, lanes, _LANES).min()
-            return at[0] + skipped, skipped
-
-        def unfound(at: tuple[Array, Array]) -> Array:
-            return (at[1] == _LANES) & (at[0] < count)
-
-        return lax.while_loop(unfound, advance, (start, jnp.int32(_LANES)))[0]
+    seek = partial(_seek_at_once if at_once else _seek_in_turn, sides, count)
 
     def visit(at: tuple[Array, T]) -> tuple[Array, T]:
         state = step(*at)
-        return seek(at[0] + 1, state), state
+        return seek(at[0] + 1, limits(state)), state
 
-    return lax.while_loop(lambda at: at[0] < count, visit, (seek(jnp.int32(0), state), state))[1]
+    first = seek(jnp.int32(0), limits(state))
+    return lax.while_loop(lambda at: at[0] < count, visit, (first, state))[1]

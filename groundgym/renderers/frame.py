@@ -27,6 +27,7 @@ class Grid(NamedTuple):
     height: int
     rgb_only: bool = False
     varied: bool = False
+    frames: int | None = None  # How many an accelerator's program draws at once.
 
     def corners_px(self) -> Table:
         """Each tile's top left, as (x, y) from the image's centre."""
@@ -61,17 +62,22 @@ def draw_in_turn(grid: Grid, frame: Frame) -> Images:
     return _images(grid, frame, xla.in_one_native_call(layers, frame))
 
 
-def draw_at_once(grid: Grid, frame: Frame) -> Images:
-    """The same, with all tiles in step."""
-    tiles = jax.vmap(_tile_drawer(grid, frame))(jnp.asarray(grid.corners_px()))
-    return _images(grid, frame, tuple(map(grid.untile, tiles)))
+def draw_at_once(grid: Grid, frames: Frame) -> Images:
+    """The same for frames along a first axis, with all their tiles in step."""
+
+    def draw(frame: Frame) -> Images:
+        tiles = jax.vmap(_tile_drawer(grid, frame))(jnp.asarray(grid.corners_px()))
+        return _images(grid, frame, tuple(map(grid.untile, tiles)))
+
+    with xla.for_accelerator():
+        return jax.vmap(draw)(frames)
 
 
 def _tile_drawer(grid: Grid, frame: Frame) -> Callable[[Array], Images]:
+    sun_radius_rad = Row(frame.look[0]).scalar(Style.SUN_RADIUS) if grid.varied else None
+    sides = culling.sides(frame, sun_radius_rad, at_once=grid.frames is not None)
     if grid.varied:
-        sides = culling.sides(frame, Row(frame.look[0]).scalar(Style.SUN_RADIUS))
         return lambda corner_px: varied_tile.draw(frame, sides, corner_px)
-    sides = culling.sides(frame)
     return lambda corner_px: tile.draw(frame, sides, corner_px)[: 1 if grid.rgb_only else 3]
 
 

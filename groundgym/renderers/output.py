@@ -1,10 +1,17 @@
 """What a render returns."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from groundgym.scenes.primitives import SKY_ID
+
+if TYPE_CHECKING:
+    from jax import Array
+
+BLANKS = 0, np.inf, SKY_ID  # Of each field, under a camera's bars.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,3 +33,11 @@ class Render:
             return [self[index].visible_pixels() for index in range(len(self.depth))]
         counts = np.bincount(self.instance[self.instance >= 0])
         return {index: count for index, count in enumerate(counts.tolist()) if count}
+
+
+class DeviceRender(NamedTuple):
+    """A batch of frames as JAX arrays, with the fields of a `Render`."""
+
+    rgb: "Array"
+    depth: "Array"
+    instance: "Array"

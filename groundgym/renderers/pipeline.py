@@ -1,4 +1,4 @@
-"""Packs frames and hands them to the compiled program, which draws them on XLA's own threads."""
+"""Packs frames and hands them to a CPU's program, which draws them on XLA's own threads."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -30,19 +30,18 @@ class Exposure:
         scenes: Sequence[Drawable],
         cameras: Sequence[Camera],
         shadows: bool,
-        device_name: str,
+        device: Any,
         *,
         rgb_only: bool = False,
         looks: Sequence[Look] | None = None,
     ) -> None:
-        device = runtime.find_device(device_name)
         grid = Grid(cameras[0].width, cameras[0].height, rgb_only, varied=looks is not None)
         shape = (len(cameras), grid.height, grid.width)
         self._out: list[NDArray[Any]] = [np.empty((*shape, 3), np.uint8)]
         if not rgb_only:
             self._out += [np.empty(shape, np.float32), np.empty(shape, np.int16)]
         self._under_way: deque[tuple[int, tuple[Any, ...]]] = deque()
-        for index, frame in enumerate(_frames(scenes, cameras, shadows, looks)):
+        for index, frame in enumerate(packed_frames(scenes, cameras, shadows, looks)):
             self._collect(leave=_MOST_UNDER_WAY - 1)
             program = runtime.program(grid, len(frame.solids), device)
             self._under_way.append((index, xla.alongside_others(program, frame)))
@@ -59,12 +58,13 @@ class Exposure:
                 images[index] = image
 
 
-def _frames(
+def packed_frames(
     scenes: Sequence[Drawable],
     cameras: Sequence[Camera],
     shadows: bool,
     looks: Sequence[Look] | None,
 ) -> Iterator[Frame]:
+    """Each frame's tables, packed as they are asked for."""
     for first in range(0, len(cameras), _PACK_FRAMES):
         part = slice(first, first + _PACK_FRAMES)
         packed = tables.pack(_drawings(scenes[part]), cameras[part], shadows=shadows)

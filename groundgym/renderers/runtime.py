@@ -68,19 +68,20 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
     _log.info("compiling for %dx%d", grid.width, grid.height)
     sharding = jax.sharding.SingleDeviceSharding(device)
     shapes = (View.WIDTH,), (capacity, Solid.WIDTH), (Box.HEIGHT, capacity)
+    leading = () if grid.frames is None else (grid.frames,)
     view, solids, boxes, *look = (
-        jax.ShapeDtypeStruct(map(int, shape), np.float32, sharding=sharding)
+        jax.ShapeDtypeStruct(map(int, leading + shape), np.float32, sharding=sharding)
         for shape in (*shapes, *(LOOK_SHAPES if grid.varied else ()))
     )
-    on_cpu = device.platform == "cpu"
-    draw = functools.partial(frame.draw_in_turn if on_cpu else frame.draw_at_once, grid)
+    draw = functools.partial(frame.draw_at_once if leading else frame.draw_in_turn, grid)
     with (
+        jax.default_device(device),  # Or a constant could make JAX reserve most of a GPU.
         jax.enable_x64(False),
         jax.numpy_rank_promotion("allow"),
         jax.numpy_dtype_promotion("standard"),
     ):
         lowered = jax.jit(draw).lower(Frame(view, solids, boxes, tuple(look)))
-        return xla.compile_for_cpu(lowered) if on_cpu else lowered.compile()
+        return lowered.compile() if leading else xla.compile_for_cpu(lowered)
 
 
 def _cache_path(key: str) -> Path:

@@ -92,7 +92,9 @@ def trace(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array
     # Positive floats sort as their bits do.
     depth = _bits(jnp.where(on_ground, height_m / descent, jnp.inf))
     state = depth, jnp.full_like(depth, NO_SOLID)
-    depth, seen = culling.for_each(sides.camera, sides.count, limits, keep_nearest, state)
+    depth, seen = culling.for_each(
+        sides.camera, sides.count, limits, keep_nearest, state, at_once=sides.at_once
+    )
     return lax.bitcast_convert_type(depth, jnp.float32), seen
 
 
@@ -133,7 +135,8 @@ def light(
         return [*box[:4], jnp.where(lit.max() > 0, box[4], np.iinfo(np.int32).max)]
 
     count = jnp.where(view.scalar(View.SHADOWS) > 0, sides.count, 0)
-    return culling.for_each(sides.light, count, limits, occlude, jnp.ones(depth_m.shape, jnp.int32))
+    lit = jnp.ones(depth_m.shape, jnp.int32)
+    return culling.for_each(sides.light, count, limits, occlude, lit, at_once=sides.at_once)
 
 
 def finish_of(solid: Row) -> Array:

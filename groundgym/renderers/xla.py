@@ -2,7 +2,9 @@
 
 import itertools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import jax
@@ -16,11 +18,24 @@ _CPU_OPTIONS: dict[str, Any] = {
     "xla_disable_hlo_passes": "cpu-parallel-task-assigner,tree_reduction_rewriter",
 }
 _streams = itertools.cycle(range(1, 65))  # The user's own programs are on stream 0.
+_for_cpu = ContextVar("for_cpu", default=True)
 _log = logging.getLogger(__name__)
+
+
+@contextmanager
+def for_accelerator() -> Iterator[None]:
+    """Trace a program without what only suits a CPU."""
+    token = _for_cpu.set(False)
+    try:
+        yield
+    finally:
+        _for_cpu.reset(token)
 
 
 def in_one_native_call(function: Callable[[Any], Any], argument: Any) -> Any:
     """Call `function` with its loops and branches compiled. XLA would take a microsecond a step."""
+    if not _for_cpu.get():
+        return function(argument)
     marks = {"xla_cpu_small_call": "true", "inlineable": "false"}
     return set_xla_metadata(jax.jit(function)(argument), **marks)
 

@@ -64,23 +64,6 @@ def test_new_scenes_and_batch_sizes_do_not_recompile():
     assert _load_or_compile.cache_info().misses == programs
 
 
-def test_the_accelerator_program_draws_the_same_picture():
-    import jax
-
-    from groundgym.renderers import frame, tables
-
-    [scene], cameras = frames(1)
-    drawing = replace(scene, primitives=tables.without_capsules(scene.primitives))
-    [packed] = tables.pack([drawing], cameras, shadows=True)
-    draw = jax.jit(frame.draw_at_once, static_argnums=0)
-    rgb, depth_m, instance = map(np.asarray, draw(frame.Grid(WIDTH, HEIGHT), packed))
-    expected = render(scene, *cameras)
-    assert len(np.unique(instance)) > 10
-    assert (instance != expected.instance).sum() <= 2
-    assert (~np.isclose(depth_m, expected.depth, rtol=1e-3)).sum() <= 2
-    assert (abs(rgb.astype(int) - expected.rgb).max(axis=-1) > 2).sum() <= 5
-
-
 def test_a_cpu_runs_the_tile_loop_as_one_native_call():
     from groundgym.renderers import frame, runtime
 

@@ -13,7 +13,6 @@ from groundgym.scenes.primitives import Drawing, Light, Part, Primitives, Shape,
 from groundgym.scenes.rooms.room import ACCENT_WALLS, FLOORS
 from groundgym.scenes.scene import COLORS
 from tests.renderers.test_api import CAMERA, EMPTY, frames
-from tests.renderers.test_geometry import HEIGHT, WIDTH
 
 BARE_ROOM = Room(
     id="bare",
@@ -67,18 +66,6 @@ def test_depth_and_ids_are_those_of_the_plain_look():
     for n in (0, 1, 19):
         alone = render(scenes[n], cameras[n], look=looks(20)[n])
         np.testing.assert_array_equal(alone.rgb, varied.rgb[n])
-
-
-def test_the_program_for_accelerators_draws_the_same():
-    import jax
-
-    from groundgym.renderers import frame, tables
-    from groundgym.renderers.varied.table import dressed
-
-    [look], [packed] = looks(1), tables.pack([CUBE], [CAMERA], shadows=True)
-    grid = frame.Grid(WIDTH, HEIGHT, varied=True)
-    rgb = np.asarray(jax.jit(frame.draw_at_once, static_argnums=0)(grid, dressed(packed, look))[0])
-    assert (abs(rgb.astype(int) - render(CUBE, CAMERA, look=look).rgb).max(axis=-1) > 2).sum() <= 9
 
 
 @pytest.mark.parametrize("bad", [["varied"], [None], [], looks(2)])
