@@ -48,5 +48,5 @@ def show(rows):
     for work, ours, peer, theirs, floor, target in rows:
         speed_up = theirs / ours
         verdict = f"{target:g} {'met' if speed_up >= target else 'MISSED'}" if target else ""
-        figures = (f"{value:.2f}" if value else "" for value in (theirs, speed_up, floor))
-        print(line(work, f"{ours:.2f}", peer, *figures, verdict), flush=True)
+        figures = (f"{value:.3g}" if value else "" for value in (theirs, speed_up, floor))
+        print(line(work, f"{ours:.3g}", peer, *figures, verdict), flush=True)

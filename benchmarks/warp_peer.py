@@ -1,4 +1,4 @@
-"""Draws our scenes with MuJoCo Warp's ray tracer on the CPU, where it has one thread.
+"""Draws our scenes with MuJoCo Warp's ray tracer, which has one thread on a CPU.
 
 One sample a pixel, one shadow ray, no textures or highlights, and RGB alone. Its cylinders are
 round, so ours become round ones of the mean radius.
@@ -30,8 +30,8 @@ def _geom(shape, half_m):
     return {"type": kind, "size": half_m}
 
 
-def load(scene, camera):
-    """A scene on the ground, ready to draw. This is not timed."""
+def load(scene, camera, worlds=1):
+    """Copies of a scene on the ground, ready to draw. This is not timed."""
     drawing, spec = scene.drawing(), mujoco.MjSpec()
     items, world = without_capsules(drawing.primitives), spec.worldbody
     spec.visual.headlight.active = False
@@ -48,6 +48,7 @@ def load(scene, camera):
     mujoco.mj_forward(model, data)
     context = mjw.create_render_context(
         model,
+        nworld=worlds,
         cam_res=(camera.width, camera.height),
         render_rgb=True,
         render_depth=False,
@@ -57,11 +58,12 @@ def load(scene, camera):
         enable_specular=False,
         enable_emission=False,
     )
-    return mjw.put_model(model), mjw.put_data(model, data), context
+    return mjw.put_model(model), mjw.put_data(model, data, nworld=worlds), context
 
 
 def draw(loaded):
-    """Packed pixels, in a row."""
+    """Packed pixels, a row for each world, on the device."""
     mjw.refit_bvh(*loaded)
     mjw.render(*loaded)
-    return loaded[2].rgb_data.numpy()
+    wp.synchronize()
+    return loaded[2].rgb_data

@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -25,6 +27,22 @@ def tiny_model(tmp_path_factory):
         SMOLVLM, do_image_splitting=False, size=edge, max_image_size=edge, image_seq_len=1
     ).save_pretrained(folder)
     return folder
+
+
+@contextmanager
+def killed_after(trainer_class, steps):
+    """The run in this block is stopped by Ctrl-C once it has made this many steps."""
+    step = trainer_class.training_step
+
+    def dying(trainer, *args):
+        if trainer.state.global_step == steps:
+            raise KeyboardInterrupt
+        return step(trainer, *args)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trainer_class, "training_step", dying)
+        with pytest.raises(KeyboardInterrupt):
+            yield
 
 
 def thinker(processor, *, opens):

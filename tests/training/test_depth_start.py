@@ -1,5 +1,4 @@
 import peft
-import pytest
 import torch
 from PIL import Image
 from trl import SFTTrainer
@@ -8,7 +7,7 @@ from groundgym.envs import ProblemGenerator
 from groundgym.renderers import render_batch
 from groundgym.training.policies.hf import load_model
 from groundgym.training.sft.depth import fit_depth
-from tests.training.conftest import SMOLVLM
+from tests.training.conftest import SMOLVLM, killed_after
 from tests.training.test_sft import adapter, settings, train
 
 TWO_LAYERS = r".*(vision_model.*layers\.{}\.mlp\.fc2|modality_projection\.proj)"
@@ -39,21 +38,13 @@ def test_smolvlms_tokens_follow_depth_in_rooms_that_it_was_not_fitted_to():
     assert correlation() > 0.5  # So the tokens that were cached above are gone, too.
 
 
-def test_the_fitted_layers_stay_frozen_through_muon_and_a_resume(tiny_model, tmp_path, monkeypatch):
+def test_the_fitted_layers_stay_frozen_through_muon_and_a_resume(tiny_model, tmp_path):
     options = {"depth_start": 3, "muon": True}
     options["lora"] = {"target_modules": TWO_LAYERS.format(0) + "|.*text_model.*v_proj"}
     trainer = {"max_steps": 3, "save_steps": 1}
     train(settings(tiny_model, tmp_path / "whole", trainer, **options))
     values = settings(tiny_model, tmp_path / "killed", trainer, **options)
-    step = SFTTrainer.training_step
-
-    def dying(trainer, *args):
-        if trainer.state.global_step == 2:
-            raise KeyboardInterrupt
-        return step(trainer, *args)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(SFTTrainer, "training_step", dying)
+    with killed_after(SFTTrainer, 2):
         train(values)
     train(values, resume=True)
     weights = adapter(tmp_path / "killed")

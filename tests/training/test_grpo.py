@@ -21,7 +21,7 @@ from groundgym.training import Prompt, answer_reward, format_reward, load_policy
 from groundgym.training.grpo import run as grpo
 from groundgym.training.grpo.trainer import CpuTrainer, merge_rows
 from groundgym.training.runs import vlm
-from tests.training.conftest import ONE_TILE, SMOLVLM
+from tests.training.conftest import ONE_TILE, SMOLVLM, killed_after
 
 
 def settings(model, folder, trainer=(), **changes):
@@ -130,7 +130,7 @@ def test_two_steps_of_smolvlm_see_the_pixels_and_change_the_weights(tmp_path, mo
         assert [event.step for event in events.Scalars(tag)] == [1, 2]
 
 
-def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_path, monkeypatch):
+def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_path):
     values = settings(
         tiny_model,
         tmp_path,
@@ -140,15 +140,7 @@ def test_a_killed_run_resumes_with_its_curriculum_and_its_place(tiny_model, tmp_
         baseline_suffixes=["Guess."],
         test_difficulties=["easy", "medium"],
     )
-    step = CpuTrainer.training_step
-
-    def dying(trainer, *args):
-        if trainer.state.global_step == 3:
-            raise KeyboardInterrupt
-        return step(trainer, *args)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(CpuTrainer, "training_step", dying)
+    with killed_after(CpuTrainer, 3):
         train(values)
     (tmp_path / "checkpoint-4").mkdir()
     (tmp_path / "checkpoint-4" / "trainer_state.json").write_text('{"global_st')

@@ -1,4 +1,5 @@
 import json
+import re
 
 import datasets
 import numpy as np
@@ -12,7 +13,7 @@ from groundgym.envs import ProblemGenerator
 from groundgym.training.grpo.trainer import CpuTrainer
 from groundgym.training.sft import run as sft
 from tests.training import test_grpo as grpo
-from tests.training.conftest import END, ONE_TILE, SMOLVLM
+from tests.training.conftest import END, ONE_TILE, SMOLVLM, killed_after
 
 _GRPO_ONLY = ("num_generations", "max_completion_length")
 
@@ -58,19 +59,11 @@ def test_two_steps_of_smolvlm_lower_its_loss_on_the_solution_alone(tmp_path, tau
     assert list(outcome["tests"]) == ["before", "after", "after-blank"]
 
 
-def test_a_killed_run_resumes_to_the_same_weights(tiny_model, tmp_path, monkeypatch, taught):
+def test_a_killed_run_resumes_to_the_same_weights(tiny_model, tmp_path, taught):
     trainer, options = {"max_steps": 3, "save_steps": 1}, {"steps": False, "strict": True}
     train(settings(tiny_model, tmp_path / "whole", trainer, **options))
     values = settings(tiny_model, tmp_path / "killed", trainer, **options)
-    step = SFTTrainer.training_step
-
-    def dying(trainer, *args):
-        if trainer.state.global_step == 2:
-            raise KeyboardInterrupt
-        return step(trainer, *args)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(SFTTrainer, "training_step", dying)
+    with killed_after(SFTTrainer, 2):
         train(values)
     with pytest.raises(FileExistsError, match="--resume"):
         train(values)
@@ -118,9 +111,31 @@ def test_only_the_listed_tasks_get_steps_and_a_blank_run_sees_nothing(tiny_model
     assert all(pixels.std() < 1e-6 for _, pixels in taught)
 
 
+def test_follow_ups_are_taught_without_their_prompts(tiny_model, tmp_path, taught):
+    problems = {"tasks": "depth_order", "look": "plain"}
+    options = {"problems": problems, "follow_ups": True, "num_problems": 2}
+    trainer = {"max_steps": 1, "per_device_train_batch_size": 2}
+    train(settings(tiny_model, tmp_path, trainer, **options))
+    replies = [
+        sorted([problem.solution, *(reply for _, reply in problem.follow_ups)])
+        for problem in ProblemGenerator(**problems).generate(range(2))
+    ]
+    between = re.compile(rf"{END}(?:\nUser:{END}\nAssistant: )?")
+    assert sorted(sorted(between.split(text)[:-1]) for text, _ in taught) == sorted(replies)
+    assert min(map(len, replies)) > 1
+
+
+def test_loader_workers_change_no_weight(tiny_model, tmp_path):
+    for workers in (0, 2):
+        trainer = {"max_steps": 3, "dataloader_num_workers": workers}
+        train(settings(tiny_model, tmp_path / str(workers), trainer))
+    torch.testing.assert_close(adapter(tmp_path / "2"), adapter(tmp_path / "0"))
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
+        ({"follow_ups": True, "strict": True}, "follow_ups have their own prompts"),
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
         ({"muon": True, "lora": None}, "muon trains only matrices"),
         ({"depth_start": 2}, "match layers.0.mlp.fc2"),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from groundgym.envs.problems.chat import Message, chat
 from groundgym.envs.questions.base import ExportableScene, Question
+from groundgym.envs.questions.solutions.follow_ups import follow_ups
 from groundgym.envs.questions.solutions.writing import worked_solution
 from groundgym.rewards import FORMAT_INSTRUCTION, Score, score
 from groundgym.scenes.camera import Camera
@@ -50,6 +51,11 @@ class Problem(Question):
         if self.scene is None:
             return None
         return worked_solution(self, self.id, self.scene, self.cameras)
+
+    @property
+    def follow_ups(self) -> list[tuple[str, str]]:
+        """More prompts about the same picture, each with its worked reply. Few types have any."""
+        return follow_ups(self, self.id, self.scene, self.cameras) if self.scene else []
 
     def messages(self) -> list[Message]:
         """The prompt as chat messages, with its pictures."""

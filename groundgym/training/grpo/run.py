@@ -29,7 +29,8 @@ FIGURES = {
     "truncated": "completions/clipped_ratio",
 }
 _SAMPLE_COLUMNS = ("seed", "task", "revision", "difficulty", "answer")
-_Trainer: Any = vlm.trainer_section(trl.GRPOConfig, "reward_weights")
+# Loader workers would not see the curriculum.
+_Trainer: Any = vlm.trainer_section(trl.GRPOConfig, "reward_weights", "dataloader_num_workers")
 
 
 class Config(vlm.VlmConfig):

@@ -25,8 +25,8 @@ peft = import_extra("peft", "grpo")
 transformers = import_extra("transformers", "grpo")
 import_extra("tensorboard", "grpo")
 MAX_NEW_TOKENS = 4096  # TRL's own 512 would cut off most replies of a model that thinks first.
-# Loader workers can neither render nor see a curriculum, and the rest have keys of their own.
-_MANAGED = ["output_dir", "seed", "dataloader_num_workers"]
+# These have keys of their own, or are the run's to set.
+_MANAGED = ["output_dir", "seed"]
 _MANAGED += ["model_init_kwargs", "resume_from_checkpoint", "remove_unused_columns"]
 
 

@@ -1,7 +1,6 @@
 """Supervised training on TRL's trainer, between two tests on held-out problems."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import multiprocessing
 from functools import partial
 from typing import Any, Self
 
@@ -9,20 +8,20 @@ from pydantic import StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
 from groundgym._config import Count, Text
-from groundgym.envs import Problem
-from groundgym.envs.questions.solutions.writing import bare_answer
-from groundgym.training.evaluation.problem_set import blanked, first_seed
+from groundgym.training.evaluation.problem_set import first_seed
 from groundgym.training.policies.hf import seen_size
-from groundgym.training.rows import ProblemRows
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
+from groundgym.training.sft.chats import SolvedRows, replies_only
 from groundgym.training.sft.depth import DepthStartTrainer
 
 torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
 # The loss covers the whole reply and nothing else.
 _FIXED = {"completion_only_loss": True, "assistant_only_loss": False, "max_length": None}
-_Trainer: Any = vlm.trainer_section(trl.SFTConfig, *_FIXED, "packing", "padding_free")
+_Trainer: Any = vlm.trainer_section(
+    trl.SFTConfig, *_FIXED, "packing", "padding_free", "dataloader_multiprocessing_context"
+)
 
 
 class Config(vlm.VlmConfig):
@@ -32,6 +31,7 @@ class Config(vlm.VlmConfig):
         True  # Or the tasks that get them. Others get the answer alone.
     )
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
+    follow_ups: StrictBool = False
     muon: StrictBool = False
     depth_start: Count | None = None  # How many problems to fit it to.
     trainer: _Trainer
@@ -46,6 +46,8 @@ class Config(vlm.VlmConfig):
     def _fits_together(self) -> Self:
         for task in self.tasks_with_steps:
             check_choice("steps: a task", task, self.problems.generator("train").tasks)
+        if self.follow_ups and (self.strict or self.prompt_suffix is not None):
+            raise ValueError("follow_ups have their own prompts: drop strict and prompt_suffix")
         return self
 
 
@@ -61,8 +63,13 @@ def train(config: Config, *, resume: bool) -> dict[str, Any] | None:
 
 
 def _trainer_arguments(config: Config) -> Any:
+    options = vlm.trainer_options(config)
+    if options.get("dataloader_num_workers"):
+        # JAX cannot render in a fork of this process, and spawned workers would import in turn.
+        multiprocessing.set_forkserver_preload([__name__, "trl.trainer.sft_trainer"])
+        options["dataloader_multiprocessing_context"] = "forkserver"
     # The rows are made from the seed column, which the trainer would drop as unused.
-    return trl.SFTConfig(**vlm.trainer_options(config), **_FIXED, remove_unused_columns=False)
+    return trl.SFTConfig(**options, **_FIXED, remove_unused_columns=False)
 
 
 def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
@@ -73,7 +80,7 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
             f"{config.model} resizes the pictures, so it would be taught the wrong pixels: "
             "set problems.width to {} and height to {}".format(*seen_size(processor, size))
         )
-    rows = _SolvedRows(
+    rows = SolvedRows(
         config.problems.generator("train"),
         stopwatch=run.environment,
         suffix=config.prompt_suffix,
@@ -82,6 +89,7 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         strict=config.strict,
         tasks_with_steps=config.tasks_with_steps,
         blank=config.blank,
+        follow_ups=config.follow_ups,
     )
     muon = {"lr": arguments.learning_rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
     make = trl.SFTTrainer
@@ -98,18 +106,6 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     )
     if config.muon and any(w.ndim != 2 for w in trainer.model.parameters() if w.requires_grad):
         raise ValueError("muon trains only matrices: use it with a lora that has no biases or DoRA")
+    trainer.data_collator = partial(replies_only, trainer.data_collator, processor)
     vlm.show_progress(trainer, loss="loss", token_accuracy="mean_token_accuracy")
     return trainer
-
-
-@dataclass(eq=False, kw_only=True)
-class _SolvedRows(ProblemRows):
-    tasks_with_steps: Collection[str]
-    blank: bool
-
-    def row(self, seed: int, problem: Problem) -> dict[str, Any]:
-        has_steps = problem.task in self.tasks_with_steps
-        reply = problem.solution if has_steps else bare_answer(problem)
-        row = super().row(seed, blanked(problem) if self.blank else problem)
-        row["completion"] = [{"role": "assistant", "content": reply}]
-        return row

@@ -6,8 +6,8 @@ import numpy as np
 
 from tests.envs.solver.refusal import only, require
 
-_NEAR = r"(?:closer|nearer) to|less distant from"
-_FAR = r"(?:farther|further|farther away|more distant) from"
+_NEAR = r"(?:closer|nearer) to|(?:less (?:distant|far|remote)|at a shorter distance) from"
+_FAR = r"(?:farther|further|farther away|more (?:distant|remote)|at a greater distance) from"
 _OF_THE_CAMERA = r" (?:you|(?:the|its) (?:camera|viewer|lens|photographer|observer|viewpoint))\b"
 _CLEAR_RATIO = 1.2
 _SAME_M, _ELSEWHERE_M = 0.08, 0.16

@@ -8,8 +8,26 @@ from groundgym.envs.questions.wordings.voice import Voice, Wordings
 
 # Familiar, and novel.
 _RELATIONS = {
-    "nearer": (("closer to", "nearer to"), ("less distant from",)),
-    "farther": (("farther from", "further from", "farther away from"), ("more distant from",)),
+    "nearer": (
+        (
+            "closer to",
+            "nearer to",
+            "less far from",
+            "less remote from",
+            "at a shorter distance from",
+        ),
+        ("less distant from",),
+    ),
+    "farther": (
+        (
+            "farther from",
+            "further from",
+            "farther away from",
+            "more remote from",
+            "at a greater distance from",
+        ),
+        ("more distant from",),
+    ),
 }
 _POINTS = (
     ("", "Each mark stands for the surface at its center.", "A mark means the spot at its center."),

@@ -1,0 +1,161 @@
+"""More questions about a problem's picture, since a picture costs a model far more than words.
+
+They are for teaching only. Their answers are true, but no audit has balanced them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from groundgym.envs.questions import QUESTION_TYPES
+from groundgym.envs.questions.base import INSTRUCTIONS, LETTERS, Question
+from groundgym.envs.questions.marks import Mark
+from groundgym.envs.questions.rooms.facing import WAYS, FacingQuery
+from groundgym.envs.questions.rooms.held_out import is_held_out
+from groundgym.envs.questions.solutions.counts import tally
+from groundgym.envs.questions.solutions.narrator import Narrator
+from groundgym.envs.questions.solutions.writing import worked_solution
+from groundgym.envs.questions.wordings.depth_order import Called
+from groundgym.envs.questions.wordings.voice import Voice, with_options
+from groundgym.scenes.camera import Camera
+from groundgym.scenes.rooms.layout import lookalikes
+
+Turn = tuple[str, str]
+_MOST_OF_A_KIND = 3  # A batch is padded to its longest chat.
+_SIDES = ("left", "right")
+_CLEAR_PERCENT = 10  # Between two things that are told apart as left and right.
+_COUNTED_PX = 150  # At 320x240. Less of a thing than this could be missed.
+_MAX_COUNT = 6
+_ODD_PLURAL = re.compile(r" of |teddy|(?:[fsy]|[cs]h)$")
+
+
+def follow_ups(question: Question, name: str, scene: Any, cameras: Sequence[Camera]) -> list[Turn]:
+    """Prompts with their replies. Each stands alone, so they may come in any order."""
+    if question.task not in _ASKERS:
+        return []
+    dice = Random(f"follow-ups of {name}")
+    voice = Voice(dice, novel=question.split == "novel", chosen=question.synonyms)
+    narrator = Narrator(QUESTION_TYPES[question.task], question, scene, cameras, voice)
+    return [turn for ask in _ASKERS[question.task] for turn in ask(narrator, dice)]
+
+
+def _other_things(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    query = narrator.question.query
+    for name in [name for name in _names(narrator, dice) if name != query.target][:2]:
+        yield from _posed(narrator, replace(query, target=name))
+
+
+def _other_fronts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    for name in narrator.sight.names():
+        if name != narrator.question.query.subject and _is_in_split(name["shape"], narrator):
+            yield from _posed(narrator, FacingQuery(name, dice.sample(WAYS, len(WAYS))))
+
+
+def _distances(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    """A ratio for two of the marks, and how far off some of the rest are."""
+    first, second, *rest = dice.sample(narrator.question.marks, len(narrator.question.marks))
+    (one, first_m), (other, second_m) = _gauged(narrator, first), _gauged(narrator, second)
+    prompt = narrator.say(
+        "How many times as far from the camera is {second} as {first}?",
+        "Divide the distance from the camera to {second} by that to {first}.",
+        "What is the ratio of {second}'s distance from the camera to {first}'s?",
+        first=Called(first),
+        second=Called(second),
+    )
+    yield f"{prompt}\n{INSTRUCTIONS['count']}", f"{one}\n{other}\nAnswer: {second_m / first_m:.2g}"
+    for mark in rest[:_MOST_OF_A_KIND]:
+        step, distance_m = _gauged(narrator, mark)
+        templates = "How far from the camera is {mark}?", "How many meters away is {mark}?"
+        yield narrator.say(*templates, mark=Called(mark)), f"{step}\nAnswer: {distance_m}"
+
+
+def _gauged(narrator: Narrator, mark: Mark) -> tuple[str, float]:
+    camera, distance_m = narrator.cameras[0], round(narrator.sight.under(mark).ranges_m[0], 1)
+    across, down = mark.center_px[0] / camera.width, mark.center_px[1] / camera.height
+    name = mark.label or f"The {mark.color} mark"
+    return f"{name} is at {across:.0%} across and {down:.0%} down, {distance_m} m away.", distance_m
+
+
+def _left_or_right(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    if len(names := _names(narrator, dice)[:2]) < 2:
+        return
+    first, second = (narrator.percents(narrator.sight.nameable[name])[0] for name in names)
+    if abs(first - second) < _CLEAR_PERCENT:
+        return
+    side, options = _SIDES[first > second], dice.sample(_SIDES, 2)
+    slots = {"subject": names[0], "anchor": names[1], "side": options[0]}
+    if dice.random() < 0.5:
+        question = narrator.say(
+            "In the picture, is the {subject} to the {side} of the {anchor}?",
+            "Is the {subject} {side} of the {anchor}, as the camera sees them?",
+            "Does the {subject} appear to the {side} of the {anchor}?",
+            **slots,
+        )
+        kind, answer = "yesno", "yes" if side == options[0] else "no"
+    else:
+        question = narrator.say(
+            "In the picture, is the {subject} left or right of the {anchor}?",
+            "On which side of the {anchor} does the {subject} appear?",
+            **slots,
+        )
+        question = with_options(question, options)
+        kind, answer = "choice", LETTERS[options.index(side)]
+    steps = narrator.say(
+        "The {subject} is at {first}% across, and the {anchor} at {second}%.\n"
+        "So the {subject} is to the {side}.",
+        **slots | {"first": first, "second": second, "side": side},
+    )
+    yield f"{question}\n{INSTRUCTIONS[kind]}", f"{steps}\nAnswer: {answer}"
+
+
+def _how_many(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    """A kind of thing that has no lookalike in the picture, and that shows well each time."""
+    kinds, by_count, sight = defaultdict(list), defaultdict(list), narrator.sight
+    pixels = sight.frame.visible_pixels()
+    for number in pixels:
+        kinds[lookalikes(sight.room.objects[number].name)].append(sight.room.objects[number])
+    for things in kinds.values():
+        name, least_px = things[0].name, _COUNTED_PX * sight.scale**2
+        is_clear = all(thing.name == name and pixels[thing.id] >= least_px for thing in things)
+        can_be_named = _is_in_split(name, narrator) and not _ODD_PLURAL.search(name)
+        if is_clear and can_be_named and len(things) <= _MAX_COUNT:
+            by_count[len(things)].append(things)
+    # Most kinds come once, which would make 1 the answer to learn.
+    if by_count and (max(by_count) > 1 or dice.random() < 0.25):
+        things = dice.choice(by_count[dice.choices(list(by_count), weights=list(by_count))[0]])
+        question = narrator.say(
+            "How many {name:s} are there?",
+            "How many {name:s} are in the picture?",
+            "Count the {name:s}.",
+            name=things[0].name,
+        )
+        reply = "\n".join([*tally(narrator, things[0].name, things), f"Answer: {len(things)}"])
+        yield f"{question}\n{INSTRUCTIONS['count']}", reply
+
+
+def _posed(narrator: Narrator, query: Any) -> Iterator[Turn]:
+    """Another question of the type's own, if it has a clear answer, without the definitions."""
+    if solution := query.solve(narrator.sight):
+        task, scene = narrator.task, narrator.scene
+        asked = task.reword(task.pose(query, solution), narrator.voice, scene, furnished=False)
+        asked = replace(asked, question=asked.question.splitlines()[-1], prompt="")
+        yield asked.prompt, worked_solution(asked, scene.id, scene, narrator.cameras)
+
+
+def _names(narrator: Narrator, dice: Random) -> list[str]:
+    names = [name for name in narrator.sight.nameable if _is_in_split(name, narrator)]
+    return dice.sample(names, len(names))
+
+
+def _is_in_split(name: str, narrator: Narrator) -> bool:
+    return narrator.question.split == "novel" or not is_held_out(name, narrator.scene.kind)
+
+
+_ASKERS: dict[str, list[Callable[[Narrator, Random], Iterator[Turn]]]] = {
+    "locate": [_other_things, _left_or_right, _how_many],
+    "depth_order": [_distances, _left_or_right, _how_many],
+    "facing": [_other_fronts, _how_many],
+}
