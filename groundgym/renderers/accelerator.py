@@ -7,6 +7,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+from numpy.typing import NDArray
 
 from groundgym.renderers import runtime
 from groundgym.renderers.frame import Grid, Images
@@ -66,6 +67,12 @@ def with_bars(images: Images, cameras: Sequence[Camera]) -> Images:
     """The images with the cameras' black bars."""
     bars_px = np.array([camera.bars_px for camera in cameras], np.int32)
     return _blanked(images, bars_px) if bars_px.any() else images
+
+
+def fetched(images: Images) -> list[NDArray[Any]]:
+    """Writable copies on the host, by way of pinned memory, to which a GPU copies directly."""
+    pinned = jax.device_put(images, images[0].sharding.with_memory_kind("pinned_host"))
+    return [np.array(image) for image in pinned]
 
 
 def _joined(calls: list[Images], count: int) -> Images:

@@ -78,7 +78,7 @@ def start_batch(
             rgb = _start([scenes[index]], [fine], shadows, device or "cpu", rgb_only=True)()[0][0]
             rows = np.add(rgb[::2], rgb[1::2], dtype=np.uint16)
             out.rgb[index] = (rows[:, ::2] + rows[:, 1::2] + 2) >> 2
-        for image, blank in zip((out.rgb, out.depth, out.instance), BLANKS, strict=True):
+        for image, blank in zip(vars(out).values(), BLANKS, strict=True):
             _draw_bars(image, cameras, blank)
         return out
 
@@ -150,7 +150,7 @@ def _start(
     if device.platform == "cpu":
         return pipeline.Exposure(scenes, cameras, shadows, device, **options).images
     images = accelerator.draw(scenes, cameras, shadows, device, **options)
-    return lambda: [np.array(image) for image in images]
+    return lambda: accelerator.fetched(images)
 
 
 def _draw_bars(images: NDArray[Any], cameras: Sequence[Camera], blank: float) -> None:

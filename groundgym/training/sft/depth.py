@@ -15,9 +15,9 @@ from PIL import Image
 from groundgym._checks import import_extra
 from groundgym.envs import Problem
 from groundgym.renderers import render_batch
+from groundgym.training.sft.trainer import ChatTrainer
 
 torch = import_extra("torch", "grpo")
-trl = import_extra("trl", "grpo")
 _FARTHEST_M = 20.0  # For the sky, and a floor that reaches the horizon.
 _RIDGE = 0.3  # Of each feature's own variance.
 _KEPT_MEAN = 0.2  # One picture gives no scale, so its mean matters only in that it stays small.
@@ -26,7 +26,7 @@ _KEPT_MEAN = 0.2  # One picture gives no scale, so its mean matters only in that
 _WRITTEN, _READ = 9.0, 0.6
 
 
-class DepthStartTrainer(trl.SFTTrainer):  # type: ignore[name-defined]
+class DepthStartTrainer(ChatTrainer):
     """Fits the two layers to `problems()` before the first step, and leaves them frozen."""
 
     def __init__(self, *, problems: Callable[[], Sequence[Problem]], **arguments: Any) -> None:

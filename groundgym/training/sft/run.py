@@ -12,10 +12,11 @@ from groundgym.training.evaluation.problem_set import first_seed
 from groundgym.training.policies.hf import seen_size
 from groundgym.training.runs import vlm
 from groundgym.training.runs.run import Run
-from groundgym.training.sft.chats import SolvedRows, replies_only
+from groundgym.training.sft.chats import SolvedRows
 from groundgym.training.sft.depth import DepthStartTrainer
+from groundgym.training.sft.muon import StackedMuon
+from groundgym.training.sft.trainer import ChatTrainer
 
-torch = import_extra("torch", "grpo")
 trl = import_extra("trl", "grpo")
 # The loss covers the whole reply and nothing else.
 _FIXED = {"completion_only_loss": True, "assistant_only_loss": False, "max_length": None}
@@ -66,7 +67,7 @@ def _trainer_arguments(config: Config) -> Any:
     options = vlm.trainer_options(config)
     if options.get("dataloader_num_workers"):
         # JAX cannot render in a fork of this process, and spawned workers would import in turn.
-        multiprocessing.set_forkserver_preload([__name__, "trl.trainer.sft_trainer"])
+        multiprocessing.set_forkserver_preload(["groundgym.training.sft.loader_start"])
         options["dataloader_multiprocessing_context"] = "forkserver"
     # The rows are made from the seed column, which the trainer would drop as unused.
     return trl.SFTConfig(**options, **_FIXED, remove_unused_columns=False)
@@ -91,8 +92,8 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         blank=config.blank,
         follow_ups=config.follow_ups,
     )
-    muon = {"lr": arguments.learning_rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
-    make = trl.SFTTrainer
+    muon = StackedMuon, {"lr": arguments.learning_rate}
+    make: Any = ChatTrainer
     if config.depth_start:
         seeds = range(first_seed(config.seed), first_seed(config.seed) + config.depth_start)
         make = partial(DepthStartTrainer, problems=partial(rows.generator.generate, seeds))
@@ -102,10 +103,9 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         args=arguments,
         train_dataset=rows.dataset(config.num_problems, config.seed),
         peft_config=vlm.lora_of(config),
-        optimizer_cls_and_kwargs=(torch.optim.Muon, muon) if config.muon else None,
+        optimizer_cls_and_kwargs=muon if config.muon else None,
     )
     if config.muon and any(w.ndim != 2 for w in trainer.model.parameters() if w.requires_grad):
         raise ValueError("muon trains only matrices: use it with a lora that has no biases or DoRA")
-    trainer.data_collator = partial(replies_only, trainer.data_collator, processor)
     vlm.show_progress(trainer, loss="loss", token_accuracy="mean_token_accuracy")
     return trainer
