@@ -12,14 +12,9 @@ from groundgym.envs.questions.solutions.narrator import Narrator, listed
 
 
 def count(query: Any, narrator: Narrator) -> Iterator[str]:
-    return tally(narrator, query.group, narrator.things)
-
-
-def tally(narrator: Narrator, group: Any, members: Sequence[Thing]) -> Iterator[str]:
-    """Where a group's members show, and how many they are."""
-    yield _members(narrator, group, members)
-    if members:
-        yield _total(narrator, len(members))
+    yield _members(narrator, query.group, narrator.things)
+    if narrator.things:
+        yield _total(narrator, len(narrator.things))
 
 
 def count_relation(query: Any, narrator: Narrator) -> Iterator[str]:

@@ -6,25 +6,21 @@ They are for teaching only. Their answers are true, but no audit has balanced th
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.questions.base import INSTRUCTIONS, LETTERS, Question
 from groundgym.envs.questions.marks import Mark
-from groundgym.envs.questions.rooms.facing import WAYS, FacingQuery
 from groundgym.envs.questions.rooms.held_out import is_held_out
-from groundgym.envs.questions.solutions.counts import tally
 from groundgym.envs.questions.solutions.narrator import Narrator
-from groundgym.envs.questions.solutions.writing import worked_solution
 from groundgym.envs.questions.wordings.depth_order import Called
 from groundgym.envs.questions.wordings.voice import Voice, with_options
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.rooms.layout import lookalikes
 
 Turn = tuple[str, str]
-_MOST_OF_A_KIND = 3  # A batch is padded to its longest chat.
+_MOST_OF_A_KIND = 4  # A batch is padded to its longest chat.
 _SIDES = ("left", "right")
 _CLEAR_PERCENT = 10  # Between two things that are told apart as left and right.
 _COUNTED_PX = 150  # At 320x240. Less of a thing than this could be missed.
@@ -42,16 +38,19 @@ def follow_ups(question: Question, name: str, scene: Any, cameras: Sequence[Came
     return [turn for ask in _ASKERS[question.task] for turn in ask(narrator, dice)]
 
 
-def _other_things(narrator: Narrator, dice: Random) -> Iterator[Turn]:
-    query = narrator.question.query
-    for name in [name for name in _names(narrator, dice) if name != query.target][:2]:
-        yield from _posed(narrator, replace(query, target=name))
-
-
-def _other_fronts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
-    for name in narrator.sight.names():
-        if name != narrator.question.query.subject and _is_in_split(name["shape"], narrator):
-            yield from _posed(narrator, FacingQuery(name, dice.sample(WAYS, len(WAYS))))
+def _places(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    """Which side of one thing another is on, and where some of the rest are."""
+    things = [
+        (name, narrator.percents(thing))
+        for name, thing in narrator.sight.nameable.items()
+        if _is_in_split(name, narrator) and thing not in narrator.things
+    ]
+    dice.shuffle(things)
+    if len(things) > 1 and abs(things[0][1][0] - things[1][1][0]) >= _CLEAR_PERCENT:
+        yield _left_or_right(narrator, dice, things.pop(0), things.pop(0))
+    for name, (across, down) in things[:_MOST_OF_A_KIND]:
+        prompt = narrator.say("Where is the {name}?", "Find the {name}.", name=name)
+        yield prompt, f"At {across}% across and {down}% down."
 
 
 def _distances(narrator: Narrator, dice: Random) -> Iterator[Turn]:
@@ -67,9 +66,8 @@ def _distances(narrator: Narrator, dice: Random) -> Iterator[Turn]:
     )
     yield f"{prompt}\n{INSTRUCTIONS['count']}", f"{one}\n{other}\nAnswer: {second_m / first_m:.2g}"
     for mark in rest[:_MOST_OF_A_KIND]:
-        step, distance_m = _gauged(narrator, mark)
         templates = "How far from the camera is {mark}?", "How many meters away is {mark}?"
-        yield narrator.say(*templates, mark=Called(mark)), f"{step}\nAnswer: {distance_m}"
+        yield narrator.say(*templates, mark=Called(mark)), _gauged(narrator, mark)[0]
 
 
 def _gauged(narrator: Narrator, mark: Mark) -> tuple[str, float]:
@@ -79,14 +77,10 @@ def _gauged(narrator: Narrator, mark: Mark) -> tuple[str, float]:
     return f"{name} is at {across:.0%} across and {down:.0%} down, {distance_m} m away.", distance_m
 
 
-def _left_or_right(narrator: Narrator, dice: Random) -> Iterator[Turn]:
-    if len(names := _names(narrator, dice)[:2]) < 2:
-        return
-    first, second = (narrator.percents(narrator.sight.nameable[name])[0] for name in names)
-    if abs(first - second) < _CLEAR_PERCENT:
-        return
+def _left_or_right(narrator: Narrator, dice: Random, *things: tuple[str, tuple[int, int]]) -> Turn:
+    (subject, (first, _)), (anchor, (second, _)) = things
     side, options = _SIDES[first > second], dice.sample(_SIDES, 2)
-    slots = {"subject": names[0], "anchor": names[1], "side": options[0]}
+    slots = {"subject": subject, "anchor": anchor, "side": options[0]}
     if dice.random() < 0.5:
         question = narrator.say(
             "In the picture, is the {subject} to the {side} of the {anchor}?",
@@ -108,7 +102,7 @@ def _left_or_right(narrator: Narrator, dice: Random) -> Iterator[Turn]:
         "So the {subject} is to the {side}.",
         **slots | {"first": first, "second": second, "side": side},
     )
-    yield f"{question}\n{INSTRUCTIONS[kind]}", f"{steps}\nAnswer: {answer}"
+    return f"{question}\n{INSTRUCTIONS[kind]}", f"{steps}\nAnswer: {answer}"
 
 
 def _how_many(narrator: Narrator, dice: Random) -> Iterator[Turn]:
@@ -132,30 +126,14 @@ def _how_many(narrator: Narrator, dice: Random) -> Iterator[Turn]:
             "Count the {name:s}.",
             name=things[0].name,
         )
-        reply = "\n".join([*tally(narrator, things[0].name, things), f"Answer: {len(things)}"])
-        yield f"{question}\n{INSTRUCTIONS['count']}", reply
-
-
-def _posed(narrator: Narrator, query: Any) -> Iterator[Turn]:
-    """Another question of the type's own, if it has a clear answer, without the definitions."""
-    if solution := query.solve(narrator.sight):
-        task, scene = narrator.task, narrator.scene
-        asked = task.reword(task.pose(query, solution), narrator.voice, scene, furnished=False)
-        asked = replace(asked, question=asked.question.splitlines()[-1], prompt="")
-        yield asked.prompt, worked_solution(asked, scene.id, scene, narrator.cameras)
-
-
-def _names(narrator: Narrator, dice: Random) -> list[str]:
-    names = [name for name in narrator.sight.nameable if _is_in_split(name, narrator)]
-    return dice.sample(names, len(names))
+        yield f"{question}\n{INSTRUCTIONS['count']}", str(len(things))
 
 
 def _is_in_split(name: str, narrator: Narrator) -> bool:
     return narrator.question.split == "novel" or not is_held_out(name, narrator.scene.kind)
 
 
-_ASKERS: dict[str, list[Callable[[Narrator, Random], Iterator[Turn]]]] = {
-    "locate": [_other_things, _left_or_right, _how_many],
-    "depth_order": [_distances, _left_or_right, _how_many],
-    "facing": [_other_fronts, _how_many],
+_ASKERS: dict[str, Sequence[Callable[[Narrator, Random], Iterator[Turn]]]] = {
+    "depth_order": (_distances, _how_many),
+    **dict.fromkeys(("locate", "context", "configuration", "compatibility"), (_places, _how_many)),
 }
