@@ -1,36 +1,39 @@
-# SmolVLM-256M learns which marked point is nearer, on a CPU.
+# SmolVLM-256M learns where things are and which is nearer, on two CPU cores, a rank on each:
+#   OMP_NUM_THREADS=1 accelerate launch --multi_gpu --num_processes 2 -m groundgym train CONFIG
 algorithm: sft
 output_dir: runs/sft-spatial-cpu
 model: HuggingFaceTB/SmolVLM-256M-Instruct
-processor_options:  # One 512 px tile a picture, where the default is seventeen.
+processor_options:  # One 384 px tile a picture, where the default is seventeen of 512.
   do_image_splitting: false
-  size: {longest_edge: 512}
+  size: {longest_edge: 384}
+  max_image_size: {longest_edge: 384}
+  image_seq_len: 36
 
 problems:
-  tasks: {depth_order: 6, locate: 2, count: 1, configuration: 1}
+  tasks: {depth_order: 10, locate: 9, context: 1}
   difficulty: medium
-steps: [depth_order]
-num_problems: 1800  # The encoder is frozen, so a picture costs little the second time.
+follow_ups: true
 
-test_per_type: 2  # The figures in docs/training.md come from `groundgym eval`.
+test_per_type: 1  # The figures in docs/training.md come from `groundgym eval`.
 test_batch_size: 16
 test_max_new_tokens: 64
 
 lora:
-  r: 16
+  r: 32
   lora_alpha: 32
-  target_modules: .*(text_model.*_proj|vision_model.*layers\.5\.mlp\.fc2|modality_projection\.proj)
-depth_start: 160
+  target_modules: .*(_proj|fc[12]|modality_projection\.proj)
+depth_start: 96
 muon: true
 
 trainer:
-  max_steps: 1000
-  per_device_train_batch_size: 2
-  gradient_accumulation_steps: 2
-  learning_rate: 1e-3
+  max_steps: 450
+  per_device_train_batch_size: 1
+  gradient_accumulation_steps: 4  # Make it 8 for one rank.
+  learning_rate: 7e-4  # At twice this, it learned nothing from the pictures.
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 400, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 180, decay_type: linear}
   warmup_steps: 4
   activation_checkpointing: false
-  save_steps: 50
+  ddp_find_unused_parameters: false
+  save_steps: 15
   save_total_limit: 2

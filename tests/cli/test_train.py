@@ -17,7 +17,7 @@ EXPLORE = CONFIGS / "grpo-explore-cpu.yaml"
 QWEN = CONFIGS / "grpo-qwen2.5-vl-3b.yaml"
 
 
-@pytest.mark.parametrize("path", sorted(CONFIGS.glob("[gp]*po-*.yaml")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.name)
 def test_the_shipped_configs_are_valid(path, tmp_path):
     assert main(["train", str(path), "--check", "--out", str(tmp_path / "run")]) == 0
     assert not (tmp_path / "run").exists()

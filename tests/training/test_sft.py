@@ -12,6 +12,7 @@ from groundgym.cli import main
 from groundgym.envs import ProblemGenerator
 from groundgym.training.grpo.trainer import CpuTrainer
 from groundgym.training.sft import run as sft
+from groundgym.training.sft.trainer import ChatTrainer
 from tests.training import test_grpo as grpo
 from tests.training.conftest import END, ONE_TILE, SMOLVLM, killed_after
 
@@ -35,14 +36,14 @@ def adapter(folder):
 @pytest.fixture
 def taught(monkeypatch):
     """For each row that is trained on: the text under the loss, and the pixels."""
-    rows, compute_loss = [], SFTTrainer.compute_loss
+    rows, step = [], SFTTrainer.training_step
 
     def watched(trainer, model, inputs, *args, **kwargs):
         for labels, pixels in zip(inputs["labels"], inputs["pixel_values"], strict=True):
             rows.append((trainer.processing_class.decode(labels[labels != -100]).strip(), pixels))
-        return compute_loss(trainer, model, inputs, *args, **kwargs)
+        return step(trainer, model, inputs, *args, **kwargs)
 
-    monkeypatch.setattr(SFTTrainer, "compute_loss", watched)
+    monkeypatch.setattr(SFTTrainer, "training_step", watched)
     return rows
 
 
@@ -130,6 +131,21 @@ def test_loader_workers_change_no_weight(tiny_model, tmp_path):
         trainer = {"max_steps": 3, "dataloader_num_workers": workers}
         train(settings(tiny_model, tmp_path / str(workers), trainer))
     torch.testing.assert_close(adapter(tmp_path / "2"), adapter(tmp_path / "0"))
+
+
+def test_the_loss_on_a_cpu_and_its_gradient_are_trls(tiny_model, tmp_path, monkeypatch):
+    trainer = {"max_steps": 1, "save_steps": 1, "optim": "sgd", "learning_rate": 1.0}
+    trainer |= {"per_device_train_batch_size": 2, "gradient_accumulation_steps": 2}
+    logs = []
+    for name in ("ours", "trls"):
+        train(settings(tiny_model, tmp_path / name, trainer))
+        state = tmp_path / name / "checkpoint-1" / "trainer_state.json"
+        logs.append(json.loads(state.read_text())["log_history"][0])
+        monkeypatch.setattr(ChatTrainer, "compute_loss", SFTTrainer.compute_loss)
+    assert "entropy" in logs[1].keys() - logs[0].keys()  # So each run took its own path.
+    for key in ("loss", "grad_norm"):
+        assert logs[0][key] == pytest.approx(logs[1][key], rel=1e-4)
+    torch.testing.assert_close(adapter(tmp_path / "ours"), adapter(tmp_path / "trls"))
 
 
 @pytest.mark.parametrize(

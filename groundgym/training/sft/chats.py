@@ -11,7 +11,7 @@ from groundgym.envs.questions.solutions.writing import bare_answer
 from groundgym.training.evaluation.problem_set import blanked
 from groundgym.training.rows import ProblemRows
 
-_UNTAUGHT = -100
+UNTAUGHT = -100
 
 
 @dataclass(eq=False, kw_only=True)
@@ -50,7 +50,7 @@ def replies_only(collate: Callable[..., Any], processor: Any, rows: list[dict[st
 
 
 def _leave_out_prompts(processor: Any, labels: Any, turns: list[tuple[str, str]]) -> None:
-    columns = (labels != _UNTAUGHT).nonzero()[:, 0].tolist()
+    columns = (labels != UNTAUGHT).nonzero()[:, 0].tolist()
     ids, end = labels[columns].tolist(), 0
     chat = processor.decode(ids)
 
@@ -63,4 +63,4 @@ def _leave_out_prompts(processor: Any, labels: Any, turns: list[tuple[str, str]]
         start = chat.index(text, end)
         end = start + len(text)
         if role == "user":
-            labels[column(start) : column(end - 1) + 1] = _UNTAUGHT
+            labels[column(start) : column(end - 1) + 1] = UNTAUGHT

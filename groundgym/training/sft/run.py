@@ -98,6 +98,7 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         seeds = range(first_seed(config.seed), first_seed(config.seed) + config.depth_start)
         make = partial(DepthStartTrainer, problems=partial(rows.generator.generate, seeds))
     trainer = make(
+        environment=run.environment,
         model=model,
         processing_class=processor,
         args=arguments,

@@ -22,7 +22,7 @@ from groundgym.scenes.rooms.layout import lookalikes
 Turn = tuple[str, str]
 _MOST_OF_A_KIND = 4  # A batch is padded to its longest chat.
 _SIDES = ("left", "right")
-_CLEAR_PERCENT = 10  # Between two things that are told apart as left and right.
+_CLEAR_PERCENT = 11  # Between two things that are told apart as left and right.
 _COUNTED_PX = 150  # At 320x240. Less of a thing than this could be missed.
 _MAX_COUNT = 6
 _ODD_PLURAL = re.compile(r" of |teddy|(?:[fsy]|[cs]h)$")
@@ -50,7 +50,7 @@ def _places(narrator: Narrator, dice: Random) -> Iterator[Turn]:
         yield _left_or_right(narrator, dice, things.pop(0), things.pop(0))
     for name, (across, down) in things[:_MOST_OF_A_KIND]:
         prompt = narrator.say("Where is the {name}?", "Find the {name}.", name=name)
-        yield prompt, f"At {across}% across and {down}% down."
+        yield prompt, f"At {_roughly(across)} across and {_roughly(down)} down."
 
 
 def _distances(narrator: Narrator, dice: Random) -> Iterator[Turn]:
@@ -72,9 +72,10 @@ def _distances(narrator: Narrator, dice: Random) -> Iterator[Turn]:
 
 def _gauged(narrator: Narrator, mark: Mark) -> tuple[str, float]:
     camera, distance_m = narrator.cameras[0], round(narrator.sight.under(mark).ranges_m[0], 1)
-    across, down = mark.center_px[0] / camera.width, mark.center_px[1] / camera.height
+    x_px, y_px = mark.center_px
+    across, down = _roughly(100 * x_px / camera.width), _roughly(100 * y_px / camera.height)
     name = mark.label or f"The {mark.color} mark"
-    return f"{name} is at {across:.0%} across and {down:.0%} down, {distance_m} m away.", distance_m
+    return f"{name} is at {across} across and {down} down, {distance_m} m away.", distance_m
 
 
 def _left_or_right(narrator: Narrator, dice: Random, *things: tuple[str, tuple[int, int]]) -> Turn:
@@ -98,9 +99,9 @@ def _left_or_right(narrator: Narrator, dice: Random, *things: tuple[str, tuple[i
         question = with_options(question, options)
         kind, answer = "choice", LETTERS[options.index(side)]
     steps = narrator.say(
-        "The {subject} is at {first}% across, and the {anchor} at {second}%.\n"
+        "The {subject} is at {first} across, and the {anchor} at {second}.\n"
         "So the {subject} is to the {side}.",
-        **slots | {"first": first, "second": second, "side": side},
+        **slots | {"first": _roughly(first), "second": _roughly(second), "side": side},
     )
     return f"{question}\n{INSTRUCTIONS[kind]}", f"{steps}\nAnswer: {answer}"
 
@@ -127,6 +128,11 @@ def _how_many(narrator: Narrator, dice: Random) -> Iterator[Turn]:
             name=things[0].name,
         )
         yield f"{question}\n{INSTRUCTIONS['count']}", str(len(things))
+
+
+def _roughly(percent: float) -> str:
+    """The middle of its tenth. A last digit that cannot be seen would teach only noise."""
+    return f"{min(int(percent) // 10, 9)}5%"
 
 
 def _is_in_split(name: str, narrator: Narrator) -> bool:
