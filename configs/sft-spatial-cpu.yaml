@@ -26,12 +26,12 @@ depth_start: 96
 muon: true
 
 trainer:
-  max_steps: 450
+  max_steps: 384
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 4  # Make it 8 for one rank.
-  learning_rate: 7e-4  # At twice this, it learned nothing from the pictures.
+  learning_rate: 7e-4  # At about twice this, trial runs stayed at chance.
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 180, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 120, decay_type: linear}
   warmup_steps: 4
   activation_checkpointing: false
   ddp_find_unused_parameters: false
