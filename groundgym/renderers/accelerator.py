@@ -49,7 +49,7 @@ def draw(
 
 
 def stacked(frames: Sequence[Frame], size: int) -> Frame:
-    """The frames' tables along a first axis, padded to `size` by repeating the last."""
+    """The frames' tables along a first axis, padded to `size` with frames of no solids."""
     counts = [int(frame.view[View.SOLIDS]) for frame in frames]
     capacity = next(each for each in _CAPACITIES if each >= max(counts))
     solids = np.zeros((size, capacity, frames[0].solids.shape[1]), np.float32)
