@@ -17,6 +17,7 @@ from tests.training import test_grpo as grpo
 from tests.training.conftest import END, ONE_TILE, SMOLVLM, killed_after
 
 _GRPO_ONLY = ("num_generations", "max_completion_length")
+BETWEEN_REPLIES = re.compile(rf"{END}(?:\nUser:{END}\nAssistant: )?")
 
 
 def settings(model, folder, trainer=(), **changes):
@@ -121,9 +122,26 @@ def test_follow_ups_are_taught_without_their_prompts(tiny_model, tmp_path, taugh
         sorted([problem.solution, *(reply for _, reply in problem.follow_ups)])
         for problem in ProblemGenerator(**problems).generate(range(2))
     ]
-    between = re.compile(rf"{END}(?:\nUser:{END}\nAssistant: )?")
-    assert sorted(sorted(between.split(text)[:-1]) for text, _ in taught) == sorted(replies)
+    assert sorted(sorted(BETWEEN_REPLIES.split(text)[:-1]) for text, _ in taught) == sorted(replies)
     assert min(map(len, replies)) > 1
+
+
+def test_rehearsed_problems_are_taught_by_their_answers(tiny_model, tmp_path, taught):
+    problems, old = {"tasks": "relation", "look": "plain"}, {"tasks": "count", "difficulty": "easy"}
+    options = {"problems": problems, "rehearsal": old | {"share": 0.5}, "follow_ups": True}
+    trainer = {"max_steps": 4, "per_device_train_batch_size": 2}
+    train(settings(tiny_model, tmp_path, trainer, num_problems=8, **options))
+    chats = [sorted(BETWEEN_REPLIES.split(text)[:-1]) for text, _ in taught]
+    new = [[problem.solution] for problem in ProblemGenerator(**problems).generate(range(8))]
+    rehearsed = [
+        sorted([problem.answer, *(reply for _, reply in problem.follow_ups)])
+        for problem in ProblemGenerator(**old).generate(range(8))
+    ]
+    expected = [one if one in chats else other for one, other in zip(new, rehearsed, strict=True)]
+    assert sorted(chats) == sorted(expected)
+    assert 2 <= sum(chat in new for chat in chats) <= 6
+    revisions = json.loads((tmp_path / "run.json").read_text())["revisions"]
+    assert revisions.keys() == {"relation", "count"}
 
 
 def test_loader_workers_change_no_weight(tiny_model, tmp_path):
@@ -152,6 +170,7 @@ def test_the_loss_on_a_cpu_and_its_gradient_are_trls(tiny_model, tmp_path, monke
     ("changes", "cause"),
     [
         ({"follow_ups": True, "strict": True}, "follow_ups have their own prompts"),
+        ({"rehearsal": {"tasks": "count", "share": 10}}, "less than 1"),
         ({"steps": ["cuont"]}, "steps: a task must be one of 'count'"),
         ({"muon": True, "lora": None}, "muon trains only matrices"),
         ({"depth_start": 2}, "match layers.0.mlp.fc2"),
@@ -164,11 +183,12 @@ def test_settings_that_do_not_fit_are_refused(tiny_model, tmp_path, changes, cau
     assert not list(tmp_path.glob("test/*"))
 
 
-def test_pixels_are_not_taught_to_a_model_that_resizes(tiny_model, tmp_path, monkeypatch):
+@pytest.mark.parametrize("key", ["problems", "rehearsal"])
+def test_pixels_are_not_taught_to_a_model_that_resizes(tiny_model, tmp_path, monkeypatch, key):
     monkeypatch.setattr(sft, "seen_size", lambda *_: (308, 252))
     problems = {"tasks": "context", "options": {"convention": "pixel"}}
-    with pytest.raises(ValueError, match="width to 308 and height to 252"):
-        train(settings(tiny_model, tmp_path, problems=problems))
+    with pytest.raises(ValueError, match=f"{key}.width to 308 and height to 252"):
+        train(settings(tiny_model, tmp_path, **{key: problems}))
 
 
 def test_trl_trains_on_an_export(tiny_model, tmp_path, monkeypatch, taught):

@@ -60,6 +60,10 @@ class RunConfig(Section):
     test_per_type: Count = 300
     test_difficulties: list[Difficulty] = Field(default_factory=list)  # Else the problems' own.
 
+    def revisions(self) -> dict[str, int]:
+        """Of each task that is trained on."""
+        return self.problems.revisions()
+
     @model_validator(mode="before")
     @classmethod
     def _version_1_is_plain(cls, data: Any) -> Any:

@@ -34,8 +34,7 @@ class Run(Output):
         self._config, self._resume = config, resume
         saved = config.model_dump(exclude={"output_dir"})  # The folder may be moved.
         self._saved = json.loads(json.dumps(saved, default=str))
-        revisions = config.problems.revisions()
-        own = {"format_version": _RECORD_VERSION, "revisions": revisions, **inputs}
+        own = {"format_version": _RECORD_VERSION, "revisions": config.revisions(), **inputs}
         folder = Path(config.output_dir)
         super().__init__(folder, folder / "run.json", self._saved | own)
         self.environment = Stopwatch()

@@ -1,12 +1,12 @@
 """Problems as chats to learn from, with a loss on the replies alone."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from groundgym.envs import Problem
+from groundgym.envs import Problem, ProblemGenerator
 from groundgym.envs.questions.solutions.writing import bare_answer
 from groundgym.training.evaluation.problem_set import blanked
 from groundgym.training.rows import ProblemRows
@@ -21,11 +21,23 @@ class SolvedRows(ProblemRows):
     tasks_with_steps: Collection[str]
     blank: bool
     follow_ups: bool
+    rehearsal: ProblemGenerator | None
+    rehearsal_share: float
+
+    def _is_rehearsed(self, seed: int) -> bool:
+        return Random(f"rehearsal of {seed}").random() < self.rehearsal_share
+
+    def _problems(self, seeds: Sequence[int]) -> list[Problem]:
+        taught = iter(super()._problems([seed for seed in seeds if not self._is_rehearsed(seed)]))
+        old = [seed for seed in seeds if self._is_rehearsed(seed)]
+        rehearsed = iter(self.rehearsal.generate(old) if self.rehearsal and old else ())
+        return [next(rehearsed if seed in old else taught) for seed in seeds]
 
     def row(self, seed: int, problem: Problem) -> dict[str, Any]:
-        has_steps = problem.task in self.tasks_with_steps
+        is_rehearsed = self._is_rehearsed(seed)
+        has_steps = problem.task in self.tasks_with_steps and not is_rehearsed
         turns = [(problem.prompt, problem.solution if has_steps else bare_answer(problem))]
-        if self.follow_ups and has_steps:
+        if self.follow_ups and (has_steps or is_rehearsed):
             turns += problem.follow_ups
             if seed % 2:  # Or it would meet some kinds of question only late in a chat.
                 Random(seed).shuffle(turns)

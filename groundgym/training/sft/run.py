@@ -2,15 +2,16 @@
 
 import multiprocessing
 from functools import partial
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from groundgym._checks import check_choice, import_extra
-from groundgym._config import Count, Text
+from groundgym._config import Count, Number, Text
 from groundgym.training.evaluation.problem_set import first_seed
 from groundgym.training.policies.hf import seen_size
 from groundgym.training.runs import vlm
+from groundgym.training.runs.config import Problems
 from groundgym.training.runs.run import Run
 from groundgym.training.sft.chats import SolvedRows
 from groundgym.training.sft.depth import DepthStartTrainer
@@ -25,6 +26,12 @@ _Trainer: Any = vlm.trainer_section(
 )
 
 
+class Rehearsal(Problems):
+    """Problems that the model can already do, whose answers are taught lest it forget."""
+
+    share: Annotated[Number, Field(gt=0, lt=1)] = 0.1
+
+
 class Config(vlm.VlmConfig):
     """The keys of an SFT config."""
 
@@ -33,6 +40,7 @@ class Config(vlm.VlmConfig):
     )
     blank: StrictBool = False  # Grey pictures, to show what a run learns without looking.
     follow_ups: StrictBool = False
+    rehearsal: Rehearsal | None = None
     muon: StrictBool = False
     depth_start: Count | None = None  # How many problems to fit it to.
     trainer: _Trainer
@@ -42,6 +50,15 @@ class Config(vlm.VlmConfig):
         if isinstance(self.steps, list):
             return self.steps
         return list(self.problems.generator("train").tasks) if self.steps else []
+
+    @property
+    def taught(self) -> dict[str, Problems]:
+        """The sections that give problems, by their keys."""
+        sections = {"problems": self.problems, "rehearsal": self.rehearsal}
+        return {key: section for key, section in sections.items() if section}
+
+    def revisions(self) -> dict[str, int]:
+        return super().revisions() | (self.rehearsal.revisions() if self.rehearsal else {})
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -75,12 +92,15 @@ def _trainer_arguments(config: Config) -> Any:
 
 def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
     model, processor = vlm.load_trainable(config, arguments)
-    size = config.problems.width, config.problems.height
-    if config.problems.options.get("convention") == "pixel" and seen_size(processor, size) != size:
-        raise ValueError(
-            f"{config.model} resizes the pictures, so it would be taught the wrong pixels: "
-            "set problems.width to {} and height to {}".format(*seen_size(processor, size))
-        )
+    for key, problems in config.taught.items():
+        size = problems.width, problems.height
+        if problems.options.get("convention") == "pixel" and seen_size(processor, size) != size:
+            width, height = seen_size(processor, size)
+            raise ValueError(
+                f"{config.model} resizes the pictures, so it would be taught the wrong pixels: "
+                f"set {key}.width to {width} and height to {height}"
+            )
+    rehearsal = config.rehearsal
     rows = SolvedRows(
         config.problems.generator("train"),
         stopwatch=run.environment,
@@ -91,6 +111,8 @@ def _make_trainer(config: Config, run: Run, arguments: Any) -> Any:
         tasks_with_steps=config.tasks_with_steps,
         blank=config.blank,
         follow_ups=config.follow_ups,
+        rehearsal=rehearsal.generator("train") if rehearsal else None,
+        rehearsal_share=rehearsal.share if rehearsal else 0.0,
     )
     muon = StackedMuon, {"lr": arguments.learning_rate}
     make: Any = ChatTrainer

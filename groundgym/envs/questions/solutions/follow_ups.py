@@ -3,7 +3,6 @@
 They are for teaching only. Their answers are true, but no audit has balanced them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
@@ -14,18 +13,16 @@ from groundgym.envs.questions.base import INSTRUCTIONS, LETTERS, Question
 from groundgym.envs.questions.marks import Mark
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.solutions.narrator import Narrator
+from groundgym.envs.questions.wordings.counts import COUNT
 from groundgym.envs.questions.wordings.depth_order import Called
 from groundgym.envs.questions.wordings.voice import Voice, with_options
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.rooms.layout import lookalikes
+from groundgym.scenes.samplers import ATTRIBUTES
 
 Turn = tuple[str, str]
 _MOST_OF_A_KIND = 4  # A batch is padded to its longest chat.
 _SIDES = ("left", "right")
 _CLEAR_PERCENT = 11  # Between two things that are told apart as left and right.
-_COUNTED_PX = 150  # At 320x240. Less of a thing than this could be missed.
-_MAX_COUNT = 6
-_ODD_PLURAL = re.compile(r" of |teddy|(?:[fsy]|[cs]h)$")
 
 
 def follow_ups(question: Question, name: str, scene: Any, cameras: Sequence[Camera]) -> list[Turn]:
@@ -35,7 +32,7 @@ def follow_ups(question: Question, name: str, scene: Any, cameras: Sequence[Came
     dice = Random(f"follow-ups of {name}")
     voice = Voice(dice, novel=question.split == "novel", chosen=question.synonyms)
     narrator = Narrator(QUESTION_TYPES[question.task], question, scene, cameras, voice)
-    return [turn for ask in _ASKERS[question.task] for turn in ask(narrator, dice)]
+    return list(_ASKERS[question.task](narrator, dice))
 
 
 def _places(narrator: Narrator, dice: Random) -> Iterator[Turn]:
@@ -106,32 +103,22 @@ def _left_or_right(narrator: Narrator, dice: Random, *things: tuple[str, tuple[i
     return f"{question}\n{INSTRUCTIONS[kind]}", f"{steps}\nAnswer: {answer}"
 
 
-def _how_many(narrator: Narrator, dice: Random) -> Iterator[Turn]:
-    """A kind of thing that has no lookalike in the picture, and that shows well each time."""
-    kinds, by_count, sight = defaultdict(list), defaultdict(list), narrator.sight
-    pixels = sight.frame.visible_pixels()
-    for number in pixels:
-        kinds[lookalikes(sight.room.objects[number].name)].append(sight.room.objects[number])
-    for things in kinds.values():
-        name, least_px = things[0].name, _COUNTED_PX * sight.scale**2
-        is_clear = all(thing.name == name and pixels[thing.id] >= least_px for thing in things)
-        can_be_named = _is_in_split(name, narrator) and not _ODD_PLURAL.search(name)
-        if is_clear and can_be_named and len(things) <= _MAX_COUNT:
-            by_count[len(things)].append(things)
-    # Most kinds come once, which would make 1 the answer to learn.
-    if by_count and (max(by_count) > 1 or dice.random() < 0.25):
-        things = dice.choice(by_count[dice.choices(list(by_count), weights=list(by_count))[0]])
-        question = narrator.say(
-            "How many {name:s} are there?",
-            "How many {name:s} are in the picture?",
-            "Count the {name:s}.",
-            name=things[0].name,
-        )
-        yield f"{question}\n{INSTRUCTIONS['count']}", str(len(things))
+def _other_counts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    """Of a shape, a colour or everything, with each answer that the picture offers as likely."""
+    groups = [{}, *({name: value} for name in ("shape", "color") for value in ATTRIBUTES[name])]
+    by_count = defaultdict(list)
+    for group in dice.sample(groups, len(groups)):
+        members = narrator.sight.group(group)
+        if members is not None and group != narrator.question.query.group:
+            by_count[len(members)].append(group)
+    for count in dice.choices(list(by_count), k=_MOST_OF_A_KIND) if by_count else ():
+        if by_count[count]:
+            question = narrator.say(*COUNT.familiar, group=by_count[count].pop(), view="picture")
+            yield f"{question}\n{INSTRUCTIONS['count']}", str(count)
 
 
 def _roughly(percent: float) -> str:
-    """The middle of its tenth. A last digit that cannot be seen would teach only noise."""
+    """The middle of its tenth, in two digits, so that the first one alone says where."""
     return f"{min(int(percent) // 10, 9)}5%"
 
 
@@ -139,7 +126,9 @@ def _is_in_split(name: str, narrator: Narrator) -> bool:
     return narrator.question.split == "novel" or not is_held_out(name, narrator.scene.kind)
 
 
-_ASKERS: dict[str, Sequence[Callable[[Narrator, Random], Iterator[Turn]]]] = {
-    "depth_order": (_distances, _how_many),
-    **dict.fromkeys(("locate", "context", "configuration", "compatibility"), (_places, _how_many)),
+# No count is asked in a room. Nearly every kind comes once there, so the name would give it away.
+_ASKERS: dict[str, Callable[[Narrator, Random], Iterator[Turn]]] = {
+    "count": _other_counts,
+    "depth_order": _distances,
+    **dict.fromkeys(("locate", "context", "configuration", "compatibility"), _places),
 }

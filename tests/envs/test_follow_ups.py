@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
@@ -11,6 +11,7 @@ import pytest
 from groundgym.envs import ProblemGenerator
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.renderers import render_batch
+from groundgym.scenes.samplers import ATTRIBUTES
 from tests.envs.test_solutions import plainly
 
 WITH_PLACES = ("locate", "context", "configuration", "compatibility")
@@ -86,18 +87,20 @@ def test_a_mark_is_at_its_place_and_distance_and_a_ratio_follows():
     assert min(ratios) < 1 < max(ratios)
 
 
-def test_a_count_is_of_all_that_show():
-    counts = Counter()
-    for problem, frame, prompt, reply in turns("depth_order", 24) + turns(WITH_PLACES, 32):
-        if reply.isdigit():
-            name = plainly(re.search(r"(?:many|Count the) (.+?)(?: are|\.)", prompt)[1])
-            shown = (plainly(problem.scene.objects[n].name) for n in frame.visible_pixels())
-            assert int(reply) == sum(name in (each, f"{each}s", f"{each}es") for each in shown)
-            counts[reply] += 1
-    assert len(counts) >= 3
+def test_a_count_is_of_all_that_show_and_its_words_do_not_give_it_away():
+    counts = defaultdict(set)
+    for problem, frame, prompt, reply in turns("count", 48):
+        said = set(re.findall(r"([a-z]+?)s?\b", plainly(prompt)))
+        group = {(key, value) for key in ATTRIBUTES for value in said & set(ATTRIBUTES[key])}
+        pixels = frame.visible_pixels()
+        shown = [thing for thing in problem.scene.objects if pixels.get(thing.id)]
+        assert int(reply) == sum(all(getattr(t, key) == v for key, v in group) for t in shown)
+        counts[frozenset(group)].add(reply)
+    assert len(counts) == 1 + len(ATTRIBUTES["shape"]) + len(ATTRIBUTES["color"])
+    assert min(map(len, counts.values())) > 1
 
 
 def test_they_are_the_same_each_time_and_other_types_have_none():
     problem = turns("depth_order", 24)[0][0]
     assert problem.follow_ups == problem.follow_ups != []
-    assert ProblemGenerator("count", look="plain").generate([0])[0].follow_ups == []
+    assert ProblemGenerator("relation", look="plain").generate([0])[0].follow_ups == []
