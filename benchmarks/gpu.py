@@ -33,7 +33,8 @@ def cases(scenes, cameras, looks):
     loaded = [jax.device_put(packed(first), device) for first in firsts]
 
     def redraw(tables):
-        jax.block_until_ready(runtime.program(grid, tables.solids.shape[1], device)(tables))
+        program = runtime.program(grid, tables.solids.shape[1], device).result()
+        jax.block_until_ready(program(tables))
 
     functions = {
         "left": lambda: jax.block_until_ready(render_on_device(scenes, cameras, looks=looks)),

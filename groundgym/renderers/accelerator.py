@@ -43,7 +43,7 @@ def draw(
             part = slice(first, first + size)
             frames = packed_frames(scenes[part], cameras[part], shadows, looks and looks[part])
             tables = stacked(list(frames), size)
-            program = runtime.program(grid, tables.solids.shape[1], device)
+            program = runtime.program(grid, tables.solids.shape[1], device).result()
             calls.append(caller.submit(program, tables))
     return _joined([call.result() for call in calls], len(cameras))
 

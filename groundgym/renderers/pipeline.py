@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
@@ -41,15 +42,23 @@ class Exposure:
         if not rgb_only:
             self._out += [np.empty(shape, np.float32), np.empty(shape, np.int16)]
         self._under_way: deque[tuple[int, tuple[Any, ...]]] = deque()
+        self._waiting: deque[tuple[int, Future[runtime.Program], Frame]] = deque()
         for index, frame in enumerate(packed_frames(scenes, cameras, shadows, looks)):
-            self._collect(leave=_MOST_UNDER_WAY - 1)
-            program = runtime.program(grid, len(frame.solids), device)
-            self._under_way.append((index, xla.alongside_others(program, frame)))
+            self._waiting.append((index, runtime.program(grid, len(frame.solids), device), frame))
+            while self._waiting and self._waiting[0][1].done():
+                self._start_next()
 
     def images(self) -> list[NDArray[Any]]:
         """The fields of a `Render`, or just the first, once they are drawn."""
+        while self._waiting:
+            self._start_next()
         self._collect(leave=0)
         return self._out
+
+    def _start_next(self) -> None:
+        index, program, frame = self._waiting.popleft()
+        self._collect(leave=_MOST_UNDER_WAY - 1)
+        self._under_way.append((index, xla.alongside_others(program.result(), frame)))
 
     def _collect(self, *, leave: int) -> None:
         while len(self._under_way) > leave:

@@ -9,6 +9,7 @@ import pickle
 import platform
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from groundgym.renderers.varied.table import LOOK_SHAPES
 
 Program = Callable[[Frame], tuple[jax.Array, ...]]
 
-_compiling = threading.Lock()
+_tracing = threading.Lock()
 _log = logging.getLogger(__name__)
 
 
@@ -39,32 +40,50 @@ def find_device(name: str) -> Any:
         raise ValueError(f"JAX has no device {name!r} here: {error}") from None
 
 
-def program(grid: Grid, capacity: int, device: Any) -> Program:
-    """What draws a frame of this size from tables with room for `capacity` solids."""
-    with _compiling:
-        compiled: Program = _load_or_compile(grid, capacity, device)
-    return compiled
+def program(grid: Grid, capacity: int, device: Any) -> Future[Program]:
+    """What draws a frame of this size from tables with room for `capacity` solids.
+
+    XLA compiles it on a thread, so that the caller can stage more or ask for another meanwhile.
+    """
+    with _tracing:
+        return _load_or_compile(grid, capacity, device)
 
 
 @functools.lru_cache(maxsize=64)
-def _load_or_compile(grid: Grid, capacity: int, device: Any) -> Any:
+def _load_or_compile(grid: Grid, capacity: int, device: Any) -> Future[Any]:
     # JAX's own disk cache is a global setting, which would capture the user's programs too.
     path = _cache_path(repr((grid, capacity, device, device.device_kind)))
+    future = Future[Any]()
     if path.is_file():
         try:
             code, inputs, outputs = pickle.loads(path.read_bytes())
-            return serialize_executable.deserialize_and_load(
-                code, inputs, outputs, backend=device.client, execution_devices=[device]
+            future.set_result(
+                serialize_executable.deserialize_and_load(
+                    code, inputs, outputs, backend=device.client, execution_devices=[device]
+                )
             )
+            return future
         except Exception:  # A damaged file can fail in any way, and is replaced below.
             _log.debug("cannot load %s", path, exc_info=True)
-    compiled = _compile(grid, capacity, device)
+    compiler = ThreadPoolExecutor(1)
+    future = compiler.submit(_compile, grid, _lowered(grid, capacity, device), path)
+    compiler.shutdown(wait=False)
+    return future
+
+
+def _compile(grid: Grid, lowered: jax.stages.Lowered, path: Path) -> Any:
+    try:
+        compiled = lowered.compile() if grid.frames else xla.compile_for_cpu(lowered)
+    except Exception:  # Its cause, such as a full GPU, may pass.
+        with _tracing:
+            _load_or_compile.cache_clear()
+        raise
     with contextlib.suppress(OSError, ValueError), written_whole(path) as scratch:
         scratch.write_bytes(pickle.dumps(serialize_executable.serialize(compiled)))
     return compiled
 
 
-def _compile(grid: Grid, capacity: int, device: Any) -> Any:
+def _lowered(grid: Grid, capacity: int, device: Any) -> jax.stages.Lowered:
     _log.info("compiling for %dx%d", grid.width, grid.height)
     sharding = jax.sharding.SingleDeviceSharding(device)
     shapes = (View.WIDTH,), (capacity, Solid.WIDTH), (Box.HEIGHT, capacity)
@@ -80,8 +99,7 @@ def _compile(grid: Grid, capacity: int, device: Any) -> Any:
         jax.numpy_rank_promotion("allow"),
         jax.numpy_dtype_promotion("standard"),
     ):
-        lowered = jax.jit(draw).lower(Frame(view, solids, boxes, tuple(look)))
-        return lowered.compile() if leading else xla.compile_for_cpu(lowered)
+        return jax.jit(draw).lower(Frame(view, solids, boxes, tuple(look)))
 
 
 def _cache_path(key: str) -> Path:

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -68,7 +69,7 @@ def test_a_cpu_runs_the_tile_loop_as_one_native_call():
     from groundgym.renderers import frame, runtime
 
     program = runtime.program(frame.Grid(WIDTH, HEIGHT), 1024, runtime.find_device("cpu"))
-    entry = program.as_text().partition("\nENTRY ")[2]
+    entry = program.result().as_text().partition("\nENTRY ")[2]
     assert "xla_cpu_small_call" in entry
     assert " while(" not in entry
 
@@ -132,6 +133,25 @@ def test_programs_are_kept_on_disk_and_replaced_if_damaged(tmp_path, monkeypatch
     assert compiles_and_pixels() == (0, pixels)
     next(tmp_path.iterdir()).write_bytes(b"cut short")
     assert compiles_and_pixels() == (1, pixels)
+
+
+def test_two_sizes_compile_side_by_side_and_a_failure_is_not_kept(tmp_path, monkeypatch):
+    from groundgym.renderers import api, xla
+
+    monkeypatch.setenv("GROUNDGYM_CACHE_DIR", str(tmp_path))
+    cameras = [replace(CAMERA, width=5, height=height) for height in (3, 4)]
+    both = threading.Barrier(2, timeout=120)
+
+    def fail_together(lowered):
+        both.wait()
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(xla, "compile_for_cpu", fail_together)
+        finishes = [api.start_batch([EMPTY], [camera]) for camera in cameras]
+        with pytest.raises(MemoryError):
+            finishes[0]()
+    assert render(EMPTY, cameras[0]).rgb.shape == (3, 5, 3)
 
 
 FORK = """
