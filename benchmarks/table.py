@@ -40,6 +40,10 @@ def each(function, arguments):
     return run, len(arguments)
 
 
+def _figure(value):
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def show(rows):
     """Print each row as it is measured, in Markdown."""
     line = "| {:<48} | {:>8} | {:<28} | {:>8} | {:>8} | {:>6} | {:<11} |".format
@@ -48,5 +52,5 @@ def show(rows):
     for work, ours, peer, theirs, floor, target in rows:
         speed_up = theirs / ours
         verdict = f"{target:g} {'met' if speed_up >= target else 'MISSED'}" if target else ""
-        figures = (f"{value:.3g}" if value else "" for value in (theirs, speed_up, floor))
-        print(line(work, f"{ours:.3g}", peer, *figures, verdict), flush=True)
+        figures = (_figure(value) if value else "" for value in (theirs, speed_up, floor))
+        print(line(work, _figure(ours), peer, *figures, verdict), flush=True)

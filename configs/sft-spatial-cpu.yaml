@@ -12,7 +12,7 @@ processor_options:  # One 384 px tile a picture, where the default is seventeen 
 problems:
   tasks: {depth_order: 10, locate: 9, context: 1}
   difficulty: medium
-rehearsal: {tasks: count, difficulty: easy, share: 0.1}  # Or it forgets how to count.
+rehearsal: {tasks: count, difficulty: easy, share: 0.1}  # So that it goes on counting.
 follow_ups: true
 
 test_per_type: 1  # The figures in docs/training.md come from `groundgym eval`.
@@ -27,12 +27,12 @@ depth_start: 96
 muon: true
 
 trainer:
-  max_steps: 560
+  max_steps: 520
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 4  # Make it 8 for one rank.
   learning_rate: 7e-4  # At about twice this, trial runs stayed at chance.
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 170, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 160, decay_type: linear}
   warmup_steps: 4
   activation_checkpointing: false
   ddp_find_unused_parameters: false
