@@ -60,9 +60,14 @@ class RunConfig(Section):
     test_per_type: Count = 300
     test_difficulties: list[Difficulty] = Field(default_factory=list)  # Else the problems' own.
 
+    @property
+    def taught(self) -> dict[str, Problems]:
+        """The sections that give problems to train on, by their keys."""
+        return {key: section for key, section in self if isinstance(section, Problems)}
+
     def revisions(self) -> dict[str, int]:
         """Of each task that is trained on."""
-        return self.problems.revisions()
+        return {task: n for each in self.taught.values() for task, n in each.revisions().items()}
 
     @model_validator(mode="before")
     @classmethod

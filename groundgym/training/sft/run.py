@@ -51,15 +51,6 @@ class Config(vlm.VlmConfig):
             return self.steps
         return list(self.problems.generator("train").tasks) if self.steps else []
 
-    @property
-    def taught(self) -> dict[str, Problems]:
-        """The sections that give problems, by their keys."""
-        sections = {"problems": self.problems, "rehearsal": self.rehearsal}
-        return {key: section for key, section in sections.items() if section}
-
-    def revisions(self) -> dict[str, int]:
-        return super().revisions() | (self.rehearsal.revisions() if self.rehearsal else {})
-
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         for task in self.tasks_with_steps:
