@@ -118,7 +118,7 @@ def _other_counts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
 
 
 def _roughly(percent: float) -> str:
-    """The middle of its tenth, in two digits, so that the first one alone says where."""
+    """The middle of its tenth, always in two digits. A finer one could not be seen."""
     return f"{min(int(percent) // 10, 9)}5%"
 
 
