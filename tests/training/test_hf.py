@@ -78,6 +78,23 @@ def test_cpu_tuning_changes_no_logit_and_encodes_a_picture_once(tiny_model):
     assert encoder.embeddings.patch_embedding.weight.grad.abs().sum() > 0
 
 
+def test_heads_that_share_keys_give_the_same_logits_and_gradient(tiny_model, tmp_path):
+    config = transformers.AutoConfig.from_pretrained(tiny_model)
+    config.text_config.update({"num_attention_heads": 4, "initializer_range": 0.5})
+    torch.manual_seed(0)
+    stock = transformers.AutoModelForImageTextToText.from_config(config).eval()
+    processor = transformers.AutoProcessor.from_pretrained(tiny_model, padding_side="left")
+    for each in (stock, processor):
+        each.save_pretrained(tmp_path)
+    inputs = processor(text=["How many cubes?", "Count."], padding=True, return_tensors="pt")
+    outcomes = []
+    for model in (load_policy(f"hf:{tmp_path}").model, stock):
+        weights = model.model.text_model.layers[0].self_attn.k_proj.weight.requires_grad_(True)
+        logits = model(**inputs, use_cache=False).logits[inputs["attention_mask"].bool()]
+        outcomes.append((logits, *torch.autograd.grad(logits[:, :50].sum(), weights)))
+    torch.testing.assert_close(*outcomes, rtol=1e-4, atol=1e-4)
+
+
 def test_rows_that_share_a_prompt_read_it_once_for_the_same_logits_and_gradient(tiny_model):
     policy = load_policy(f"hf:{tiny_model}")
     stock = transformers.AutoModelForImageTextToText.from_pretrained(tiny_model)

@@ -50,10 +50,11 @@ def keep_freed_memory() -> None:
 def _tune_smolvlm(model: Any) -> None:
     from transformers import AttentionInterface, AttentionMaskInterface
 
-    # PyTorch's fused CPU kernel takes twice as long as plain products in bf16.
+    # PyTorch's fused CPU kernel takes twice as long as plain products in bf16, and
+    # the library's plain ones widen their logits.
     AttentionInterface.register("head_by_head", _attend_head_by_head)
     AttentionMaskInterface.register("head_by_head", AttentionMaskInterface()["eager"])
-    model.set_attn_implementation({"text_config": "eager", "vision_config": "head_by_head"})
+    model.set_attn_implementation("head_by_head")
     owner = next(module for module in model.modules() if "connector" in module._modules)
     cache = _Cache(owner.vision_model, owner.connector)
     # The connector's output is a twentieth the size of the encoder's, so the cache runs both.
@@ -68,11 +69,16 @@ def _attend_head_by_head(
     """Attention on (batch, head, token, channel). One head's weights fit in the CPU's cache."""
     import torch
 
+    length = query.shape[2]
+    # Heads that share their keys go through one product, end to end.
+    query = (query * scaling).unflatten(1, (key.shape[1], -1)).flatten(2, 3)
     heads = []
-    for q, k, v in zip((query * scaling).unbind(1), key.unbind(1), value.unbind(1), strict=True):
+    for q, k, v in zip(query.unbind(1), key.unbind(1), value.unbind(1), strict=True):
         logits = q @ k.transpose(1, 2)
-        heads.append((logits if mask is None else logits + mask[:, 0]).softmax(dim=-1) @ v)
-    return torch.stack(heads, dim=2), None
+        if mask is not None:
+            logits = (logits.unflatten(1, (-1, length)) + mask).flatten(1, 2)
+        heads.append((logits.softmax(dim=-1) @ v).unflatten(1, (-1, length)).transpose(1, 2))
+    return torch.cat(heads, dim=2), None
 
 
 class _Cache:
