@@ -76,6 +76,8 @@ LINKS = {
     "chest": Link("torso", (0, -0.305, 0), Z_TO_UP, 2.0),
     **{name: link for side in SIDES for name, link in _arm(side)},
 }
+HIP_M = LINKS["torso"].offset_m[0], LINKS["lift"].offset_m[2]  # Ahead and up, with the lift down.
+BACK_M = -LINKS["chest"].offset_m[1]  # From the hip to the shoulders.
 
 _WRIST_UP = (math.cos(0.3), 0, math.sin(0.3))  # It dips toward the fingers.
 CAMERA_MOUNTS = {

@@ -7,7 +7,7 @@ import numpy as np
 from groundgym.household.expert.pilot import Pilot, Script, SetbackError
 from groundgym.household.expert.skills import TIP_TO_TOOL, pointing
 from groundgym.household.world.cloth.flex import CELLS
-from groundgym.robot.links import SIDES
+from groundgym.robot.links import BACK_M, HIP_M, SIDES
 from groundgym.robot.poses import shifted, yaw_rad
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
@@ -16,7 +16,7 @@ from groundgym.sim_bridge.robot import ACTION_HIGH, LIFT
 _REACHES_M = (0.4, 1.05, 1.24)
 _DIPS_RAD, _LEANS_RAD = (1.45, 0.65, 0.3), (0.25, 0.85, 1.35)
 _SHOULDER_OVER_WRIST_M = (0.3, 0.15, 0.1)
-_WRIST_TO_TIP_M, _HIP_M, _BACK_M = 0.345, 0.6485, 0.305
+_WRIST_TO_TIP_M = 0.345
 _AJAR = 0.25
 _HOVER_M = 0.06
 _TOOL_TO_TIP = np.linalg.inv(TIP_TO_TOOL)
@@ -32,7 +32,7 @@ def _posture(robot: Pilot, tips_m: Floats) -> tuple[dict[str, Floats], float, fl
         for ends in (_DIPS_RAD, _LEANS_RAD, _SHOULDER_OVER_WRIST_M)
     )
     shoulder_m = height_m + _WRIST_TO_TIP_M * math.sin(dip_rad) + over_m
-    lift_m = np.clip(shoulder_m - _HIP_M - _BACK_M * math.cos(lean_rad), 0, ACTION_HIGH[LIFT])
+    lift_m = np.clip(shoulder_m - HIP_M[1] - BACK_M * math.cos(lean_rad), 0, ACTION_HIGH[LIFT])
     tools = [pointing(tip_m, yaw_rad(base), dip_rad) @ TIP_TO_TOOL for tip_m in tips_m]
     return dict(zip(SIDES, tools, strict=True)), float(lift_m), lean_rad
 

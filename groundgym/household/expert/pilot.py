@@ -10,7 +10,7 @@ import numpy as np
 from groundgym.household.world.layout import Place
 from groundgym.household.world.privileged import State, episode_and_seed
 from groundgym.robot import Kinematics
-from groundgym.robot.links import ARM_COLUMNS, GRIPPER_COLUMN, SIDES
+from groundgym.robot.links import ARM_COLUMNS, GRIPPER_COLUMN, HIP_M, SIDES
 from groundgym.robot.poses import between, seen_from, turn_between, upright
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import (
@@ -35,7 +35,7 @@ _HAND_M_S, _HAND_RAD_S = 0.25, 1.0
 _JOINT_RAD_S, _LIFT_M_S, _LEAN_RAD_S, _HEAD_RAD_S = 1.4, 0.15, 0.4, 0.9
 _JAW_RAD_PER_ROW = 0.099
 _BRIEFEST_S = 0.4
-_HIP_M, _NECK_M = (0.131, 0.6485), 0.53  # With the lift down, and from there to the eyes.
+_NECK_M = 0.53  # From the hip to the eyes.
 _SLIP_M = 0.05
 _TREMBLING_M = 0.008  # From here on, a hand that lingers by a thing knocks it about.
 
@@ -328,7 +328,7 @@ class Pilot:
         """The head's yaw and pitch for a point."""
         here, lean_rad = self.place, self.action[LEAN]
         x_m, y_m, _, _ = Place(yaw_rad=-here.yaw_rad).at(x_m - here.x_m, y_m - here.y_m)
-        x_m, z_m = x_m - _HIP_M[0], z_m - _HIP_M[1] - self.action[LIFT]
+        x_m, z_m = x_m - HIP_M[0], z_m - HIP_M[1] - self.action[LIFT]
         cos, sin = math.cos(lean_rad), math.sin(lean_rad)
         ahead_m, up_m = cos * x_m - sin * z_m, sin * x_m + cos * z_m - _NECK_M
         # Part of the way round keeps the context in view.

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from groundgym.household.expert.pilot import Pilot
+from groundgym.robot.links import BACK_M, HIP_M
 from groundgym.robot.poses import seen_from, shifted
 from groundgym.scenes.primitives import Floats
 from groundgym.sim_bridge.robot import ACTION_HIGH, LEAN, LIFT
@@ -55,8 +56,8 @@ def sufficient(robot: Pilot, side: str, tool: Floats) -> tuple[float, float]:
 
 
 def _shoulder_m(side: str, lean_rad: float) -> Floats:
-    ahead_m, up_m = 0.305 * math.sin(lean_rad), 0.305 * math.cos(lean_rad)
-    return np.array([0.131 + ahead_m, 0.21 * LEFTWARD[side], 0.6485 + up_m])
+    ahead_m, up_m = BACK_M * math.sin(lean_rad), BACK_M * math.cos(lean_rad)
+    return np.array([HIP_M[0] + ahead_m, 0.21 * LEFTWARD[side], HIP_M[1] + up_m])
 
 
 def _wrist_m(robot: Pilot, tool: Floats) -> Floats:
