@@ -10,6 +10,7 @@ from groundgym.envs import QUESTION_TYPES, ProblemGenerator
 from groundgym.envs.questions.rooms import room_size
 from groundgym.envs.questions.rooms.held_out import is_held_out
 from groundgym.envs.questions.rooms.toured import TourQuestion
+from groundgym.envs.questions.rooms.view import in_picture
 from groundgym.envs.questions.rooms.wording import FLOOR_THINGS
 
 TOURS = [name for name, task in QUESTION_TYPES.items() if isinstance(task, TourQuestion)]
@@ -86,6 +87,17 @@ def test_the_cameras_motion_is_the_same_whatever_the_area(monkeypatch):
     other, after_m = steps_m()
     assert area != other
     assert after_m == pytest.approx(before_m)
+
+
+def test_a_small_room_has_as_many_things_in_view_as_a_large_one(monkeypatch):
+    def counts(*areas_m2):
+        monkeypatch.setattr(room_size, "_AREAS_M2", areas_m2)
+        generator = ProblemGenerator("video_room_size", look="plain", width=160, height=120)
+        for problem in generator.generate(range(4)):
+            centers_m = [thing.center_m for thing in problem.scene.objects]
+            yield np.any([in_picture(c, *c.project(centers_m)) for c in problem.cameras], 0).sum()
+
+    assert list(counts(9, 10)) == list(counts(60, 70))
 
 
 def test_the_steps_of_a_route_give_its_true_angles():

@@ -1,7 +1,7 @@
 """The area of a room's floor.
 
-The camera's loop and the number of things are drawn without regard to the area. The loop lies
-anywhere in a room of any shape, so that the distance to one wall does not give the answer.
+The camera's loop and the number of things in view are drawn without regard to the area. The loop
+lies anywhere in a room of any shape, so that the distance to one wall does not give the answer.
 """
 
 import math
@@ -15,12 +15,12 @@ from groundgym.envs.questions.base import VIDEO_FRAMES, Draft, Settings
 from groundgym.envs.questions.parts import Solution
 from groundgym.envs.questions.rooms.tour import Tour
 from groundgym.envs.questions.rooms.toured import MAX_ROOMS, TourQuestion
-from groundgym.envs.questions.rooms.view import View
+from groundgym.envs.questions.rooms.view import View, in_picture
 from groundgym.envs.questions.solutions.narrator import Narrator
 from groundgym.envs.questions.wordings.tours import ROOM_SIZE
 from groundgym.scenes.camera import Camera
 from groundgym.scenes.rooms.footprint import Footprint
-from groundgym.scenes.rooms.layout import Furnishing
+from groundgym.scenes.rooms.layout import Furnishing, any_item
 from groundgym.scenes.rooms.plans import (
     ROOM_KINDS,
     add_clutter,
@@ -39,6 +39,8 @@ _CLEARANCE_M = 1.05  # From the loop's middle to a wall, whose foot would else b
 _MIN_FOOT_SHARE = 0.15
 _FREE_ATTEMPTS = 8
 _CLUTTER_ROUNDS = 8
+_FREESTANDING = ("armchair", "chair", "coffee table", "dining table", "potted plant", "side table")
+_NEARBY_M, _DARTS = (1.2, 2.2), 4
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class VideoRoomSize(TourQuestion):
         floor, kind = dice.choice(_TILED), dice.choice(list(ROOM_KINDS))
         max_aspect = min(_MAX_ASPECTS[level.name], area_m2 / (2 * _CLEARANCE_M) ** 2)
         loop, total = _loop(dice, settings), dice.randint(*_OBJECTS[level.name])
+        nearby = dice.randint(0, total // 2)
         for attempt in range(MAX_ROOMS):
             x_m = math.sqrt(area_m2 * log_uniform(dice, 1 / max_aspect, max_aspect))
             size_m = x_m, area_m2 / x_m, dice.uniform(2.4, 3.0)
@@ -79,14 +82,13 @@ class VideoRoomSize(TourQuestion):
             add_furniture(layout, open_floor=level.name == "easy")
             if not layout.is_free(walked, 0, size_m[2]):
                 continue
+            layout.reserve(walked, 0, 0.1)
+            _stand_nearby(layout, walked, nearby)
             add_dressing(layout)
-            for _ in range(_CLUTTER_ROUNDS):
-                if len(layout.objects) < total:
-                    add_clutter(layout, 1.5)
-            del layout.objects[total:]  # Whatever stands on a thing was placed after it.
+            cameras = [_moved(camera, *middle_m) for camera in loop]
+            _fill_to(layout, cameras, total)
             # A rug would hide the tiles, which give the scale.
             room = replace(painted(layout, settings.scene_id), floor=floor, rug=None)
-            cameras = [_moved(camera, *middle_m) for camera in loop]
             yield self.draft(AreaQuery(), f"{area_m2:.2f}", room, cameras, settings)
 
     def steps(self, query: AreaQuery, narrator: Narrator) -> Iterator[str]:
@@ -122,6 +124,29 @@ def _loop(dice: Random, settings: Settings) -> list[Camera]:
         )
         cameras.append(fitted_camera(*ends_m, fov_y_deg, settings.width, settings.height))
     return cameras
+
+
+def _stand_nearby(layout: Furnishing, walked: Footprint, count: int) -> None:
+    """Furniture around the loop, or a large room would be the one in which all looks small."""
+    dice = layout.dice
+    for name in dice.choices(_FREESTANDING, k=count):
+        item = any_item(dice, name)
+        for _ in range(_DARTS):
+            aim = walked._replace(yaw_rad=dice.uniform(0, math.tau))
+            place_m = aim.to_world(dice.uniform(*_NEARBY_M), 0)
+            if layout.stand(item, layout.floor, *place_m, dice.uniform(0, math.tau)):
+                break
+
+
+def _fill_to(layout: Furnishing, cameras: list[Camera], total: int) -> None:
+    """Have so many things in view. In a small room, much of what hangs is above every frame."""
+    for _ in range(_CLUTTER_ROUNDS):
+        centers_m = np.reshape([thing.center_m for thing in layout.objects], (-1, 3))
+        framed = np.flatnonzero(np.any([in_picture(c, *c.project(centers_m)) for c in cameras], 0))
+        if len(framed) >= total:
+            del layout.objects[framed[total - 1] + 1 :]  # What stands on a thing comes after it.
+            return
+        add_clutter(layout, 1.5)
 
 
 def _keep_walls_in_sight(layout: Furnishing, x_m: float, y_m: float) -> None:
