@@ -9,7 +9,7 @@ processor_options:  # One 512 px tile a picture, where the default is seventeen.
 problems:
   tasks: {depth_order: 9, locate: 7, context: 4}
   difficulty: medium
-rehearsal: {tasks: count, difficulty: easy, share: 0.1}  # So that it goes on counting.
+rehearsal: {tasks: count, difficulty: easy, share: 0.1}
 follow_ups: true
 
 test_per_type: 1  # The figures in docs/training.md come from `groundgym eval`.
