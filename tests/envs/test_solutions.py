@@ -294,7 +294,7 @@ def reworded(problem):
 @pytest.mark.parametrize(("task", "scene"), CASES)
 def test_every_step_is_true_of_the_scene(task, scene):
     for reader in (Reader(each) for problem in problems(task, scene) for each in reworded(problem)):
-        getattr(reader, task.removeprefix("video_"))()
+        getattr(reader, task.removeprefix("video_").removeprefix("room_"))()
         assert reader.lines == []
 
 

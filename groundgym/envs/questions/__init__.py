@@ -15,6 +15,7 @@ from groundgym.envs.questions.rooms.depth_order import DepthOrder
 from groundgym.envs.questions.rooms.facing import Facing
 from groundgym.envs.questions.rooms.locate import Locate
 from groundgym.envs.questions.rooms.object_size import ObjectSize
+from groundgym.envs.questions.rooms.room_count import RoomCount
 from groundgym.envs.questions.rooms.room_size import VideoRoomSize
 from groundgym.envs.questions.rooms.route import VideoRoute
 from groundgym.envs.questions.rooms.videos import (
@@ -57,6 +58,7 @@ _OTHERS: tuple[QuestionType, ...] = (
     Context(),
     DepthOrder(),
     Locate(),
+    RoomCount(),
     Facing(),
     ObjectSize(),
     CameraMotion(),

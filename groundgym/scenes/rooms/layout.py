@@ -179,12 +179,16 @@ class Furnishing:
     def wall_length_m(self, wall: int) -> float:
         return 2 * self.floor.area.reach_m((wall + 1) * math.pi / 2)
 
-    def against(self, item: Item, wall: int, along_m: float, z_m: float = 0) -> RoomObject | None:
-        """Put an item's back to a wall, `along_m` to the left of its middle as one faces it."""
+    def place_against(self, item: Item, wall: int, along_m: float) -> Footprint:
+        """With an item's back to a wall, `along_m` to the left of its middle as one faces it."""
         outward = wall * math.pi / 2
         out_m = self.floor.area.reach_m(outward) - item.size_m[0] / 2
         center = Footprint(0, 0, 0, 0, outward).to_world(out_m, along_m)
-        area = Footprint(*center, item.size_m[0] / 2, item.size_m[1] / 2, outward + math.pi)
+        return Footprint(*center, item.size_m[0] / 2, item.size_m[1] / 2, outward + math.pi)
+
+    def against(self, item: Item, wall: int, along_m: float, z_m: float = 0) -> RoomObject | None:
+        """Stand or hang an item at its `place_against` a wall."""
+        area = self.place_against(item, wall, along_m)
         return self._add(item, area, z_m, GROUND_ID) if self.floor.area.holds(area) else None
 
     def along_walls(self, name: str, walls: Sequence[int], tries: int = 6) -> RoomObject | None:

@@ -44,6 +44,8 @@ _NOUNS = {
     "microwave|microwave oven": {"microwave"},
     "teddy bear|teddy|stuffed bear": {"teddy bear"},
     "table lamp|desk lamp": {"table lamp"},
+    "floor lamp": {"floor lamp"},
+    "framed picture": {"picture", "photo frame"},
     "book": {"book", "row of books"},
     "monitor": {"monitor", "television"},
     "kettle|teapot": {"kettle", "teapot"},

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ _BORDER_PX = 2
 _OVERHANG_M = 0.3  # What stands this far outside the picture may still reach into it.
 _OUTSETS = 80
 _CORNER_SHARE = 0.1  # Of a box's width, by which a corner may stick out.
-_MAX_COVER = 0.2  # Of the smaller of two boxes in the picture, whose corners are mostly empty.
+MAX_COVER = 0.2  # Of the smaller of two boxes in the picture, whose corners are mostly empty.
 
 Found = TypeVar("Found")
 
@@ -89,7 +89,7 @@ class Box(NamedTuple):
     def covers(self, other: "Box") -> bool:
         across = min(self.right, other.right) - max(self.left, other.left)
         down = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return min(across, down) > 0 and across * down > _MAX_COVER * min(self.area, other.area)
+        return min(across, down) > 0 and across * down > MAX_COVER * min(self.area, other.area)
 
 
 class Framing:
@@ -250,18 +250,22 @@ class Framing:
         cos, sin = math.cos(turn_rad), math.sin(turn_rad)
         half_x_m = math.hypot(area.half_x_m * cos, area.half_y_m * sin)
         half_y_m = math.hypot(area.half_x_m * sin, area.half_y_m * cos)
-        us, vs, depths_m = zip(
-            *(
-                self.rig.project(x_m + side * half_x_m, y_m + out_m, z_m)
-                for side in (-1, 1)
-                for out_m, z_m in ((-half_y_m, low_m), (half_y_m, high_m))
-            ),
-            strict=True,
-        )
+        corners = self.corners_px(x_m, y_m, half_x_m, half_y_m, low_m, high_m)
+        us, vs, depths_m = zip(*corners, strict=True)
         box = Box(min(us), min(vs), max(us), max(vs))
         border_px = _BORDER_PX + _CORNER_SHARE * (box.right - box.left)
         is_inside = self.rig.shows(*box[:2], border_px) and self.rig.shows(*box[2:], border_px)
         return box if is_inside and min(depths_m) > 0 else None
 
-    def to_rig(self, x_m: float, y_m: float) -> tuple[float, float]:
+    def corners_px(
+        self, x_m: Any, y_m: Any, half_x_m: float, half_y_m: float, low_m: float, high_m: float
+    ) -> list[tuple[Any, Any, Any]]:
+        """The near lower and far upper corners of boxes in the rig's frame, with their depths."""
+        return [
+            self.rig.project(x_m + side * half_x_m, y_m + out_m, z_m)
+            for side in (-1, 1)
+            for out_m, z_m in ((-half_y_m, low_m), (half_y_m, high_m))
+        ]
+
+    def to_rig(self, x_m: Any, y_m: Any) -> tuple[Any, Any]:
         return turned((x_m - self.aim_m[0], y_m - self.aim_m[1], 0), -self._axes.yaw_rad)[:2]

@@ -69,7 +69,8 @@ class ScriptedQuestion(QuestionType):
     ) -> Question | None:
         sight = self.sight(room, cameras, views)
         # The rivals too, or whatever shows best would be the one asked.
-        solution = script.query.solve(sight) if all(map(sight.group, script.cast)) else None
+        is_plain = all(sight.group(name) is not None for name in script.cast)
+        solution = script.query.solve(sight) if is_plain else None
         if solution is None or solution.answer != script.answer:
             return None
         return self.pose(script.query, solution)

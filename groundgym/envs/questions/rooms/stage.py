@@ -7,12 +7,23 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
+import numpy as np
+
 from groundgym.envs.questions.base import Settings
-from groundgym.envs.questions.rooms.framing import QUARTER_RAD, Box, Found, Framing, Shot, point_at
+from groundgym.envs.questions.rooms.framing import (
+    MAX_COVER,
+    QUARTER_RAD,
+    Box,
+    Found,
+    Framing,
+    Shot,
+    point_at,
+)
 from groundgym.envs.questions.rooms.view import FRONT_SHOWS_DEG
 from groundgym.envs.questions.rooms.wording import Words, one_of_each
 from groundgym.scenes.catalogue import ITEM_COLORS, Item, make_item
 from groundgym.scenes.layout import NoRoomError
+from groundgym.scenes.primitives import Floats
 from groundgym.scenes.rooms import RoomObject
 from groundgym.scenes.rooms.footprint import Footprint
 from groundgym.scenes.rooms.layout import Furnishing, Platform, lookalikes
@@ -93,6 +104,25 @@ class Stage(Framing):
         turn_rad = math.remainder(self.toward_eye_rad(area) - area.yaw_rad, math.tau)
         is_turned_well = abs(math.degrees(turn_rad)) <= _FACE_SHOWS_DEG.get(item.name, 180)
         return is_turned_well and nearest_m < math.dist(area[:2], self.eye_m[:2]) < farthest_m
+
+    def open_places_m(self, item: Item, darts: int) -> Floats:
+        """Those of some random places (n, 2) at which `put` is likely to take an item."""
+        places_m, z_m = self.places_m(darts), self.platform.z_m
+        radius_m, height_m = sum(item.size_m[:2]) / 4, item.size_m[2]
+        nearest_m, farthest_m = self.known_between_m(item, z_m)
+        away_m = np.hypot(*(places_m - self.eye_m[:2]).T)
+        is_known = (nearest_m < away_m) & (away_m < farthest_m)
+        places_m = places_m[is_known & self.shows(places_m, radius_m, height_m)]
+        boxes = np.array(
+            self.corners_px(*self.to_rig(*places_m.T), radius_m, radius_m, z_m, z_m + height_m)
+        )[:, :2]
+        lows, highs = boxes.min(axis=0).T, boxes.max(axis=0).T
+        others = np.reshape(self.boxes, (-1, 1, 4))
+        shared = (np.minimum(highs, others[..., 2:]) - np.maximum(lows, others[..., :2])).clip(0)
+        smaller = np.minimum(
+            (highs - lows).prod(axis=1), (others[..., 2:] - others[..., :2]).prod(axis=2)
+        )
+        return places_m[(shared.prod(axis=2) <= MAX_COVER * smaller).all(axis=0)]
 
     def put(self, item: Item, area: Footprint) -> RoomObject | None:
         """Stand an item on the surface, if a question could then name it."""

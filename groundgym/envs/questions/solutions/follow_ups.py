@@ -12,6 +12,7 @@ from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.envs.questions.base import INSTRUCTIONS, LETTERS, Question
 from groundgym.envs.questions.marks import Mark
 from groundgym.envs.questions.rooms.held_out import is_held_out
+from groundgym.envs.questions.rooms.room_count import KIND_OF
 from groundgym.envs.questions.solutions.narrator import Narrator
 from groundgym.envs.questions.wordings.counts import COUNT
 from groundgym.envs.questions.wordings.depth_order import Called
@@ -113,8 +114,19 @@ def _other_counts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
             by_count[len(members)].append(group)
     for count in dice.choices(list(by_count), k=_MOST_OF_A_KIND) if by_count else ():
         if by_count[count]:
-            question = narrator.say(*COUNT.familiar, group=by_count[count].pop(), view="picture")
-            yield f"{question}\n{INSTRUCTIONS['count']}", str(count)
+            yield _how_many(narrator, by_count[count].pop())
+
+
+def _rival_counts(narrator: Narrator, dice: Random) -> Iterator[Turn]:
+    """Of the other kinds that were set out, whose counts were drawn as the answer was."""
+    for group in narrator.question.query.rivals:
+        if _is_in_split(KIND_OF[group["shape"]], narrator):
+            yield _how_many(narrator, group)
+
+
+def _how_many(narrator: Narrator, group: Any) -> Turn:
+    question = narrator.say(*COUNT.familiar, group=group, view="picture")
+    return f"{question}\n{INSTRUCTIONS['count']}", str(len(narrator.sight.group(group)))
 
 
 def _roughly(percent: float) -> str:
@@ -126,9 +138,10 @@ def _is_in_split(name: str, narrator: Narrator) -> bool:
     return narrator.question.split == "novel" or not is_held_out(name, narrator.scene.kind)
 
 
-# No count is asked in a room. Nearly every kind comes once there, so the name would give it away.
+# Other rooms hold nearly every kind once, so the name would give a count away.
 _ASKERS: dict[str, Callable[[Narrator, Random], Iterator[Turn]]] = {
     "count": _other_counts,
+    "room_count": _rival_counts,
     "depth_order": _distances,
     **dict.fromkeys(("locate", "context", "configuration", "compatibility"), _places),
 }

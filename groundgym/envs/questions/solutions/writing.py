@@ -14,6 +14,7 @@ from groundgym.scenes.camera import Camera
 # For the types that have no `steps` method of their own.
 _STEPS: dict[str, Callable[[Any, Narrator], Iterable[str]]] = {
     "count": counts.count,
+    "room_count": counts.count,
     "count_relation": counts.count_relation,
     "compare_count": counts.compare_count,
     "relation": directions.relation,
