@@ -157,7 +157,7 @@ def score_photographs(path, probes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--photos", type=Path, help="without it, only the novel split is scored")
-    parser.add_argument("--rooms", type=int, default=120, help="a probe's (default: %(default)s)")
+    parser.add_argument("--rooms", type=int, default=300, help="a probe's (default: %(default)s)")
     args = parser.parse_args()
     if args.photos and not args.photos.is_file():
         parser.error(f"{args.photos} is not a file")
