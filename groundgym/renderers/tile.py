@@ -9,9 +9,9 @@ from jax import Array, lax
 
 from groundgym.renderers import culling, rays, shading
 from groundgym.renderers.culling import Sides, ordered
-from groundgym.renderers.rays import Vector
+from groundgym.renderers.rays import Vector, smaller
 from groundgym.renderers.shading import Finish, Row
-from groundgym.renderers.tables import BOX_WEIGHT, Frame, Solid, View
+from groundgym.renderers.tables import BOX_WEIGHT, Frame, Solid, Table, View
 from groundgym.scenes.primitives import GROUND_ID, SKY_ID, Pattern
 
 TILE_PX = 16
@@ -30,16 +30,20 @@ def draw(frame: Frame, sides: Sides, corner_px: Array) -> tuple[Array, Array, Ar
     """
     ray, edges = camera_rays(frame, corner_px)
     depth_m, seen = trace(frame, sides, ray, edges)
-    lit = light(frame, sides, ray, depth_m, lambda _, solid: (solid.vector(Solid.LIGHT), False))
+    lit = light(
+        frame, sides, ray, edges, depth_m, lambda _, solid: (solid.vector(Solid.LIGHT), False)
+    )
     instance, color = _paint(frame, ray, depth_m, seen, lit.astype(jnp.float32))
     return color, depth_m, instance
 
 
-def camera_rays(frame: Frame, corner_px: Array) -> tuple[Vector, Vector]:
-    """The ray through each pixel's centre, and the tile's limits for culling."""
+def camera_rays(
+    frame: Frame, corner_px: Array, lanes_px: Table = LANES_PX
+) -> tuple[Vector, Vector]:
+    """The ray through each (y, x) in the tile, and the tile's limits for culling."""
     slope = Row(frame.view).scalar(View.SLOPE_PER_PX)
     # With z = 1, distance along a ray is z-depth.
-    ray = (corner_px[0] + LANES_PX[1]) * slope, (corner_px[1] + LANES_PX[0]) * slope, jnp.ones(())
+    ray = (corner_px[0] + lanes_px[1]) * slope, (corner_px[1] + lanes_px[0]) * slope, jnp.ones(())
     return ray, [*(corner_px * slope), *(-(corner_px + TILE_PX) * slope)]
 
 
@@ -98,10 +102,31 @@ def trace(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array
     return lax.bitcast_convert_type(depth, jnp.float32), seen
 
 
+def _box_in_the_light(view: Row, edges: Vector, depth_m: Array) -> Vector:
+    """The limits, in the light's frame, of the tile's frustum between the depths that it sees.
+
+    Those of the pixels themselves are tighter, but cost more than they save.
+    """
+    near_m, far_m = (
+        lax.bitcast_convert_type(bits, jnp.float32)
+        for bits in (_bits(depth_m).min(), _bits(jnp.where(depth_m < jnp.inf, depth_m, 0)).max())
+    )
+    left, top, right, bottom = edges[0], edges[1], -edges[2], -edges[3]
+
+    def least(axis: Vector) -> Array:
+        x, y, z = axis
+        slope = smaller(x * left, x * right) + smaller(y * top, y * bottom) + z
+        return ordered(jnp.where(near_m < jnp.inf, smaller(slope * near_m, slope * far_m), jnp.inf))
+
+    across, up, ahead = view.matrix(View.TO_LIGHT)
+    return list(map(least, (across, up, [-c for c in across], [-c for c in up], ahead)))
+
+
 def light(
     frame: Frame,
     sides: Sides,
     ray: Vector,
+    edges: Vector,
     depth_m: Array,
     aim: Callable[[Array, Row], tuple[Vector, Array | bool]],
 ) -> Array:
@@ -110,11 +135,7 @@ def light(
     `aim` gives the way to the light in a solid's unit frame, and the pixels that it cannot shade.
     """
     view = Row(frame.view)
-    x_m, y_m, z_m = (depth_m * slope for slope in rays.apply(view.matrix(View.TO_LIGHT), ray))
-    box = [
-        ordered(jnp.where(depth_m < jnp.inf, side_m, jnp.inf)).min()
-        for side_m in (x_m, y_m, -x_m, -y_m, z_m)
-    ]
+    box = _box_in_the_light(view, edges, depth_m)
 
     def occlude(index: Array, lit: Array) -> Array:
         solid = _solid(frame, index)

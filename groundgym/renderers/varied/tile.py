@@ -54,10 +54,10 @@ def draw(frame: Frame, sides: Sides, corner_px: Array) -> Seen:
     depth_m, seen = tile.trace(frame, sides, ray, edges)
     probes = lax.cond(
         seen.min() < seen.max(),
-        lambda: _probes(frame, sides, ray, edges),
+        lambda: _probes(frame, sides, corner_px),
         lambda: (_word(seen, seen),) * 2,
     )
-    marks = _sunlit(frame, sides, ray, depth_m, seen) | seen << SEEN_SHIFT
+    marks = _sunlit(frame, sides, ray, edges, depth_m, seen) | seen << SEEN_SHIFT
     instance, normal, color = _paint(frame, ray, depth_m, seen)
     return Seen(depth_m, instance, normal, color, marks, *probes)
 
@@ -66,14 +66,18 @@ def _word(low: Array, high: Array) -> Array:
     return low & 0xFFFF | high << 16
 
 
-def _probes(frame: Frame, sides: Sides, ray: Vector, edges: Vector) -> tuple[Array, Array]:
-    slope = Row(frame.view).scalar(View.SLOPE_PER_PX)
-    x, y = (ray[axis] + _PROBES_PX[:, axis, None] * slope for axis in (0, 1))
-    probed = tile.trace(frame, sides, (x.ravel(), y.ravel(), ray[2]), edges)[1].reshape(4, -1)
+def _probes(frame: Frame, sides: Sides, corner_px: Array) -> tuple[Array, Array]:
+    # One flat table of lanes: XLA would not vectorise a sum of two that is then flattened.
+    lanes_px = (LANES_PX[:, None] + _PROBES_PX.T[::-1, :, None]).reshape(2, -1)
+    probed = tile.trace(frame, sides, *tile.camera_rays(frame, corner_px, lanes_px))[1].reshape(
+        4, -1
+    )
     return _word(probed[0], probed[1]), _word(probed[2], probed[3])
 
 
-def _sunlit(frame: Frame, sides: Sides, ray: Vector, depth_m: Array, seen: Array) -> Array:
+def _sunlit(
+    frame: Frame, sides: Sides, ray: Vector, edges: Vector, depth_m: Array, seen: Array
+) -> Array:
     """1 where a pixel's own point of the sun's disc reaches what it sees, and else 0."""
     across, up, ahead = Row(frame.view).matrix(View.TO_LIGHT)
     x, y = _sun_disc() * Row(frame.look[0]).scalar(Style.SUN_RADIUS)
@@ -83,7 +87,7 @@ def _sunlit(frame: Frame, sides: Sides, ray: Vector, depth_m: Array, seen: Array
         # A solid is convex, so its normals alone put its far side in shade.
         return rays.apply(solid.matrix(Solid.TO_UNIT), toward), seen == index
 
-    return tile.light(frame, sides, ray, depth_m, aim)
+    return tile.light(frame, sides, ray, edges, depth_m, aim)
 
 
 def _paint(frame: Frame, ray: Vector, depth_m: Array, seen: Array) -> Layers:
