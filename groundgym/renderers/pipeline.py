@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from itertools import pairwise, repeat, starmap
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from groundgym.scenes.looks import Look
 from groundgym.scenes.primitives import Drawable, Drawing
 
 _PACK_FRAMES = 16  # Packed at once, to share the cost of NumPy's calls.
+_HEAD_START_FRAMES = 4  # Of a long batch, so that the other cores do not wait for a whole pack.
 _MOST_UNDER_WAY = 32  # XLA accepts no more, and each holds its working memory.
 
 keep_freed_memory()
@@ -74,10 +76,13 @@ def packed_frames(
     looks: Sequence[Look] | None,
 ) -> Iterator[Frame]:
     """Each frame's tables, packed as they are asked for."""
-    for first in range(0, len(cameras), _PACK_FRAMES):
-        part = slice(first, first + _PACK_FRAMES)
+    firsts = [*range(0, len(cameras), _PACK_FRAMES), len(cameras)]
+    if len(cameras) > _PACK_FRAMES:
+        firsts.insert(1, _HEAD_START_FRAMES)
+    for part in starmap(slice, pairwise(firsts)):
         packed = tables.pack(_drawings(scenes[part]), cameras[part], shadows=shadows)
-        yield from packed if looks is None else map(dressed, packed, looks[part])
+        view, solids, boxes, look = packed if looks is None else dressed(packed, looks[part])
+        yield from map(Frame, view, solids, boxes, zip(*look, strict=True) if look else repeat(()))
 
 
 def _drawings(scenes: Sequence[Drawable]) -> list[Drawing]:

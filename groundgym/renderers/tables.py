@@ -140,8 +140,8 @@ def _aligned(frames: int, rows: int, columns: int) -> Table:
     return raw[offset : offset + size].view(np.float32).reshape(frames, rows, columns)
 
 
-def pack(drawings: Sequence[Drawing], cameras: Sequence[Camera], *, shadows: bool) -> list[Frame]:
-    """Tables for frames that hold no capsules. The maths is float64 until the last step."""
+def pack(drawings: Sequence[Drawing], cameras: Sequence[Camera], *, shadows: bool) -> Frame:
+    """Stacked tables for frames with no capsules. The maths is float64 until the last step."""
     poses = np.array([camera.cam_to_world for camera in cameras])
     to_world, eye_m = poses[:, :3, :3], poses[:, :3, 3]
     to_light: Floats = np.array([_light_axes(drawing) for drawing in drawings]) @ to_world
@@ -198,4 +198,4 @@ def pack(drawings: Sequence[Drawing], cameras: Sequence[Camera], *, shadows: boo
     boxes = _aligned(len(cameras), Box.HEIGHT, capacity)
     solids[:, :most] = table[..., : Solid.WIDTH]
     boxes[..., :most] = table[..., Solid.WIDTH :].swapaxes(1, 2)
-    return list(map(Frame, views.astype(np.float32), solids, boxes))
+    return Frame(views.astype(np.float32), solids, boxes)

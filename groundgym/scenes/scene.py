@@ -98,38 +98,28 @@ class Scene:
         """The scene as primitives: one for each object, and then the supports' boards."""
         rows: list[tuple[float, ...]] = []
         for item in self.objects:
-            cos, sin, half = math.cos(item.yaw_rad), math.sin(item.yaw_rad), item.half_size_m
+            half, turn = item.half_size_m, _turn(item.yaw_rad)
             finish = (*COLORS[item.color], item.material == "metal", SHAPES[item.shape], item.id)
-            rows.append((*item.position_m, half, half, half, cos, sin, *finish))
+            rows.append((*item.position_m, half, half, half, *turn, *finish))
         finish = (*WOOD, False, Shape.BOX, GROUND_ID)
         for support in self.supports:
-            cos, sin, (x0, y0, _) = (
-                math.cos(support.yaw_rad),
-                math.sin(support.yaw_rad),
-                support.top_m,
-            )
+            (x0, y0, _), turn = support.top_m, _turn(support.yaw_rad)
+            cos, sin = turn[0], turn[3]
             for x, y, *rest in support.boards():
-                rows.append(
-                    (x0 + x * cos - y * sin, y0 + x * sin + y * cos, *rest, cos, sin, *finish)
-                )
+                rows.append((x0 + x * cos - y * sin, y0 + x * sin + y * cos, *rest, *turn, *finish))
         count = len(rows)
-        table = np.fromiter(chain.from_iterable(rows), np.float64).reshape(count, 14)
-        rotation = np.zeros((count, 9))
-        rotation[:, [0, 3, 4]], rotation[:, 1], rotation[:, 8] = (
-            table[:, [6, 7, 6]],
-            -table[:, 7],
-            1,
-        )
+        table = np.fromiter(chain.from_iterable(rows), np.float64, 21 * count).reshape(count, 21)
+        shape, instance = table[:, 19:].T.astype(np.int32)
         primitives = Primitives(
-            shape=table[:, 12].astype(np.int32),
+            shape=shape,
             center_m=table[:, :3],
-            rotation=rotation.reshape(count, 3, 3),
+            rotation=table[:, 6:15].reshape(count, 3, 3),
             half_size_m=table[:, 3:6],
-            color=table[:, 8:11],
-            metal=table[:, 11] > 0,
+            color=table[:, 15:18],
+            metal=table[:, 18] > 0,
             pattern=np.full(count, int(Pattern.PLAIN)),
             pattern_size_m=np.ones(count),
-            instance=table[:, 13].astype(np.int32),
+            instance=instance,
             casts_shadow=np.ones(count, dtype=np.bool_),
         )
         return Drawing(primitives, Light(direction=self.light_dir))
@@ -195,3 +185,9 @@ def _object_from_dict(data: Mapping[str, Any]) -> SceneObject:
         yaw_rad=check_number("yaw", data.get("yaw", 0.0)),
         width_m=None if width is None else check_number("width", width),
     )
+
+
+def _turn(yaw_rad: float) -> tuple[float, ...]:
+    """The rotation about z, row by row."""
+    cos, sin = math.cos(yaw_rad), math.sin(yaw_rad)
+    return cos, -sin, 0.0, sin, cos, 0.0, 0.0, 0.0, 1.0
