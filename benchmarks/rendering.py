@@ -31,7 +31,9 @@ def mitsuba(*columns):
 
 
 def batch(scenes, cameras, **options):
-    return partial(render_batch, scenes, cameras, **options), len(scenes)
+    """Several batches, so that the turn lasts about as long as a peer's."""
+    draw = partial(render_batch, cameras=cameras, **options)
+    return each(draw, [scenes] * STEPS)[0], STEPS * len(scenes)
 
 
 def objects(rng):
@@ -51,18 +53,24 @@ def objects(rng):
                 "alone": each(lambda frame: render(*frame), [*zip(scenes, cameras, strict=True)]),
                 "warp": each(warp_peer.draw, list(map(warp_peer.load, scenes[:4], cameras))),
                 "step": (step, STEPS * BATCH),
-                "dressed": mitsuba(scenes, cameras, looks),
-                "varied": batch(scenes, cameras, looks=looks),
                 "floor": (lambda: [np.full_like(image, 1) for image in pixels], BATCH),
             }
         )
+    # Apart, since Mitsuba's plain frames take a fifth longer between these.
+    ms |= in_turns(
+        {
+            "dressed": mitsuba(scenes, cameras, looks),
+            "varied": batch(scenes, cameras, looks=looks),
+            "undressed": batch(scenes, cameras),
+        }
+    )
     for work, ours, peer, theirs, target in (
         ("Ten objects, plain", "plain", "Mitsuba", "mitsuba", 20),
         ("Ten objects, plain", "plain", "Mitsuba, one scene kept", "kept", None),
         ("Ten objects, plain", "plain", "MuJoCo Warp", "warp", 1),
         ("Ten objects, plain, one frame a call", "alone", "Mitsuba", "mitsuba", None),
         ("Ten objects, varied", "varied", "Mitsuba on the same work", "dressed", 20),
-        ("Ten objects, varied", "varied", "Our plain frame", "plain", 0.25),
+        ("Ten objects, varied", "varied", "Our plain frame", "undressed", 0.25),
         ("`SpatialCount-v0`, plain, a step of 64", "step", "Mitsuba's frame", "mitsuba", 12),
     ):
         yield Row(work, ms[ours], peer, ms[theirs], ms["floor"], target)

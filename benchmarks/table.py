@@ -4,6 +4,8 @@ import statistics
 import time
 from typing import NamedTuple
 
+SETTLE_S = 0.05  # Mitsuba's threads spin for 20 ms after a frame, on a core of the next case's.
+
 
 class Row(NamedTuple):
     """Our cost against a peer's, both in ms. The floor is the least that the work could take."""
@@ -24,6 +26,7 @@ def in_turns(cases, rounds=9):
     times_ms = {name: [] for name in cases}
     for _ in range(rounds + 1):
         for name, (function, items) in cases.items():
+            time.sleep(SETTLE_S)
             start = time.perf_counter()
             function()
             times_ms[name].append((time.perf_counter() - start) * 1e3 / items)
