@@ -42,38 +42,28 @@ def objects(rng):
     looks = [sample_look(rng) for _ in scenes]
     kept = mitsuba_peer.load(mitsuba_peer.describe(scenes[0], cameras[0]))
     pixels = vars(render_batch(scenes, cameras)).values()
+    floor = lambda: [np.full_like(image, 1) for image in pixels], BATCH
+    floor_ms = in_turns({"floor": floor})["floor"]
+    plain, varied = batch(scenes, cameras), batch(scenes, cameras, looks=looks)
+    alone = each(lambda frame: render(*frame), [*zip(scenes, cameras, strict=True)])
+    anew, dressed = mitsuba(scenes, cameras), mitsuba(scenes, cameras, looks)
+    redrawn = each(mitsuba_peer.draw, [kept] * PEER_FRAMES)
+    warp = each(warp_peer.draw, list(map(warp_peer.load, scenes[:4], cameras)))
     with closing(gym.make_vec("SpatialCount-v0", BATCH, look="plain")) as envs:
         envs.reset(seed=0)
-        step = each(envs.step, [["There are 3 of them."] * BATCH] * STEPS)[0]
-        ms = in_turns(
-            {
-                "mitsuba": mitsuba(scenes, cameras),
-                "plain": batch(scenes, cameras),
-                "kept": each(mitsuba_peer.draw, [kept] * PEER_FRAMES),
-                "alone": each(lambda frame: render(*frame), [*zip(scenes, cameras, strict=True)]),
-                "warp": each(warp_peer.draw, list(map(warp_peer.load, scenes[:4], cameras))),
-                "step": (step, STEPS * BATCH),
-                "floor": (lambda: [np.full_like(image, 1) for image in pixels], BATCH),
-            }
-        )
-    # Apart, since Mitsuba's plain frames take a fifth longer between these.
-    ms |= in_turns(
-        {
-            "dressed": mitsuba(scenes, cameras, looks),
-            "varied": batch(scenes, cameras, looks=looks),
-            "undressed": batch(scenes, cameras),
-        }
-    )
-    for work, ours, peer, theirs, target in (
-        ("Ten objects, plain", "plain", "Mitsuba", "mitsuba", 20),
-        ("Ten objects, plain", "plain", "Mitsuba, one scene kept", "kept", None),
-        ("Ten objects, plain", "plain", "MuJoCo Warp", "warp", 1),
-        ("Ten objects, plain, one frame a call", "alone", "Mitsuba", "mitsuba", None),
-        ("Ten objects, varied", "varied", "Mitsuba on the same work", "dressed", 20),
-        ("Ten objects, varied", "varied", "Our plain frame", "undressed", 0.25),
-        ("`SpatialCount-v0`, plain, a step of 64", "step", "Mitsuba's frame", "mitsuba", 12),
-    ):
-        yield Row(work, ms[ours], peer, ms[theirs], ms["floor"], target)
+        step = each(envs.step, [["There are 3 of them."] * BATCH] * STEPS)[0], STEPS * BATCH
+        for work, ours, peer, theirs, target in (
+            ("Ten objects, plain", plain, "Mitsuba", anew, 20),
+            ("Ten objects, plain", plain, "Mitsuba, one scene kept", redrawn, None),
+            ("Ten objects, plain", plain, "MuJoCo Warp", warp, 1),
+            ("Ten objects, plain, one frame a call", alone, "Mitsuba", anew, None),
+            ("Ten objects, varied", varied, "Mitsuba on the same work", dressed, 20),
+            ("Ten objects, varied", varied, "Our plain frame", plain, 0.25),
+            ("`SpatialCount-v0`, plain, a step of 64", step, "Mitsuba's frame", anew, 12),
+        ):
+            # Each pair is alone, since Mitsuba takes up to a third longer among other cases.
+            ms = in_turns({"theirs": theirs, "ours": ours})
+            yield Row(work, ms["ours"], peer, ms["theirs"], floor_ms, target)
 
 
 def crowded(rng, drawing, times):
