@@ -6,13 +6,13 @@ On Linux: python benchmarks/cores.py
 import os
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from functools import partial
 from multiprocessing import get_context
 
 import gymnasium as gym
-from table import Row, each, in_turns, show
+from table import Row, show, unbroken
 
 BATCH = 64
-STEPS = 3
 IDS = ("SpatialCount-v0", "SpatialContext-v0")  # Mostly drawing, and mostly staging.
 
 
@@ -20,8 +20,7 @@ def _problem_ms(env_id, cores, num_workers):
     os.sched_setaffinity(0, cores)  # Before JAX starts, which counts them.
     with closing(gym.make_vec(f"groundgym:{env_id}", BATCH, num_workers=num_workers)) as envs:
         envs.reset(seed=0)
-        ms = in_turns({"step": each(envs.step, [["3"] * BATCH] * STEPS)}, rounds=3)
-    return ms["step"] / BATCH
+        return unbroken(partial(envs.step, ["3."] * BATCH), BATCH)
 
 
 def problem_ms(env_id, cores, num_workers=0):

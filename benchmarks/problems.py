@@ -3,12 +3,13 @@
 python benchmarks/problems.py [TYPE ...]
 """
 
+import os
 import sys
 from contextlib import closing
 from functools import partial
 
 import gymnasium as gym
-from table import Row, in_turns, show
+from table import Row, in_turns, show, unbroken
 
 from groundgym.envs.questions import QUESTION_TYPES
 from groundgym.renderers import render_batch
@@ -17,9 +18,10 @@ from groundgym.scenes.looks import look_of
 FRAMES = 64  # In a step, or as near as 16 problems come.
 
 
-def row(name):
+def rows_of(name):
     task = QUESTION_TYPES[name]
     size = max(16, FRAMES // task.num_frames)
+    replies = ["3."] * size  # Bare, it would be spared the reader.
     with closing(gym.make_vec(task.env_id, size)) as envs:
         envs.reset(seed=0)
         frames = [
@@ -30,15 +32,21 @@ def row(name):
         ]
         drawings, cameras, looks = zip(*frames, strict=True)
         cases = {
-            "step": (partial(envs.step, ["3"] * size), size),
+            "step": (partial(envs.step, replies), size),
             "frames": (partial(render_batch, drawings, cameras, looks=looks), size),
         }
         ms = in_turns(cases, rounds=5)
-    return Row(f"A `{name}` problem", ms["step"], "Its own frames", ms["frames"], target=0.5)
+    workers = min(size, os.cpu_count())
+    with closing(gym.make_vec(task.env_id, size, num_workers=workers)) as envs:
+        envs.reset(seed=0)
+        shared_ms = unbroken(partial(envs.step, replies), size, rounds=5)
+    for how, step_ms in ("", ms["step"]), (f", {workers} workers", shared_ms):
+        yield Row(f"A `{name}` problem{how}", step_ms, "Its own frames", ms["frames"], target=0.5)
 
 
 def rows(names=()):
-    return map(row, names or QUESTION_TYPES)
+    for name in names or QUESTION_TYPES:
+        yield from rows_of(name)
 
 
 if __name__ == "__main__":

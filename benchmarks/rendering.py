@@ -3,6 +3,7 @@
 Run it on an idle machine, after `make .venv/.bench`: python benchmarks/rendering.py
 """
 
+import os
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ import gymnasium as gym
 import mitsuba_peer
 import numpy as np
 import warp_peer
-from table import Row, each, in_turns, show
+from table import Row, each, in_turns, show, unbroken
 
 from groundgym.renderers import render, render_batch
 from groundgym.scenes import sample_camera, sample_look, sample_scene
@@ -22,6 +23,7 @@ BATCH = 64
 ROOMS = 16
 PEER_FRAMES = 16
 STEPS = 3
+REPLIES = ["There are 3 of them."] * BATCH
 
 
 def mitsuba(*columns):
@@ -51,7 +53,7 @@ def objects(rng):
     warp = each(warp_peer.draw, list(map(warp_peer.load, scenes[:4], cameras)))
     with closing(gym.make_vec("SpatialCount-v0", BATCH, look="plain")) as envs:
         envs.reset(seed=0)
-        step = each(envs.step, [["There are 3 of them."] * BATCH] * STEPS)[0], STEPS * BATCH
+        step = each(envs.step, [REPLIES] * STEPS)[0], STEPS * BATCH
         for work, ours, peer, theirs, target in (
             ("Ten objects, plain", plain, "Mitsuba", anew, 20),
             ("Ten objects, plain", plain, "Mitsuba, one scene kept", redrawn, None),
@@ -64,6 +66,11 @@ def objects(rng):
             # Each pair is alone, since Mitsuba takes up to a third longer among other cases.
             ms = in_turns({"theirs": theirs, "ours": ours})
             yield Row(work, ms["ours"], peer, ms["theirs"], floor_ms, target)
+    workers = min(BATCH, os.cpu_count())
+    with closing(gym.make_vec("SpatialCount-v0", BATCH, look="plain", num_workers=workers)) as envs:
+        envs.reset(seed=0)
+        step_ms = unbroken(partial(envs.step, REPLIES), BATCH, rounds=30)
+    yield Row(f"That step, {workers} workers", step_ms, peer, ms["theirs"], floor_ms, target)
 
 
 def crowded(rng, drawing, times):

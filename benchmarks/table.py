@@ -33,6 +33,16 @@ def in_turns(cases, rounds=9):
     return {name: statistics.median(times[1:]) for name, times in times_ms.items()}
 
 
+def unbroken(function, items, rounds=8):
+    """The mean ms an item over calls with no pause between them, in which workers would gain."""
+    for _ in range(3):
+        function()
+    start = time.perf_counter()
+    for _ in range(rounds):
+        function()
+    return (time.perf_counter() - start) * 1e3 / items / rounds
+
+
 def each(function, arguments):
     """The case that calls `function` with every argument."""
 

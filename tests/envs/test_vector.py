@@ -5,6 +5,7 @@ import weakref
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import closing
 from functools import partialmethod
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -13,7 +14,9 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import DictInfoToList
 
+from groundgym.envs import ProblemGenerator
 from groundgym.envs.problems import shooting
+from groundgym.envs.spatial.workers import Workers
 from tests.envs.test_contract import SIZE
 
 
@@ -72,6 +75,16 @@ def test_workers_begin_a_steps_problems_before_it_is_taken(monkeypatch):
         monkeypatch.setattr(Future, "result", partialmethod(Future.result, timeout=100))
         ahead.step([""] * 4)
     assert len(orders) == 1  # For the step after.
+
+
+def test_workers_have_the_next_batch_before_this_one_is_waited_for(monkeypatch):
+    calls = []
+    share = SimpleNamespace(result=lambda: calls.append("wait") or [])
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda *a: calls.append(a[-1]) or share)
+    with closing(Workers(ProblemGenerator("count"), 2)) as workers:
+        workers.generate([1, 2], next_seeds=[3, 4])
+        workers.generate([3, 4], next_seeds=[5, 6])
+    assert calls == [[1], [2], [3], [4], "wait", "wait", [5], [6], "wait", "wait"]
 
 
 def test_played_problems_are_let_go(envs):

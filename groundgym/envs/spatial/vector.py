@@ -118,15 +118,19 @@ class SpatialVectorEnv(VectorEnv[dict[str, Any], Sequence[str], NDArray[Any]]):
         # The old problems go first, so that their pictures are not held beside the new ones.
         kept = iter(list(itertools.compress(self.problems, ~mask)))
         self.problems, self._observations = [], {}
-        new = map(self.rules.ask, (self._workers or self.source).generate(keys))
-        if self._workers:
-            ahead = deepcopy(self.np_random)
-            self._workers.order([int(ahead.integers(SEED_RANGE)) for _ in range(self.num_envs)])
+        new = map(self.rules.ask, self._generate(keys))
         problems = [next(new if is_reset else kept) for is_reset in mask]
         self._observations = observe_batch(problems, self.source.picture_format)
         self.problems = problems
         tasks = _column([problem.task for problem in problems])
         return dict(self._observations), _masked({"task": tasks}, mask)
+
+    def _generate(self, keys: list[int]) -> list[Problem]:
+        if not self._workers:
+            return self.source.generate(keys)
+        ahead = deepcopy(self.np_random)
+        next_seeds = [int(ahead.integers(SEED_RANGE)) for _ in range(self.num_envs)]
+        return self._workers.generate(keys, next_seeds=next_seeds)
 
     def _key(self, index: int, seed: int | None, answered: bool) -> int:
         """What the source is asked for: a row of a frozen set, or a seed."""

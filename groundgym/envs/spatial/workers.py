@@ -15,25 +15,25 @@ class Workers:
     def __init__(self, generator: ProblemGenerator, count: int) -> None:
         self._generator, self._count = generator, count
         self._pool = ProcessPoolExecutor(count, get_context("spawn"), follow_the_driver)
-        self._ordered: object = None
-        self._shares: list[Future[list[Problem]]] = []
+        self._sent = deepcopy(generator)  # Its difficulty may change before a share is sent.
+        self._next_seeds: list[int] = []
+        self._next: list[Future[list[Problem]]] = []
 
-    def order(self, seeds: list[int]) -> None:
-        """Begin these problems, unless they are begun."""
-        if self._ordered == (vars(self._generator), seeds):
-            return
-        for share in self._shares:
-            share.cancel()
-        generator = deepcopy(self._generator)  # Its difficulty may change before it is sent.
-        size = max(1, -(-len(seeds) // self._count))
-        shares = (seeds[first : first + size] for first in range(0, len(seeds), size))
-        self._shares = [self._pool.submit(generator.generate, share) for share in shares]
-        self._ordered = vars(generator), seeds
-
-    def generate(self, seeds: list[int]) -> list[Problem]:
-        self.order(seeds)
-        shares, self._shares, self._ordered = self._shares, [], None
+    def generate(self, seeds: list[int], *, next_seeds: list[int]) -> list[Problem]:
+        """The next batch is ordered first, so that no worker waits for another, or for us."""
+        shares = self._next
+        if (vars(self._sent), self._next_seeds) != (vars(self._generator), seeds):
+            for share in shares:
+                share.cancel()
+            self._sent = deepcopy(self._generator)
+            shares = self._order(seeds)
+        self._next_seeds, self._next = next_seeds, self._order(next_seeds)
         return [problem for share in shares for problem in share.result()]
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def _order(self, seeds: list[int]) -> list[Future[list[Problem]]]:
+        size = max(1, -(-len(seeds) // self._count))
+        shares = (seeds[first : first + size] for first in range(0, len(seeds), size))
+        return [self._pool.submit(self._sent.generate, share) for share in shares]
