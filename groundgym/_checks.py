@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0*)?\s*")
+_INTEGERS = int, Integral  # The second covers the first, but takes far longer to test.
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 2, 120, 120
 
@@ -31,7 +32,7 @@ def check_choice(name: str, value: T, choices: Collection[T]) -> T:
 
 def check_int(name: str, value: object, low: int, high: int | None = None) -> int:
     """Return `value` as an int, or raise a ValueError that gives the inclusive range."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if isinstance(value, _INTEGERS) and not isinstance(value, bool):
         number = int(value)
         if number >= low and (high is None or number <= high):
             return number

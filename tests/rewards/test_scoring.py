@@ -47,6 +47,14 @@ def test_success_is_full_accuracy():
     assert not scored("2.7", "numeric").is_success
 
 
+@pytest.mark.parametrize("answer_type", ["count", "yesno", "choice"])
+def test_a_bare_answer_scores_as_it_does_through_the_whole_reader(answer_type):
+    for reply in (*map(str, range(101)), "03", "yes", "no", *"ABCDE"):
+        for question in ("How many of the 3 cubes are red?", "Is there no cube?"):
+            bare, read = (scored(r, answer_type, question=question) for r in (reply, f"{reply}\n"))
+            assert bare == read
+
+
 def test_a_choice_without_option_texts_is_read_by_letter():
     assert score("It is (c).", answer="C", answer_type="choice", options=None).reward == 1
     assert score("H", answer="H", answer_type="choice").reward == 1

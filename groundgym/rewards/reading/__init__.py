@@ -28,14 +28,21 @@ _VOCABULARIES: dict[str, Vocabulary[Any]] = {
     "numeric": Lengths(),
     "yesno": YesNo(),
 }
+_BARE: dict[tuple[str, str], Value] = {
+    **{("count", str(count)): Fraction(count) for count in range(100)},
+    **{("yesno", word): word for word in ("yes", "no")},
+}
 _ASKS_A_LENGTH = re.compile(r"\b(?:how (?:far|long|wide|tall)|in met(?:er|re)s)\b")
 
 
 def read(reply: str, answer_type: str, options: Sequence[str], question: str) -> Value:
     """The answer that a reply gives."""
-    # A lone letter is the usual reply, and does not need the options compiled.
-    if type(reply) is str and len(reply) == 1 and 0 <= ord(reply) - ord("A") < len(options):
-        return reply
+    # A bare answer is the usual reply, and needs neither the question nor the options read.
+    if type(reply) is str:
+        if len(reply) == 1 and 0 <= ord(reply) - ord("A") < len(options):
+            return reply
+        if (answer_type, reply) in _BARE:
+            return _BARE[answer_type, reply]
     vocabulary = _VOCABULARIES.get(answer_type) or _choices(tuple(options), question.lower())
     if answer_type == "numeric" and ASKS_A_RATIO.search(question):
         vocabulary = Ratios()

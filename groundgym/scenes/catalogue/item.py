@@ -172,17 +172,21 @@ def make_item(name: str, color: str | None = None) -> Item:
     return _ENTRIES[name](color)
 
 
-@lru_cache(maxsize=256)
 def scaled(item: Item, scale: float) -> Item:
     """A catalogue item at another size, to be looked at: nothing stands on it."""
-    if scale == 1:
-        return item
+    return item if scale == 1 else _scaled(item, scale)
 
+
+@lru_cache(maxsize=1024)
+def _scaled(item: Item, scale: float) -> Item:
     def times(lengths_m: Vec3) -> Vec3:
         return scale * lengths_m[0], scale * lengths_m[1], scale * lengths_m[2]
 
     solid, trim = (
-        tuple(replace(p, center_m=times(p.center_m), half_size_m=times(p.half_size_m)) for p in own)
+        tuple(
+            Part(p.shape, times(p.center_m), times(p.half_size_m), p.surface, p.rpy_rad)
+            for p in own
+        )
         for own in (item.solid, item.trim)
     )
     return replace(item, solid=solid, trim=trim, supports=(), scale=scale)

@@ -1,11 +1,14 @@
 """Rectangles on the floor plan. In plain floats: a room tests thousands of pairs."""
 
 import math
-from typing import NamedTuple, Self
+from functools import cache
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from groundgym.scenes.primitives import Floats
+
+Length = TypeVar("Length", float, Floats)
 
 
 class Footprint(NamedTuple):
@@ -17,7 +20,7 @@ class Footprint(NamedTuple):
     half_y_m: float
     yaw_rad: float = 0.0
 
-    def to_world(self, along_m: float, across_m: float) -> tuple[float, float]:
+    def to_world(self, along_m: Length, across_m: Length) -> tuple[Length, Length]:
         """The point at these offsets along the rectangle's own axes."""
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         return self.x_m + cos * along_m - sin * across_m, self.y_m + sin * along_m + cos * across_m
@@ -90,8 +93,15 @@ class Footprint(NamedTuple):
         dx, dy = np.abs(along) - self.half_x_m, np.abs(across) - self.half_y_m
         return np.hypot(np.maximum(dx, 0), np.maximum(dy, 0)) + np.minimum(np.maximum(dx, dy), 0)
 
-    def grid(self, steps: int, z_m: float) -> Floats:
-        """Evenly spread world points (steps * steps, 3) at one height. Two steps give corners."""
-        shares = [2 * n / (steps - 1) - 1 for n in range(steps)]
-        offsets = [(i * self.half_x_m, j * self.half_y_m) for i in shares for j in shares]
-        return np.array([(*self.to_world(*offset), z_m) for offset in offsets])
+    def grid(self, steps: int, *heights_m: float) -> Floats:
+        """World points (n, 3), `steps` by `steps` at each height. Two steps give corners."""
+        (along, across), points_m = _shares(steps), np.empty((3, len(heights_m), steps * steps))
+        points_m[0], points_m[1] = self.to_world(along * self.half_x_m, across * self.half_y_m)
+        points_m[2].T[:] = heights_m
+        return points_m.reshape(3, -1).T
+
+
+@cache
+def _shares(steps: int) -> tuple[Floats, Floats]:
+    shares = 2 * np.arange(steps) / (steps - 1) - 1
+    return shares.repeat(steps), np.tile(shares, steps)

@@ -110,7 +110,7 @@ class RoomObject:
 
     def corners_m(self) -> Floats:
         """The corners (8, 3) of its bounding box."""
-        return np.concatenate([self.footprint.grid(2, z) for z in (self.position_m[2], self.top_m)])
+        return self.footprint.grid(2, self.position_m[2], self.top_m)
 
 
 @dataclass(frozen=True, kw_only=True)

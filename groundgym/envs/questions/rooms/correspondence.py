@@ -23,7 +23,7 @@ from groundgym.envs.questions.solutions.narrator import Narrator, place_of
 from groundgym.envs.questions.wordings.correspondence import CORRESPONDENCE
 from groundgym.envs.questions.wordings.depth_order import Called
 from groundgym.scenes.camera import Camera
-from groundgym.scenes.primitives import Vec3
+from groundgym.scenes.primitives import Floats, Vec3
 from groundgym.scenes.relations import resolution_scale
 from groundgym.scenes.rooms import Room
 from groundgym.scenes.rooms.layout import Furnishing
@@ -214,25 +214,25 @@ def _shared_places(dice: Random, sight: Views, aim_m: Vec3) -> list[tuple[Spot, 
     offsets = np.sqrt(rng.random(150)) * np.exp(1j * rng.uniform(0, math.tau, 150))
     offsets_px = _REACH_PX * second.scale * np.column_stack([offsets.real, offsets.imag])
     at_px = second.camera.project(aim_m)[0] + offsets_px
-    seconds = [s for s in second.points_at(at_px[second.is_smooth(at_px)]) if s.owner >= 0]
-    if len(seconds) < 4:
+    after = second.points_at(at_px[second.is_smooth(at_px)])
+    after = after.select(after.owner >= 0)
+    if len(after) < 4:
         return None
-    at_px = first.camera.project([spot.center_m for spot in seconds])[0]
-    shown = np.flatnonzero(first.is_smooth(at_px))
-    places: list[tuple[Spot, Spot]] = []
-    for before, after in zip(
-        first.points_at(at_px[shown]), (seconds[n] for n in shown), strict=True
-    ):
-        is_same = (
-            before.owner == after.owner and math.dist(before.center_m, after.center_m) < _SAME_M
-        )
-        if is_same and all(
-            math.dist(own.center_m, other.center_m) > _APART_M
-            and math.dist(own.center_px, other.center_px) > _APART_PX * first.scale
-            for place in places
-            for own, other in zip((before, after), place, strict=True)
-        ):
-            places.append((before, after))
-        if len(places) == 4:
-            return dice.sample(places, 4)
-    return None
+    at_px = first.camera.project(after.center_m)[0]
+    shows = first.is_smooth(at_px)
+    before, after = first.points_at(at_px[shows]), after.select(shows)
+    is_left = before.owner == after.owner
+    is_left &= _lengths(before.center_m - after.center_m) < _SAME_M
+    rows: list[int] = []
+    while len(rows) < 4:
+        if not is_left.any():
+            return None
+        rows.append(row := int(is_left.argmax()))
+        for own in (before, after):
+            is_left &= _lengths(own.center_m - own.center_m[row]) > _APART_M
+            is_left &= _lengths(own.center_px - own.center_px[row]) > _APART_PX * first.scale
+    return [(before[row], after[row]) for row in dice.sample(rows, 4)]
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(vectors, axis=1))

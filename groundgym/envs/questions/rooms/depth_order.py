@@ -5,7 +5,6 @@ and the camera are drawn again, until the picture has such a pair.
 """
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -21,7 +20,7 @@ from groundgym.envs.questions.difficulty import Difficulty
 from groundgym.envs.questions.marks import APART_PX, INKS, POINT_SHAPES, Mark, draw_styles
 from groundgym.envs.questions.parts import OneOf, Solution
 from groundgym.envs.questions.rooms.snapshots import lived_in, snapshot
-from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot
+from groundgym.envs.questions.rooms.spots import Marked, MarkedView, Spot, Spots
 from groundgym.envs.questions.solutions.narrator import Narrator
 from groundgym.envs.questions.wordings.depth_order import DEPTH_ORDER
 from groundgym.scenes.camera import Camera
@@ -101,7 +100,7 @@ class DepthOrder(QuestionType):
         return MarkedView(scene, cameras[0], views[0])
 
     def things(self, scene: Any, sight: Any, query: Any) -> Sequence[Spot]:
-        return list(sight.spots(query.first).values())
+        return list(sight.spots(query.first))
 
     def drafts(self, rng: np.random.Generator, settings: Settings) -> Iterator[Draft]:
         dice = dice_from(rng)
@@ -173,16 +172,12 @@ def _draw_plan(dice: Random, settings: Settings) -> _Plan:
 
 def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[str, Mark] | None:
     """The marks by name. A matrix here has a row for the nearer and a column for the farther."""
-    if not (spots := list(view.spots(plan.query.first).values())):
+    spots = view.spots(plan.query.first)
+    found = _best_pairs(spots, plan, slack, view)
+    if not len(found):
         return None
-    ranges_m, (least, most) = np.array([spot.ranges_m for spot in spots]), plan.ratios
-    apart = _apart(spots, view.scale)
-    fits = apart & (ranges_m[:, 0] < most * ranges_m[:, :1])
-    for range_m in ranges_m.T:
-        fits &= range_m >= least * range_m[:, None]
-    misfits = _misfits(spots, plan, view)
-    misfits[~fits] = np.inf
-    found = np.flatnonzero(misfits <= min(misfits.min(), slack**2))
+    apart = _apart(spots, spots, view.scale)
+    fits = apart & _in_ratio(spots, spots, plan)
     marks: dict[str, Mark] = {}
     rows: list[int] = []
     for pair in plan.pairs:
@@ -197,42 +192,64 @@ def _place(dice: Random, plan: _Plan, slack: float, view: MarkedView) -> dict[st
     return marks
 
 
-def _ranking_flaws(spots: list[Spot], choices: list[list[int]]) -> Floats:
+def _best_pairs(spots: Spots, plan: _Plan, slack: float, view: MarkedView) -> NDArray[np.intp]:
+    """The flat indices of the pairs that are nearest to the plan, if that is within the slack."""
+    size_px = view.camera.width, view.camera.height
+    # Squared, as all misfits are. Most views have no pair, so each end is narrowed down first.
+    misfits = np.square((spots.center_px / size_px - plan.places[:, None]) / _OFF_SHARES).sum(2)
+    may_be = misfits <= slack**2
+    if not spots.half_size_px.size:
+        may_be &= (spots.owner >= 0) == np.array(plan.on_things)[:, None]
+    rows, columns = map(np.flatnonzero, may_be)
+    near, far = spots.select(rows), spots.select(columns)
+    fits = _in_ratio(near, far, plan)
+    if fits.any():
+        fits &= _apart(near, far, view.scale) & _is_cued(near, far, plan, size_px)
+    rows, columns = (own[n] for own, n in zip((rows, columns), fits.nonzero(), strict=True))
+    logs = np.log(spots.ranges_m[:, 0] / plan.distance_m) / (2 * _OFF_LOG)
+    both = misfits[0, rows] + misfits[1, columns] + (logs[rows] + logs[columns]) ** 2
+    return np.asarray(rows * len(spots) + columns)[both <= both.min(initial=slack**2)]
+
+
+def _ranking_flaws(spots: Spots, choices: list[list[int]]) -> Floats:
     """For each choice of marks: its near ties, and how well height in the picture would rank it.
 
     The solution ranks them all, and would otherwise teach that the lower is the nearer.
     """
-    table = np.array([(math.log(spot.ranges_m[0]), spot.center_px[1]) for spot in spots])[choices]
-    farther, lower = np.moveaxis(table[:, :, None] - table[:, None], -1, 0)
+    table = np.array([np.log(spots.ranges_m[:, 0]), spots.center_px[:, 1]])[:, choices]
+    farther, lower = table[..., None] - table[:, :, None]
     farther[:, :2, :2] = 0  # The asked pair has its own plan.
     is_tied = abs(farther) < _TIED_LOG
     agreement = (np.sign(farther * lower) * ~is_tied).sum(axis=(1, 2))
     return np.asarray(abs(agreement) + is_tied.sum(axis=(1, 2)), float)
 
 
-def _apart(spots: list[Spot], scale: float) -> NDArray[np.bool_]:
-    across, down = (abs(px - px[:, None]) for px in np.array([s.center_px for s in spots]).T)
+def _in_ratio(near: Spots, far: Spots, plan: _Plan) -> NDArray[np.bool_]:
+    least, most = plan.ratios
+    fits = far.ranges_m[:, 0] < most * near.ranges_m[:, :1]
+    for near_m, far_m in zip(near.ranges_m.T, far.ranges_m.T, strict=True):
+        fits &= far_m >= least * near_m[:, None]
+    return fits
+
+
+def _apart(near: Spots, far: Spots, scale: float) -> NDArray[np.bool_]:
+    across, down = (abs(near.center_px[:, n, None] - far.center_px[:, n]) for n in (0, 1))
     apart = across**2 + down**2 > (APART_PX * scale) ** 2
-    if spots[0].half_size_px:
-        wide, high = (px + px[:, None] for px in np.array([s.half_size_px for s in spots]).T)
+    if near.half_size_px.size:
+        wide, high = (near.half_size_px[:, n, None] + far.half_size_px[:, n] for n in (0, 1))
         apart &= (across > wide) | (down > high)
     return np.asarray(apart)
 
 
-def _misfits(spots: list[Spot], plan: _Plan, view: MarkedView) -> Floats:
-    """How far each pair is from the plan, squared. It is infinite where a cue goes against it."""
-    places = np.array([spot.center_px for spot in spots]) / (view.camera.width, view.camera.height)
+def _is_cued(near: Spots, far: Spots, plan: _Plan, size_px: tuple[int, int]) -> NDArray[np.bool_]:
+    """Whether the flat picture suggests what the plan has it suggest."""
+    nearer, farther = (near.center_px / size_px).T[..., None], (far.center_px / size_px).T
     downward = np.sign(plan.places[0, 1] - plan.places[1, 1])
-    is_cued = (places[:, 1:] - places[:, 1]) * downward > _LOWER_SHARE
-    if spots[0].half_size_px:
-        areas_px = np.array([spot.area_px for spot in spots])
-        is_cued &= (areas_px[:, None] > areas_px) == plan.near_is_larger
+    is_cued = (nearer[1] - farther[1]) * downward > _LOWER_SHARE
+    if near.half_size_px.size:
+        is_cued &= (near.area_px[:, None] > far.area_px) == plan.near_is_larger
     else:
-        near, far = (np.array([s.owner >= 0 for s in spots]) == on for on in plan.on_things)
-        is_cued &= near[:, None] & far
         # Side walls and the floor would make the outer point the nearer.
-        for own, (first, second) in zip(abs(places.T - 0.5), abs(plan.places.T - 0.5), strict=True):
-            is_cued &= (own[:, None] > own) == (first > second)
-    near, far = (np.square((places - place) / _OFF_SHARES).sum(axis=1) for place in plan.places)
-    logs = np.log([spot.ranges_m[0] / plan.distance_m for spot in spots]) / (2 * _OFF_LOG)
-    return np.where(is_cued, near[:, None] + far + (logs[:, None] + logs) ** 2, np.inf)
+        for n, (first, second) in enumerate(abs(plan.places.T - 0.5)):
+            is_cued &= (abs(nearer[n] - 0.5) > abs(farther[n] - 0.5)) == (first > second)
+    return np.asarray(is_cued)

@@ -125,7 +125,7 @@ class Framing:
         if table and shape:
             needed(self.layout.stand(table, self.platform, *self._table_m(shape), table_rad))
             self.platform = self.layout.platforms[-1]
-        self.camera = self._camera(settings.width, settings.height)
+        self._size_px = settings.width, settings.height
 
     def _draw_room_m(self, shot: Shot) -> Vec3:
         """A size that has room for the camera to stand back."""
@@ -160,8 +160,9 @@ class Framing:
         ]
         return point_at(walls_rad, out_m)
 
-    def _camera(self, width: int, height: int) -> Camera:
-        camera = self.rig.camera(self._axes.yaw_rad, width, height)
+    @cached_property
+    def camera(self) -> Camera:
+        camera = self.rig.camera(self._axes.yaw_rad, *self._size_px)
         return replace(
             camera, position_m=self.eye_m, look_at_m=(*self.aim_m, self.rig.aim_height_m)
         )

@@ -161,20 +161,22 @@ def _set_out(layout: Furnishing, camera: Camera, count: int) -> int:
         lands = (ahead_m > 0) & (top.area.distance_m(x_m, y_m) < -0.05)
         own_m[lands] = ahead_m[lands]
     discs: list[tuple[float, float, float]] = []
-    for n in np.flatnonzero(np.isfinite(depths_m.min(axis=0))):
-        top, depth_m = tops[depths_m[:, n].argmin()], depths_m[:, n].min()
-        names = [name for name in _BELONGING.get(top.name, _ON_FURNITURE) if name not in taken]
-        if not names or len(discs) == count:
+    darts = darts_px, rays, depths_m.argmin(axis=0), depths_m.min(axis=0)
+    for (x_px, y_px), ray, row, depth_m in zip(*(each.tolist() for each in darts), strict=True):
+        if depth_m == math.inf or len(discs) == count:
+            continue
+        top = tops[row]
+        if not (names := [n for n in _BELONGING.get(top.name, _ON_FURNITURE) if n not in taken]):
             continue
         item, px_per_m = vivid_item(layout, dice.choice(names)), camera.focal_px / depth_m
         span_px = math.sqrt(math.prod(sorted(item.size_m)[1:])) * px_per_m
-        disc = darts_px[n, 0], darts_px[n, 1] - 0.4 * item.size_m[2] * px_per_m, 0.45 * span_px
+        disc = x_px, y_px - 0.4 * item.size_m[2] * px_per_m, 0.45 * span_px
         is_covered = any(math.dist(disc[:2], other[:2]) < disc[2] + other[2] for other in discs)
         if is_covered or span_px < _MIN_SPAN_PX * scale:
             continue
         limit_rad = math.radians(_FACE_SHOWS_DEG.get(item.name, 180))
-        yaw_rad = math.atan2(-rays[n, 1], -rays[n, 0]) + 0.9 * dice.uniform(-limit_rad, limit_rad)
-        x_m, y_m, _ = (eye_m + rays[n] * depth_m).tolist()
+        yaw_rad = math.atan2(-ray[1], -ray[0]) + 0.9 * dice.uniform(-limit_rad, limit_rad)
+        x_m, y_m = (camera.position_m[n] + ray[n] * depth_m for n in (0, 1))
         if layout.stand(item, top, x_m, y_m, yaw_rad):
             discs.append(disc)
             taken.update(lookalikes(item.name))

@@ -1,10 +1,10 @@
 """What could be marked in one view of a room: points on its surfaces, and things to box."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,16 +40,47 @@ class Spot(NamedTuple):
         return replace(style, center_px=self.center_px, half_size_px=size_px)
 
 
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """Spots as parallel arrays, since a view offers hundreds and a question takes a few."""
+
+    id: NDArray[np.integer[Any]]
+    owner: NDArray[np.integer[Any]]
+    center_m: Floats
+    center_px: Floats
+    half_size_px: Floats  # A point's row is empty.
+    area_px: Floats
+    ranges_m: Floats
+
+    def select(self, rows: NDArray[Any]) -> Self:
+        """The spots at an array of indices, or under a boolean mask."""
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def __getitem__(self, row: int) -> Spot:
+        number, owner, at_m, at_px, half_px, area_px, ranges_m = (
+            column[row].tolist() for column in vars(self).values()
+        )
+        half_px = tuple(half_px) or None
+        return Spot(number, owner, tuple(at_m), tuple(at_px), half_px, area_px, tuple(ranges_m))
+
+    def __iter__(self) -> Iterator[Spot]:
+        return map(self.__getitem__, range(len(self)))
+
+
 @dataclass(frozen=True)
 class MarkedView(View):
     """A view whose spots follow from the picture alone, so the audit can try each."""
 
-    def spots(self, mark: Mark) -> dict[tuple[float, float], Spot]:
-        """All that such a mark could be on, by their places."""
+    def spots(self, mark: Mark) -> Spots:
+        """All that such a mark could be on. No two have the same place."""
         return self._boxes if mark.shape == "box" else self._points
 
     def under(self, mark: Mark) -> Spot:
-        return self.spots(mark)[mark.center_px]
+        spots = self.spots(mark)
+        return spots[(spots.center_px == mark.center_px).all(axis=1).tolist().index(True)]
 
     def is_smooth(self, at_px: Floats) -> NDArray[np.bool_]:
         """Which points (n, 2) have one smooth surface all round, clear of the picture's border."""
@@ -66,33 +97,42 @@ class MarkedView(View):
         is_smooth &= nearness.max(axis=0) < _MAX_SLOPE * nearness.min(axis=0)
         inset_px = np.min([columns, rows, width - 1 - columns, height - 1 - rows], axis=0)
         # A point on a window could be taken to lie beyond it.
-        windows = [thing.id for thing in self.room.objects if thing.name == "window"]
-        return is_smooth & (inset_px >= BORDER_PX * self.scale) & ~np.isin(ids[4], windows)
+        for thing in self.room.objects:
+            if thing.name == "window":
+                is_smooth &= ids[4] != thing.id
+        return np.asarray(is_smooth & (inset_px >= BORDER_PX * self.scale))
 
-    def points_at(self, at_px: Floats) -> list[Spot]:
+    def points_at(self, at_px: Floats) -> Spots:
         """What the pixels that hold these points (n, 2) show."""
         camera, (columns, rows) = self.camera, at_px.astype(int).T
         at_px, depth_m = np.floor(at_px) + 0.5, self.frame.depth[rows, columns]
         world_m = camera.unproject(at_px, depth_m)
-        ranges_m = np.column_stack([np.linalg.norm(world_m - camera.position_m, axis=1), depth_m])
-        table = (a.tolist() for a in (self.frame.instance[rows, columns], world_m, at_px, ranges_m))
-        return [
-            Spot(n, owner, tuple(center_m), tuple(center_px), None, 1, tuple(own_m))
-            for n, (owner, center_m, center_px, own_m) in enumerate(zip(*table, strict=True))
-        ]
+        return Spots(
+            id=np.arange(len(at_px)),
+            owner=self.frame.instance[rows, columns],
+            center_m=world_m,
+            center_px=at_px,
+            half_size_px=np.empty((len(at_px), 0)),
+            area_px=np.ones(len(at_px)),
+            ranges_m=np.array([np.linalg.norm(world_m - camera.position_m, axis=1), depth_m]).T,
+        )
 
     @cached_property
-    def _points(self) -> dict[tuple[float, float], Spot]:
+    def _points(self) -> Spots:
         rng = np.random.default_rng(zlib.crc32(self.room.id.encode()))
         at_px = rng.random((2 * _POINTS, 2)) * (self.camera.width, self.camera.height)
-        spots = self.points_at(at_px[self.is_smooth(at_px)][:_POINTS])
-        return {spot.center_px: spot for spot in spots}
+        at_px = at_px[self.is_smooth(at_px)][:_POINTS]
+        _, firsts = np.unique(at_px.astype(int) @ (1, self.camera.width), return_index=True)
+        return self.points_at(at_px[np.sort(firsts)])
 
     @cached_property
-    def _boxes(self) -> dict[tuple[float, float], Spot]:
+    def _boxes(self) -> Spots:
         counts = self.frame.visible_pixels()
         large = (n for n, count in counts.items() if count >= _MIN_BOXED_PX * self.scale**2)
-        return {spot.center_px: spot for spot in map(self._box, large) if spot}
+        boxes = {spot.center_px: spot[:-1] for spot in map(self._box, large) if spot}
+        if not boxes:
+            return self.points_at(np.empty((0, 2)))
+        return Spots(*map(np.array, zip(*boxes.values(), strict=True)))
 
     def _box(self, number: int) -> Spot | None:
         """Round a thing whose middle shows, if it fills the box more than any other does."""
@@ -102,19 +142,20 @@ class MarkedView(View):
         )
         inside = self.frame.instance[top:bottom, left:right]
         rival = np.bincount(inside[(inside >= 0) & (inside != number)], minlength=1).max()
-        count, ((x, y), depth_m) = np.count_nonzero(mask), self.camera.project(thing.center_m)
+        own_m = self.frame.depth[top:bottom, left:right][inside == number]
+        count, ((x, y), depth_m) = len(own_m), self.camera.project(thing.center_m)
         if count < max(_MIN_BOX_FILL * inside.size, 1.3 * rival):
             return None
         if not (left < x < right and top < y < bottom):
             return None
         distance_m = np.linalg.norm(np.subtract(thing.center_m, self.camera.position_m))
-        ranges_m = tuple(map(float, (distance_m, depth_m, self.frame.depth[mask].min())))
+        ranges_m = tuple(map(float, (distance_m, depth_m, own_m.min())))
         half_px = (
             (right - left) / 2 + _PAD_PX * self.scale,
             (bottom - top) / 2 + _PAD_PX * self.scale,
         )
         center_px = (left + right) / 2, (top + bottom) / 2
-        return Spot(number, number, thing.center_m, center_px, half_px, int(count), ranges_m)
+        return Spot(number, number, thing.center_m, center_px, half_px, count, ranges_m)
 
 
 class Marked(Name):
@@ -122,7 +163,7 @@ class Marked(Name):
 
     def variants(self, sight: Any, query: Any, name: str) -> Iterable[Any]:
         mark = getattr(query, name)
-        return (replace(query, **{name: spot.marked(mark)}) for spot in sight.spots(mark).values())
+        return (replace(query, **{name: spot.marked(mark)}) for spot in sight.spots(mark))
 
     def things(self, sight: Any, query: Any, name: str) -> Sequence[Spot]:
         return [sight.under(getattr(query, name))]

@@ -109,15 +109,16 @@ class View:
         # A pixel spans more depth when it is larger.
         slack_m = _DEPTH_SLACK_M / min(1, self.scale)
         clear = self.frame.depth[rows, columns] > depth_m[inside] - slack_m
-        return float((clear | (self.frame.instance[rows, columns] == own_id)).sum() / len(points_m))
+        clear |= self.frame.instance[rows, columns] == own_id
+        return np.count_nonzero(clear) / len(points_m)
 
     def shows(self, thing: RoomObject) -> bool:
         """Whether an object is large enough and open enough to be recognised and placed."""
         if np.count_nonzero(self.frame.instance == thing.id) < MIN_NAMED_PX * self.scale**2:
             return False
         core = thing.footprint.grown(-0.25 * min(thing.item.size_m[:2]))
-        heights_m = np.linspace(thing.position_m[2], thing.top_m, 7)[1::2]
-        points_m = np.concatenate([core.grid(3, z_m) for z_m in heights_m])
+        low_m, sixth_m = thing.position_m[2], (thing.top_m - thing.position_m[2]) / 6
+        points_m = core.grid(3, *(low_m + n * sixth_m for n in (1, 3, 5)))
         return self.open_share(points_m, thing.id) >= _MIN_OPEN_SHARE
 
     def surface_points(self, rows: slice, columns: slice) -> Floats:
@@ -143,7 +144,10 @@ def turn_from_camera_rad(thing: RoomObject, camera: Camera) -> float:
 
 def in_picture(camera: Camera, pixels: Floats, depth_m: Floats) -> NDArray[np.bool_]:
     """Which projected points fall inside the picture."""
-    return (depth_m > 0) & (pixels >= 0).all(-1) & (pixels < (camera.width, camera.height)).all(-1)
+    x_px, y_px = pixels[..., 0], pixels[..., 1]
+    return (
+        (depth_m > 0) & (x_px >= 0) & (x_px < camera.width) & (y_px >= 0) & (y_px < camera.height)
+    )
 
 
 def picture_agrees(camera: Camera, relation: str, subject_m: Vec3, anchor_m: Vec3) -> bool:
