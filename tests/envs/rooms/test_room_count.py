@@ -19,12 +19,30 @@ def problems(difficulty="easy", split="train"):
     return generator.generate(range(12))
 
 
+@cache
+def many_problems():
+    """Enough problems to ask about the rarer kinds."""
+    return ProblemGenerator("room_count", difficulty="easy").plain().generate(range(80))
+
+
 @pytest.mark.parametrize(("difficulty", "kinds"), [("easy", 3), ("medium", 5)])
 def test_every_kind_that_could_be_asked_has_another_count(difficulty, kinds):
     for problem in problems(difficulty):
         held = Counter(thing.name for thing in problem.scene.objects)
         names = [problem.query.group, *problem.query.rivals]
         assert len({held[KIND_OF[name["shape"]]] for name in names}) == kinds
+
+
+def test_nothing_is_counted_that_looks_like_a_briefcase_or_a_side_table():
+    assert "cushion" not in KIND_OF
+    forms = {
+        thing.item.name
+        for problem in many_problems()
+        if {"shape": "stool"} in (problem.query.group, *problem.query.rivals)
+        for thing in problem.scene.objects
+    }
+    assert "stool" in forms
+    assert "square stool" not in forms
 
 
 @pytest.mark.parametrize("split", ["train", "novel"])
@@ -44,7 +62,9 @@ def test_the_solver_agrees_with_the_follow_ups_and_none_is_held_out():
 
 
 def test_a_kind_is_not_counted_while_one_is_out_of_sight_or_a_lookalike_shows():
-    problem = next(p for p in problems() if p.answer != "0" and p.query.group["shape"] == "chair")
+    problem = next(
+        p for p in many_problems() if p.answer != "0" and p.query.group["shape"] == "chair"
+    )
     room, (camera,), chairs = problem.scene, problem.cameras, problem.query.group
     one = room.objects[problem.metadata["objects"][0]]
 

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 # fmt: off
 _ABOUT_THE_ROOM = (
     "chair", "office chair", "stool", "trash bin", "basket", "potted plant", "suitcase",
-    "cardboard box", "floor lamp", "cushion", "picture",
+    "cardboard box", "floor lamp", "picture",
 )
 _ON_A_TABLE = (
     "mug", "bottle", "bowl", "plate", "book", "vase", "teapot", "table lamp", "teddy bear",
@@ -44,8 +44,8 @@ _ON_A_TABLE = (
 _DOUBTFUL = {"picture": ("photo frame", "noticeboard", "whiteboard"), "bowl": ("plate",)}
 _CALLED = {"picture": "framed picture"}  # "The picture" is what the camera took.
 KIND_OF = {_CALLED.get(kind, kind): kind for kind in (*_ABOUT_THE_ROOM, *_ON_A_TABLE)}
-# Forms that mislead: three frames in one, a disc on the floor, and what may be an open box.
-_UNCOUNTABLE = ("grouped picture", "cushion", "low basket")
+# Forms that mislead: three frames in one, and what may be a side table or an open box.
+_UNCOUNTABLE = ("grouped picture", "square stool", "low basket")
 _COUNTS = range(6)
 _KINDS = {"easy": 3, "medium": 5, "hard": 5}
 _TABLE_SHARE = 0.35
