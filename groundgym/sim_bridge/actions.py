@@ -23,7 +23,7 @@ _DEADBAND = (0.001, 0.005)
 
 _TOLERANCE = np.zeros(len(ACTION_NAMES))
 _TOLERANCE[BASE] = _BASE_TOLERANCE
-_LOW_32, _HIGH_32 = ACTION_LOW.astype(np.float32), ACTION_HIGH.astype(np.float32)
+_LOW_32, _HIGH_32 = np.array([ACTION_LOW, ACTION_HIGH], np.float32).astype(np.float64)
 
 
 def as_chunk(actions: ArrayLike, names: Sequence[str] = ACTION_NAMES) -> NDArray[np.float64]:
@@ -78,7 +78,7 @@ def project_chunk(
     chunk: NDArray[np.float64], base_before: Sequence[float], *, fixed_base: bool = False
 ) -> NDArray[np.float64]:
     """A chunk that passes `check_chunk`. A row that breaks no rule is left as it is."""
-    projected = np.clip(chunk, ACTION_LOW, ACTION_HIGH)
+    projected = chunk.clip(ACTION_LOW, ACTION_HIGH)
     if fixed_base:
         projected[:, BASE] = 0.0
     for row, base in enumerate(projected[:, BASE].tolist()):

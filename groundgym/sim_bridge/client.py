@@ -122,10 +122,11 @@ class WorkerClient:
         self, steps: Sequence[tuple["WorkerClient", NDArray[np.float64], int]]
     ) -> list[State]:
         """One `step` for each of several clients of this worker, in one call."""
+        request_id = secrets.token_hex(8)  # Each episode keeps its own record of these.
         request, *others = (
             pb.StepRequest(
                 episode_id=client._episode_id,
-                request_id=secrets.token_hex(8),
+                request_id=request_id,
                 expected_step=rows_executed,
                 actions=chunk.ravel().tolist(),
             )

@@ -1,7 +1,7 @@
 """The calls of simulator.proto, and the backend's values to and from its messages."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -89,7 +89,9 @@ def write_observation(message: pb.Observation, observation: Observation) -> None
     message.instruction = observation.instruction
     message.context = observation.context
     message.joints.extend(observation.joints.tolist())
-    message.base.CopyFrom(pb.BaseState(**vars(observation.base)))
+    message.base.yaw_rad = observation.base.yaw_rad
+    for name in BASE_VECTORS:
+        getattr(message.base, name).extend(getattr(observation.base, name).tolist())
     for name, image in observation.images.items():
         _write_image(message.images[name], image)
     if floor := observation.map:
@@ -140,6 +142,12 @@ def encode_score(score: TaskScore) -> pb.Score:
 
 
 def read_score(message: pb.Score) -> TaskScore:
+    return _score_in(message.SerializeToString())
+
+
+@lru_cache(maxsize=1024)  # A score has tens of stages, and seldom changes.
+def _score_in(data: bytes) -> TaskScore:
+    message = pb.Score.FromString(data)
     return TaskScore(
         total=message.total,
         maximum=message.maximum,

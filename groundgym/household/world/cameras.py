@@ -139,7 +139,7 @@ def capture_all(shoots: Sequence[Shoot]) -> list[Pictures]:
 def calibrate(world: World, name: str, size: Size) -> tuple[Floats, Floats]:
     """The intrinsics of a captured picture, bars and all, and its camera's pose on the base."""
     inner = fitted_size(CAMERA_SIZES[name], size)
-    camera, base = robot_camera(world, name, inner), world["base"]
+    camera, base = robot_camera(world, name, inner), world.base
     intrinsics = camera.intrinsics
     intrinsics[:2, 2] += corner_px(inner, size)
     return intrinsics, seen_from(as_pose(base.center_m, base.rotation), camera.cam_to_world)

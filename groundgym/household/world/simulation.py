@@ -26,6 +26,8 @@ from groundgym.sim_bridge.backend import SimulatorError
 from groundgym.sim_bridge.robot import CONTROL_HZ, JOINTS
 
 _SETTLE_ROWS = 4
+_JOINT_UNITS = np.ones(JOINTS.stop)  # The model's, to a radian of an action.
+_JOINT_UNITS[list(GRIPPER_COLUMN.values())] = JAW_TRAVEL_M_PER_RAD
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
@@ -96,6 +98,7 @@ class World:
         self.robot_bodies = frozenset(
             np.flatnonzero(model.body_rootid == model.body("base").id).tolist()
         )
+        self.base = self["base"]
         self.fingers = {side: [self[f"{side}_{jaw}_finger"] for jaw in JAWS] for side in SIDES}
         self.fingertips = [finger for pair in self.fingers.values() for finger in pair]
         self.loose = {self[piece.name].body: piece for piece in layout.pieces if piece.mass_kg}
@@ -169,15 +172,11 @@ class World:
 
     def joints(self) -> Floats:
         """The 20 driven joints, in action order."""
-        positions = self.data.qpos[self._joint_addresses]
-        positions[list(GRIPPER_COLUMN.values())] /= JAW_TRAVEL_M_PER_RAD
-        return positions
+        return self.data.qpos[self._joint_addresses] / _JOINT_UNITS
 
     def joint_speeds(self) -> Floats:
         """Those of `joints`. The robot comes first in the model, so its addresses are the same."""
-        speeds = self.data.qvel[self._joint_addresses]
-        speeds[list(GRIPPER_COLUMN.values())] /= JAW_TRAVEL_M_PER_RAD
-        return speeds
+        return self.data.qvel[self._joint_addresses] / _JOINT_UNITS
 
     def below(self, point_m: Floats, *, ignore: Box) -> tuple[int, Floats]:
         """The first solid body straight down from a point, and where it is met."""

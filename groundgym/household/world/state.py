@@ -13,7 +13,7 @@ from groundgym.sim_bridge.state import NEIGHBOURS, STATE_PARTS, STATE_SIZE
 
 def read_state(world: World, aim: Aim, rungs_left: int) -> Floats:
     """What concerns the thing is zero if the aim has none."""
-    base, joints, qvel = world["base"], world.joints(), world.data.qvel
+    base, joints, qvel = world.base, world.joints(), world.data.qvel
     tools, to_base = list(world.tools.values()), base.rotation
 
     def pose(box: Box, at_m: Floats) -> list[Floats]:
