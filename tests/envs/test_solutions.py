@@ -87,7 +87,8 @@ class Reader:
             objects = self.problem.scene.objects
             fitting = [t for t in objects if all(getattr(t, k) == v for k, v in name.items())]
         else:
-            fitting = [t for t in self.problem.scene.objects if t.name == self.words(name)]
+            kind = self.words(name).removeprefix("framed ")  # The catalogue says "picture".
+            fitting = [t for t in self.problem.scene.objects if t.name == kind]
         return [thing for thing in fitting if (self.ids == thing.id).any()]
 
     def one(self, name):
